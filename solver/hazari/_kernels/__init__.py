@@ -1,0 +1,1 @@
+"""Compiled code. Kernels see only arrays and records, allocate nothing and fill given outputs."""

@@ -1,0 +1,36 @@
+"""Single machine instructions that numba has no name for. LLVM emulates any a processor lacks."""
+
+from collections.abc import Callable
+from typing import Any, cast
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic
+
+_ZERO_IS_ALLOWED = ir.Constant(ir.IntType(1), 0)
+
+
+def _on_int64(emit: Callable[..., Any]) -> Callable[[int], int]:
+    def typed(_typing_context: Any, _bits: Any) -> Any:
+        def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+            return emit(builder, *arguments)
+
+        return types.int64(types.int64), generate
+
+    return cast(Callable[[int], int], intrinsic(typed))
+
+
+def _highest(builder: Any, bits: Any) -> Any:
+    return builder.sub(bits.type(63), builder.ctlz(bits, _ZERO_IS_ALLOWED))
+
+
+count_bits = _on_int64(lambda builder, bits: builder.ctpop(bits))
+lowest_bit = _on_int64(lambda builder, bits: builder.cttz(bits, _ZERO_IS_ALLOWED))  # 64 for 0
+highest_bit = _on_int64(_highest)  # -1 for 0
+
+# Casts. numba widens unsigned integers to uint64, and uint64 with int64 makes a float, so whatever
+# is read from an unsigned table is `widened` before arithmetic. An `unsigned` index skips the
+# instructions that make a negative one count from the end.
+widened = cast(Callable[[Any], int], np.int64)
+unsigned = cast(Callable[[Any], int], np.uint64)

@@ -1,0 +1,73 @@
+"""The evaluator: cards in, a rank from 0 to 740 out."""
+
+from hazari._cards import CARD_POINTS, HONOURS, ONE_SUIT
+from hazari._kernels.bits import count_bits, highest_bit, unsigned, widened
+from hazari._kernels.jit import Array, Record, inline, kernel
+from hazari._rules import LOWEST_PAIR, LOWEST_TROY
+
+
+@kernel
+def rank_rows(ranks_by_cards: Array, cards: Array, ranks: Array) -> bool:
+    """Rank a flat array of ids, three at a time. False if any three are not different cards."""
+    id_bits = rank_bits = 0
+    for row in range(len(ranks)):
+        a = widened(cards[unsigned(3 * row)])
+        b = widened(cards[unsigned(3 * row + 1)])
+        c = widened(cards[unsigned(3 * row + 2)])
+        # The mask keeps any id inside the table; the checks wait until the loop is over.
+        rank = ranks_by_cards[(a << 12 | b << 6 | c) & (1 << 18) - 1]
+        id_bits |= a | b | c
+        rank_bits |= rank
+        ranks[row] = rank
+    return 0 <= id_bits < 64 and rank_bits >= 0
+
+
+@inline
+def suits_of(cards: int) -> tuple[int, int, int, int]:
+    """The four 13-bit parts of a mask: the values held in clubs, diamonds, hearts and spades."""
+    return cards & ONE_SUIT, cards >> 13 & ONE_SUIT, cards >> 26 & ONE_SUIT, cards >> 39 & ONE_SUIT
+
+
+@inline
+def counts_of(cards: int) -> int:
+    """A mask whose four parts are the values held at least once, twice, three and four times."""
+    c, d, h, s = suits_of(cards)
+    twice = c & d | h & s | (c | d) & (h | s)
+    thrice = c & d & (h | s) | h & s & (c | d)
+    return c | d | h | s | twice << 13 | thrice << 26 | (c & d & h & s) << 39
+
+
+@inline
+def pair_rank(pair: int, third: int) -> int:
+    return LOWEST_PAIR + 12 * pair + third - (third > pair)
+
+
+@inline
+def best_rank_from(lookup: Record, counts: int, cards: int) -> int:
+    """The best triple of some counted values, whose suits come from `cards`. No branches."""
+    c, d, h, s = suits_of(cards)
+    once, twice, thrice, _ = suits_of(counts)
+    suited = lookup.best_suited
+    rank = widened(max(suited[c], suited[d], suited[h], suited[s], lookup.best_mixed[once]))
+    pair = highest_bit(twice | 1)
+    paired = pair_rank(pair, highest_bit(once ^ 1 << pair)) * (twice != 0)
+    troy = (LOWEST_TROY + highest_bit(thrice)) * (thrice != 0)
+    return max(rank, paired, troy)
+
+
+@inline
+def best_rank(lookup: Record, cards: int) -> int:
+    """The rank of the strongest triple in a mask of three cards or more."""
+    return best_rank_from(lookup, counts_of(cards), cards)
+
+
+@inline
+def points_in(cards: int) -> int:
+    return CARD_POINTS * (count_bits(cards) + count_bits(cards & HONOURS))
+
+
+@kernel
+def rank_groups(lookup: Record, groups: Array, ranks: Array) -> None:
+    """Rank a flat array of masks."""
+    for index in range(len(groups)):
+        ranks[index] = best_rank(lookup, groups[index])
