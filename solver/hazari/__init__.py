@@ -1,1 +1,47 @@
-"""The Hazari solver."""
+"""The best arrangement of a Hazari hand, exactly and fast.
+
+>>> import hazari
+>>> hazari.rank("AS KS QS")
+727
+"""
+
+from hazari._api import arena, batch, play, rank, rank_many, review, solve, solve_many
+from hazari._errors import HazariError
+from hazari._results import (
+    Arrangement,
+    Contest,
+    Deal,
+    Group,
+    Mistake,
+    PlayedGroup,
+    Review,
+    Seat,
+    Solution,
+    Solutions,
+    Trick,
+)
+from hazari._version import __version__
+
+__all__ = [
+    "Arrangement",
+    "Contest",
+    "Deal",
+    "Group",
+    "HazariError",
+    "Mistake",
+    "PlayedGroup",
+    "Review",
+    "Seat",
+    "Solution",
+    "Solutions",
+    "Trick",
+    "__version__",
+    "arena",
+    "batch",
+    "play",
+    "rank",
+    "rank_many",
+    "review",
+    "solve",
+    "solve_many",
+]

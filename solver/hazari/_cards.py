@@ -33,10 +33,6 @@ def cards_of(mask: int) -> list[int]:
     return [card for card in range(51, -1, -1) if mask >> 13 * (card % 4) + card // 4 & 1]
 
 
-def points_of(mask: int) -> int:
-    return CARD_POINTS * (mask.bit_count() + (mask & HONOURS).bit_count())
-
-
 def names_of(cards: Iterable[int]) -> tuple[str, ...]:
     return tuple(NAMES[card] for card in cards)
 

@@ -1,4 +1,4 @@
-"""Single machine instructions that numba has no name for. LLVM emulates any a processor lacks."""
+"""Machine-level operations that numba has no name for. LLVM emulates any a processor lacks."""
 
 from collections.abc import Callable
 from typing import Any, cast
@@ -6,6 +6,7 @@ from typing import Any, cast
 import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 _ZERO_IS_ALLOWED = ir.Constant(ir.IntType(1), 0)
@@ -34,3 +35,15 @@ highest_bit = _on_int64(_highest)  # -1 for 0
 # instructions that make a negative one count from the end.
 widened = cast(Callable[[Any], int], np.int64)
 unsigned = cast(Callable[[Any], int], np.uint64)
+
+
+def _reserve(_typing_context: Any, size: Any) -> Any:
+    def generate(_context: Any, builder: Any, _signature: Any, _arguments: Any) -> Any:
+        return cgutils.alloca_once(builder, ir.IntType(32), size=size.literal_value)
+
+    return types.CPointer(types.int32)(size), generate
+
+
+# A constant number of int32 on the stack. The compiler knows that nothing else points to them, so
+# it can keep them in vector registers.
+local_int32s = cast(Callable[[int], Any], intrinsic(prefer_literal=True)(_reserve))

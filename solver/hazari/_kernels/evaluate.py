@@ -1,5 +1,7 @@
 """The evaluator: cards in, a rank from 0 to 740 out."""
 
+import numpy as np
+
 from hazari._cards import CARD_POINTS, HONOURS, ONE_SUIT
 from hazari._kernels.bits import count_bits, highest_bit, unsigned, widened
 from hazari._kernels.jit import Array, Record, inline, kernel
@@ -67,7 +69,19 @@ def points_in(cards: int) -> int:
 
 
 @kernel
-def rank_groups(lookup: Record, groups: Array, ranks: Array) -> None:
-    """Rank a flat array of masks."""
+def _rank_groups(lookup: Record, groups: Array, ranks: Array) -> None:
     for index in range(len(groups)):
         ranks[index] = best_rank(lookup, groups[index])
+
+
+def ranks_of(lookup: Record, groups: Array) -> Array:
+    """The ranks of masks, in an array of the same shape."""
+    ranks = np.empty(groups.shape, np.int16)
+    _rank_groups(lookup, groups.flatten(), ranks.reshape(-1))
+    return ranks
+
+
+def points_of(groups: Array) -> Array:
+    """`points_in` for an array of masks."""
+    cards: Array = np.bitwise_count(groups) + np.bitwise_count(groups & HONOURS)
+    return CARD_POINTS * cards.astype(np.int16)

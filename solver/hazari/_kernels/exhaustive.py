@@ -8,7 +8,7 @@ from itertools import combinations
 
 import numpy as np
 
-from hazari._kernels.bits import lowest_bit, unsigned, widened
+from hazari._kernels.bits import local_int32s, lowest_bit, unsigned, widened
 from hazari._kernels.chance import fill_pile
 from hazari._kernels.jit import Array, Record, inline, kernel, new_record
 from hazari._kernels.partitions import (
@@ -27,7 +27,6 @@ from hazari._rules import PARTITIONS
 
 TRIPLES, QUADS, SPLITS = 286, 715, 280
 LANES = 32  # With more, the 84 triples beside a quad outgrow a first-level cache.
-_SIX_SPLITS = 10  # Splits come in tens that share their first triple.
 _WEIGHT = (1 << WEIGHT_BITS) - 1
 
 # Triples and quads are sets of positions in the hand.
@@ -126,27 +125,33 @@ def _fill_lane(lookup: Record, scores: Record, block: Record, lane: int) -> None
         least_third = (fourth >> RANK_SHIFT) - lookup.fourth_allowance
         block.fourth_weight[quad, lane] = fourth_key(scores, fourth) >> SCORE_SHIFT
         block.least_third[quad, lane] = least_third << WEIGHT_BITS
-        block.best[quad, lane] = -1
     block.legal[lane] = 0
 
 
 @inline
-def _score_splits(plan: Record, block: Record, quad: int, split: int) -> None:
-    """The inner loop: one partition of LANES hands in 32-bit integers, with no branch or gather."""
-    beside, chosen = plan.beside[quad], plan.splits[split]
-    a = block.weighed[beside[chosen[0]]]
-    b = block.weighed[beside[chosen[1]]]
-    c = block.weighed[beside[chosen[2]]]
+def _score_quad(plan: Record, block: Record, quad: int) -> None:
+    """Score a quad's 280 partitions of LANES hands, and keep the best score and the legal count."""
+    best, legal = local_int32s(LANES), local_int32s(LANES)
     for lane in range(LANES):
-        first = max(a[0, lane], b[0, lane], c[0, lane])
-        low, high = min(a[1, lane], b[1, lane]), max(a[1, lane], b[1, lane])
-        second = max(low, min(high, c[1, lane]))
-        third = min(a[2, lane], b[2, lane], c[2, lane])
-        legal = third >= block.least_third[quad, lane]
-        score = (first & _WEIGHT) + (second & _WEIGHT) + (third & _WEIGHT)
-        score += block.fourth_weight[quad, lane]
-        block.best[quad, lane] = max(block.best[quad, lane], np.int32(score if legal else -1))
-        block.legal[lane] += legal
+        best[lane], legal[lane] = -1, 0
+    beside = plan.beside[quad]
+    for split in range(SPLITS):
+        a = block.weighed[beside[plan.splits[split, 0]]]
+        b = block.weighed[beside[plan.splits[split, 1]]]
+        c = block.weighed[beside[plan.splits[split, 2]]]
+        for lane in range(LANES):  # The vector loop: 32-bit integers, no branch, no gather.
+            first = max(a[0, lane], b[0, lane], c[0, lane])
+            low, high = min(a[1, lane], b[1, lane]), max(a[1, lane], b[1, lane])
+            second = max(low, min(high, c[1, lane]))
+            third = min(a[2, lane], b[2, lane], c[2, lane])
+            allowed = third >= block.least_third[quad, lane]
+            score = (first & _WEIGHT) + (second & _WEIGHT) + (third & _WEIGHT)
+            score += block.fourth_weight[quad, lane]
+            best[lane] = max(best[lane], np.int32(score if allowed else -1))
+            legal[lane] += allowed
+    for lane in range(LANES):
+        block.best[quad, lane] = best[lane]
+        block.legal[lane] += legal[lane]
 
 
 @inline
@@ -185,8 +190,7 @@ def _search_block(
         _rank_subsets(lookup, plan, hands[lane], block.pile, block.ranked[lane])
         _fill_lane(lookup, scores, block, lane)
     for quad in range(QUADS):
-        for split in range(SPLITS):
-            _score_splits(plan, block, quad, split)
+        _score_quad(plan, block, quad)
     for lane in range(len(hands)):
         store(_break_ties(lookup, scores, plan, block, lane), groups[lane], ranks[lane])
 

@@ -18,24 +18,20 @@ class Opposition(NamedTuple):
 
 @kernel
 def _play_trick(
-    rank: int, own_points: int, ranks: Array, loot: Array, leaders: Array, points: Array
-) -> int:
-    """Play one trick of every deal: move the lead on, add any points won, and count the wins."""
-    wins = 0
+    rank: int, own: int, ranks: Array, loot: Array, leaders: Array, won: Array, points: Array
+) -> None:
     for deal in range(len(leaders)):
         winner = trick_winner(leaders[deal], rank, ranks[0, deal], ranks[1, deal], ranks[2, deal])
         leaders[deal] = winner
-        points[deal] += (winner == 0) * (own_points + loot[deal])
-        wins += winner == 0
-    return wins
+        won[deal] = winner == 0
+        points[deal] += (winner == 0) * (own + loot[deal])
 
 
-def play_out(opposition: Opposition, ranks: Array, own_points: Array) -> tuple[Array, Array]:
+def play_out(opposition: Opposition, ranks: list[int], own_points: list[int]) -> tuple[Array, Array]:
     """One arrangement's wins, as (4, deals) booleans, and its points in each deal."""
     leaders = opposition.leaders.copy()
     won, points = np.empty((4, len(leaders)), bool), np.zeros(len(leaders), np.int16)
     for trick in range(4):
         against = opposition.ranks[trick], opposition.loot[trick]
-        _play_trick(int(ranks[trick]), int(own_points[trick]), *against, leaders, points)
-        won[trick] = leaders == 0
+        _play_trick(ranks[trick], own_points[trick], *against, leaders, won[trick], points)
     return won, points

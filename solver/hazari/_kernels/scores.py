@@ -8,7 +8,8 @@ and a key rises strictly with every rank wherever the weights do not fall.
 import numpy as np
 
 from hazari._cards import HONOURS
-from hazari._kernels.jit import Array, Record, inline, new_record
+from hazari._kernels.bits import count_bits, unsigned
+from hazari._kernels.jit import Array, Record, inline, kernel, new_record
 from hazari._rules import RANKS
 
 SCORE_SHIFT = 46  # which leaves 17 bits for the sum of four weights
@@ -52,3 +53,19 @@ def suit_in_key(key: int, trick: int) -> int:
 @inline
 def rank_in_key(key: int, trick: int) -> int:
     return key >> 36 - 10 * trick & 1023
+
+
+@kernel
+def _sum_keys(scores: Record, groups: Array, ranks: Array, keys: Array) -> None:
+    for row in range(len(keys)):
+        key = scores.key[FOURTH + count_bits(groups[row, 3] & HONOURS), unsigned(ranks[row, 3])]
+        for trick in range(3):
+            key += scores.key[trick, unsigned(ranks[row, trick])]
+        keys[row] = key
+
+
+def keys_of(scores: Record, groups: Array, ranks: Array) -> Array:
+    """The keys, less their suits, of arrangements given as (n, 4) masks and ranks."""
+    keys = np.empty(len(groups), np.int64)
+    _sum_keys(scores, groups, ranks, keys)
+    return keys

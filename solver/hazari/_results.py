@@ -1,0 +1,165 @@
+"""What the library returns. Field names are those of the command's JSON."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Group:
+    """Three cards, or four with the spare last, and their chance of taking their trick."""
+
+    cards: tuple[str, ...]
+    type: str
+    rank: int
+    win: float
+    win_margin: float | None
+    certain: bool  # proved: no opponent can hold what would take this trick
+
+
+@dataclass(frozen=True)
+class Arrangement:
+    """Four groups in the order of play. Margins are 95% half-widths, None without samples."""
+
+    groups: tuple[Group, ...]
+    spare: str
+    expected_tricks: float
+    expected_points: float
+    tricks_margin: float | None
+    points_margin: float | None
+    trick_chances: tuple[float, ...] | None  # of taking 0, 1, 2, 3 and 4 tricks
+    trick_chance_margins: tuple[float, ...] | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """The options that produced a result."""
+
+    objective: str
+    samples: int
+    seed: int
+    opponents: str
+    a23: str
+    free_fourth: bool
+    format_version: int = FORMAT_VERSION
+
+
+@dataclass(frozen=True)
+class Solution(Settings):
+    """The best arrangement of a hand, then its real alternatives."""
+
+    hand: tuple[str, ...]
+    seat: int | None
+    partitions: int
+    legal_partitions: int
+    arrangements: tuple[Arrangement, ...]
+    lead: float | None  # of the best over the next best, in the objective's unit
+    lead_margin: float | None
+    too_close: bool  # the samples cannot tell those two apart
+
+    @property
+    def best(self) -> Arrangement:
+        return self.arrangements[0]
+
+
+@dataclass(frozen=True)
+class Review(Settings):
+    """A player's arrangement beside the best. An illegal one has a reason, but no odds or loss."""
+
+    hand: tuple[str, ...]
+    seat: int | None
+    legal: bool
+    reason: str | None
+    yours: Arrangement | None
+    best: Arrangement
+    loss: float | None
+    loss_margin: float | None
+
+
+@dataclass(frozen=True, eq=False)
+class Solutions:
+    """The best arrangement of each of many hands, a row a hand."""
+
+    cards: NDArray[np.int8]  # (n, 13) ids, in arranged order with the spare last
+    ranks: NDArray[np.int16]  # (n, 4)
+    expected_tricks: NDArray[np.float64]
+    expected_points: NDArray[np.float64]
+    tricks_margin: NDArray[np.float64] | None  # with samples
+    points_margin: NDArray[np.float64] | None
+    legal_partitions: NDArray[np.int32] | None  # with exhaustive=True
+
+    def __len__(self) -> int:
+        return len(self.cards)
+
+
+@dataclass(frozen=True)
+class PlayedGroup:
+    """A group as it lay on the table."""
+
+    cards: tuple[str, ...]
+    type: str
+    rank: int
+
+
+@dataclass(frozen=True)
+class Trick:
+    """Seats are 1 to 4. `tied` lists those who equalled the winner but played earlier."""
+
+    leader: int
+    winner: int
+    points: int
+    tied: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Seat:
+    """What one seat played and took."""
+
+    groups: tuple[PlayedGroup, ...]
+    tricks: int
+    points: int
+    solved: bool  # arranged by the solver, not given
+
+
+@dataclass(frozen=True)
+class Deal(Settings):
+    """One refereed deal."""
+
+    tricks: tuple[Trick, ...]
+    seats: tuple[Seat, ...]
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A hand that a player arranged worse than the solver, by the table."""
+
+    hand: tuple[str, ...]
+    played: tuple[PlayedGroup, ...]
+    best: tuple[PlayedGroup, ...]
+    loss: float
+
+
+@dataclass(frozen=True)
+class Contest(Settings):
+    """One player against three of another. Tricks, points and edges are a deal."""
+
+    player: str
+    field: str
+    deals: int
+    tricks: float
+    points: float
+    tricks_edge: float  # over par
+    points_edge: float
+    tricks_margin: float | None  # None for a single deal
+    points_margin: float | None
+    matches: int | None
+    match_share: float | None
+    match_margin: float | None
+    mistakes: tuple[Mistake, ...]
