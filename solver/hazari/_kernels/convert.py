@@ -26,6 +26,25 @@ def masks_of_rows(cards: Array) -> Array:
     return hands
 
 
+@kernel
+def _list_ids(hands: Array, cards: Array) -> None:
+    for row in range(len(hands)):
+        by_id, hand = 0, hands[row]
+        for _ in range(13):
+            by_id |= 1 << _ID_OF_BIT[lowest_bit(hand)]
+            hand &= hand - 1
+        for place in range(13):
+            cards[row, 12 - place] = lowest_bit(by_id)
+            by_id &= by_id - 1
+
+
+def ids_of_hands(hands: Array) -> Array:
+    """(n, 13) ids of masks, highest first."""
+    cards = np.empty((len(hands), 13), np.int8)
+    _list_ids(hands, cards)
+    return cards
+
+
 @inline
 def _lay_out(lookup: Record, group: int, rank: int, cards: Array, start: int) -> int:
     """Write the three cards that make a group's rank; return the spare, if there is one."""

@@ -77,7 +77,7 @@ def _source_digest() -> str:
 
 @functools.cache
 def _announce_compilation() -> None:
-    _progress.notice("Compiling for this machine. This happens once and takes a few seconds.")
+    _progress.notice("Compiling what this command needs. It takes a few seconds, once.")
 
 
 @functools.cache

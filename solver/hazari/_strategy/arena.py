@@ -17,6 +17,7 @@ from hazari._rules import MATCH_POINTS, PAR_POINTS, PAR_TRICKS
 from hazari._strategy import describe
 from hazari._strategy.bots import Bot, bot_player, load_bot
 from hazari._strategy.choose import hands_per_chunk, judge_many
+from hazari._strategy.dealing import numbered_deals
 from hazari._strategy.margins import Mean
 from hazari._strategy.players import arrange_deals, greedy_player, random_player, table_player
 from hazari._strategy.table import Table
@@ -57,8 +58,7 @@ class _Arena:
     finds_mistakes: bool
 
     def play_deals(self, numbers: range) -> _Score:
-        stream = stream_for("arena", self.options.seed)
-        return self._play(deal_hands(PACK, stream, numbers))[0]
+        return self._play(numbered_deals(self.options.seed, numbers))[0]
 
     def play_matches(self, numbers: range) -> _Score:
         """The player takes each chair in turn, and the cards come the same in all four matches."""

@@ -1,0 +1,3 @@
+from hazari._cli.main import main
+
+main()

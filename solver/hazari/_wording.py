@@ -1,0 +1,39 @@
+"""Figures and cards in words, the same in the terminal and in reports."""
+
+SUIT_SIGNS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
+DECIMALS = {"tricks": 3, "points": 1}
+
+
+def face(card: str, signs: bool = True) -> str:
+    """A card as players write it: 10♥."""
+    return card[0].replace("T", "10") + (SUIT_SIGNS[card[1]] if signs else card[1])
+
+
+def is_red(card: str) -> bool:
+    return card[1] in "DH"
+
+
+def figure(value: float, margin: float | None, decimals: int, sign: str = "") -> str:
+    text = f"{value:{sign}.{decimals}f}"
+    if margin is None:
+        return text
+    # A margin that exists never prints as zero.
+    return f"{text} ±{max(margin, 10**-decimals * (margin > 0)):.{decimals}f}"
+
+
+def chance(share: float, margin: float | None = None, certain: bool = False) -> str:
+    """Only what is certain reads 100%."""
+    if certain:
+        return "100%"
+    if share >= 0.9995:
+        text = ">99.9%"
+    elif share < 0.0005:
+        text = "<0.1%"
+    else:
+        text = f"{share:.1%}"
+    return text if margin is None or margin < 0.0005 else f"{text} ±{100 * margin:.1f}"
+
+
+def counted(count: int, noun: str) -> str:
+    plural = noun + ("es" if noun.endswith("ch") else "s")
+    return f"{count:,} {noun if count == 1 else plural}"
