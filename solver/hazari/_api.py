@@ -117,7 +117,9 @@ def arena(
 ) -> Contest:
     """Measure a player against three of another: a name, "module:function" or a function."""
     for each in (player, field):
-        if not (callable(each) or (isinstance(each, str) and (":" in each or each in _options.PLAYERS))):
+        if not (
+            callable(each) or (isinstance(each, str) and (":" in each or each in _options.PLAYERS))
+        ):
             names = ", ".join(_options.PLAYERS)
             raise HazariError(f"unknown player {quoted(each)}: use {names} or module:function")
     if deals is not None and matches is not None:

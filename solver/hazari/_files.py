@@ -71,8 +71,11 @@ def put_in_place(finished: Path, path: Path) -> None:
 
 
 @contextmanager
-def written_whole(path: Path) -> Iterator[BinaryIO]:
-    """Write beside `path`, and take its place only once the block has ended well."""
+def written_whole(path: Path, durable: bool = True) -> Iterator[BinaryIO]:
+    """Write beside `path`, and take its place only once the block has ended well.
+
+    `durable` waits for the disk. A file that is checked when it is read can do without.
+    """
     if is_stream(path):
         with path.open("wb") as stream:
             yield stream
@@ -83,7 +86,8 @@ def written_whole(path: Path) -> Iterator[BinaryIO]:
         with draft.open("xb") as stream:
             yield stream
             stream.flush()
-            os.fsync(stream.fileno())
+            if durable:
+                os.fsync(stream.fileno())
         put_in_place(draft, path)
     finally:
         draft.unlink(missing_ok=True)
@@ -93,7 +97,7 @@ def try_to_cache(path: Path, content: bytes) -> bool:
     """Store what can be made again. False if the folder will not have it."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with written_whole(path) as stream:
+        with written_whole(path, durable=False) as stream:
             stream.write(content)
     except OSError:
         return False

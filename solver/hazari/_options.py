@@ -29,7 +29,11 @@ FilePath = str | os.PathLike[str]
 
 
 def whole_number(name: str, value: object, least: int, most: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral) or not least <= int(value) <= most:
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, Integral)
+        or not least <= int(value) <= most
+    ):
         wanted = f"a whole number from {least:,} to {most:,}"
         raise HazariError(f"{name} must be {wanted}, not {quoted(value)}")
     return int(value)

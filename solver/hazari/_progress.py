@@ -1,9 +1,13 @@
 """How long work tells whoever is listening. The library is silent; the command line listens."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
+from typing import Protocol
 
-Advance = Callable[[float], None]
+
+class Advance(Protocol):
+    def __call__(self, amount: float, share: float | None = None) -> None:
+        """`amount` more is done. Work of unknown size may say what `share` is done in all."""
 
 
 class Listener:
@@ -17,7 +21,7 @@ class Listener:
         yield ignore
 
 
-def ignore(_amount: float) -> None:
+def ignore(amount: float, share: float | None = None) -> None:
     pass
 
 

@@ -53,7 +53,9 @@ def _on_pool(
     function: Callable[[Item], Result], items: Iterable[Item], workers: int
 ) -> Iterator[Result]:
     abandoned = threading.Event()
-    pool = ThreadPoolExecutor(workers, initializer=setattr, initargs=(_worker, "abandoned", abandoned))
+    pool = ThreadPoolExecutor(
+        workers, initializer=setattr, initargs=(_worker, "abandoned", abandoned)
+    )
     pending: deque[Future[Result]] = deque()
     try:
         for item in items:

@@ -21,17 +21,21 @@ def figure(value: float, margin: float | None, decimals: int, sign: str = "") ->
     return f"{text} ±{max(margin, 10**-decimals * (margin > 0)):.{decimals}f}"
 
 
-def chance(share: float, margin: float | None = None, certain: bool = False) -> str:
+def chance(odds: float, margin: float | None = None, certain: bool = False) -> str:
     """Only what is certain reads 100%."""
     if certain:
         return "100%"
-    if share >= 0.9995:
+    if odds >= 0.9995:
         text = ">99.9%"
-    elif share < 0.0005:
+    elif odds < 0.0005:
         text = "<0.1%"
     else:
-        text = f"{share:.1%}"
+        text = f"{odds:.1%}"
     return text if margin is None or margin < 0.0005 else f"{text} ±{100 * margin:.1f}"
+
+
+def share(part: int, whole: int) -> str:
+    return chance(part / whole, certain=part == whole) if part else "0%"
 
 
 def counted(count: int, noun: str) -> str:

@@ -26,7 +26,12 @@ def deal(count: int, seed: int, output: str | None) -> None:
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @flags.output("A .csv, .jsonl or .parquet file.  [default: CSV, printed]")
 @click.option("--format", "form", metavar="csv|jsonl|parquet", help="Overrides the extension.")
-@click.option("--column", metavar="NAME", multiple=True, help="The cards' column, by name or number. Repeat it for several.")
+@click.option(
+    "--column",
+    metavar="NAME",
+    multiple=True,
+    help="The cards' column, by name or number. Repeat it for several.",
+)
 @click.option("--report", metavar="FILE.html", help="Also write a page with plots.")
 @click.option("--resume", is_flag=True, help="Finish an interrupted run into the same -o FILE.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on a Dask cluster.")

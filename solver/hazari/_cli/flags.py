@@ -27,7 +27,9 @@ def number(name: str, default: int | None, about: str) -> Flag:
 
 
 def _choice(name: str, choices: tuple[str, ...], about: str) -> Flag:
-    return click.option(name, metavar="|".join(choices), default=choices[0], show_default=True, help=about)
+    return click.option(
+        name, metavar="|".join(choices), default=choices[0], show_default=True, help=about
+    )
 
 
 def samples(default: int) -> Flag:
@@ -45,14 +47,18 @@ def output(about: str) -> Flag:
 
 objective = _choice("--objective", OBJECTIVES, "What to maximise.")
 opponents = _choice("--opponents", OPPONENTS, "How the others are assumed to arrange.")
-seat = click.option("--seat", type=int, metavar="1-4", help="Your turn in the first trick, if known.")
+seat = click.option(
+    "--seat", type=int, metavar="1-4", help="Your turn in the first trick, if known."
+)
 seed = number("--seed", 0, "The same seed gives the same output.")
 workers = number("--workers", None, "Threads.  [default: the usable cores]")
 table = click.option("--table", metavar="FILE", help="A table that 'calibrate' wrote.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 house_rules = flags(
     click.option("--a23", metavar="top|bottom", help="House rule: A-2-3 is the best or worst run."),
-    click.option("--free-fourth", is_flag=True, help="House rule: the last group may be any strength."),
+    click.option(
+        "--free-fourth", is_flag=True, help="House rule: the last group may be any strength."
+    ),
 )
 solver = flags(objective, opponents, seed, house_rules, table, workers, as_json)
 

@@ -17,12 +17,16 @@ def show_solution(solution: Solution) -> None:
             chances = map(str, ("0%", "0%", "0%", "0%", "100%"))
         screen.say("", screen.table(["Tricks taken", *"01234"], [["chance", *chances]], right=1))
     if others := solution.arrangements[1:]:
-        rows = ([screen.arrangement(each.groups), _tricks(each), _points(each)] for each in others)
+        rows = ((screen.arrangement(each.groups), _tricks(each), _points(each)) for each in others)
         screen.say("", screen.table(["Next best", "tricks", "points"], rows, right=1))
     if solution.too_close and solution.lead is not None:
         lead = _gap(solution.lead, solution.lead_margin, solution.objective)
-        screen.say("", f"Too close to call: the top two cannot be told apart ({lead}).", style="bold")
-    searched = f"Searched all {solution.partitions:,} partitions; {solution.legal_partitions:,} are legal."
+        screen.say(
+            "", f"Too close to call: the top two cannot be told apart ({lead}).", style="bold"
+        )
+    searched = (
+        f"Searched all {solution.partitions:,} partitions; {solution.legal_partitions:,} are legal."
+    )
     screen.say("", searched, *_method(solution), style="dim")
 
 
@@ -46,7 +50,9 @@ def _show_best(screen: Screen, best: Arrangement, objective: str) -> None:
 def _panel(screen: Screen, trick: int, group: Group) -> Text:
     caption = f"{group.type:<15}spare" if len(group.cards) == 4 else group.type
     odds = screen.text(f"wins {_win(group)}", "bold")
-    return Text("\n").join([Text(f"Trick {trick}"), *screen.big_cards(group.cards), Text(caption), odds])
+    return Text("\n").join(
+        [Text(f"Trick {trick}"), *screen.big_cards(group.cards), Text(caption), odds]
+    )
 
 
 def _verdict(review: Review, yours: Arrangement, loss: float) -> str:
@@ -55,7 +61,11 @@ def _verdict(review: Review, yours: Arrangement, loss: float) -> str:
     gap = _gap(loss, review.loss_margin, review.objective)
     if review.loss_margin is not None and loss <= review.loss_margin:
         return f"Legal, and too close to the best to be told apart ({gap})."
-    return f"Legal, but it loses {gap} against the best." if loss else "Legal, and as good as the best."
+    return (
+        f"Legal, but it loses {gap} against the best."
+        if loss
+        else "Legal, and as good as the best."
+    )
 
 
 def _show_side_by_side(screen: Screen, yours: Arrangement, best: Arrangement) -> None:
@@ -66,7 +76,11 @@ def _show_side_by_side(screen: Screen, yours: Arrangement, best: Arrangement) ->
         moved = set(pair[0].cards) ^ set(pair[1].cards)
         rows.append([f"Trick {trick}", *(screen.cards(group.cards, moved) for group in pair)])
         rows.append(["", *(f"{group.type}, wins {_win(group)}" for group in pair)])
-    rows += [["", "", ""], ["Tricks", _tricks(yours), _tricks(best)], ["Points", _points(yours), _points(best)]]
+    rows += [
+        ["", "", ""],
+        ["Tricks", _tricks(yours), _tricks(best)],
+        ["Points", _points(yours), _points(best)],
+    ]
     screen.say(screen.table(["", "Yours", "Best"], rows))
     screen.say("", "* moves to another group. The card in brackets is the spare.", style="dim")
 

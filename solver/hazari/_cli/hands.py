@@ -11,7 +11,9 @@ from hazari._options import DEFAULT_SAMPLES
 
 @click.command()
 @click.argument("hand", nargs=-1, required=True)
-@flags.flags(flags.samples(DEFAULT_SAMPLES), flags.seat, flags.top("Arrangements to show"), flags.solver)
+@flags.flags(
+    flags.samples(DEFAULT_SAMPLES), flags.seat, flags.top("Arrangements to show"), flags.solver
+)
 def solve(hand: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Arrange a hand. The word 'solve' may be left out.
 

@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import timedelta
 
@@ -28,11 +28,13 @@ class _Meter:
         self._label, self._total, self._unit, self._cleanup = label, total, unit, cleanup
         self._done = self._first_amount = self._started = self._due = 0.0
         self._in_terminal = sys.stderr.isatty()
-        self._move_bar: Advance | None = None
+        self._move_bar: Callable[[], None] | None = None
 
-    def advance(self, amount: float) -> None:
+    def advance(self, amount: float, share: float | None = None) -> None:
         now = time.monotonic()
         self._done += amount
+        if share:
+            self._total = self._done / share
         if not self._started:  # Timing starts here, after any compilation.
             self._started, self._first_amount = now, amount
             self._due = now + (_BAR_AFTER if self._in_terminal else _LINE_AFTER)
@@ -40,7 +42,7 @@ class _Meter:
             return
         if self._in_terminal:
             self._move_bar = self._move_bar or self._open_bar()
-            self._move_bar(self._done)
+            self._move_bar()
         else:
             print(f"{self._label}: {self._status()}", file=sys.stderr, flush=True)
             self._due = now + _LINE_EVERY
@@ -53,12 +55,16 @@ class _Meter:
         left = timedelta(seconds=round(max(self._total - self._done, 0) / rate))
         return f"{min(self._done / self._total, 1):.0%}, {speed}, {left} left"
 
-    def _open_bar(self) -> Advance:
+    def _open_bar(self) -> Callable[[], None]:
         from rich.console import Console
         from rich.progress import BarColumn, Progress
 
         columns = "{task.description}", BarColumn(bar_width=20), "{task.fields[status]}"
-        bar = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+        bar = Progress(
+            *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
+        )
         task = bar.add_task(self._label, total=self._total, status="")
         self._cleanup.enter_context(bar)
-        return lambda done: bar.update(task, completed=done, status=self._status())
+        return lambda: bar.update(
+            task, total=self._total, completed=self._done, status=self._status()
+        )

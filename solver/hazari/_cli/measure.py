@@ -14,10 +14,14 @@ from hazari._errors import HazariError, printable
 
 @click.command()
 @click.argument("player")
-@click.option("--field", metavar="PLAYER", default="expert", show_default=True, help="The other three.")
+@click.option(
+    "--field", metavar="PLAYER", default="expert", show_default=True, help="The other three."
+)
 @flags.number("--deals", None, f"Deals to play.  [default: {_options.ARENA_DEALS}]")
 @flags.number("--matches", None, "Play whole matches to 1,000 points instead.")
-@flags.flags(flags.samples(_options.ARENA_SAMPLES), flags.top("Costliest hands to list"), flags.solver)
+@flags.flags(
+    flags.samples(_options.ARENA_SAMPLES), flags.top("Costliest hands to list"), flags.solver
+)
 def arena(as_json: bool, **options: Any) -> None:
     """Measure one player against three of another.
 
@@ -64,10 +68,15 @@ def calibrate(deals: int, output: str | None, as_json: bool, **settings: Any) ->
         with _files.written_whole(path) as stream:
             stream.write(table.to_bytes())
     if as_json:
-        about = {"path": str(path), "opponents": options.opponents, "seed": options.seed, "deals": deals}
+        about = {
+            "path": str(path),
+            "opponents": options.opponents,
+            "seed": options.seed,
+            "deals": deals,
+        }
         flags.print_json(about | vars(options.rules) | {"format_version": FORMAT_VERSION})
     else:
-        print(f"Calibrated on {deals:,} deals against {options.opponents} opponents, seed {options.seed}.")
+        print(f"Calibrated on {deals:,} deals: {options.opponents} opponents, seed {options.seed}.")
         print(f"Wrote {printable(str(path))}")
 
 

@@ -24,7 +24,9 @@ class Screen:
         self._console = Console(file=self._stream, markup=False, highlight=False, emoji=False)
         self._styled = self._stream.isatty() and not os.environ.get("NO_COLOR")
         self._console.width = min(self._console.width, WIDTH) if self._stream.isatty() else WIDTH
-        self._fancy = _FANCY.encode(self._console.encoding, "ignore").decode(self._console.encoding) == _FANCY
+        self._fancy = (
+            _FANCY.encode(self._console.encoding, "ignore").decode(self._console.encoding) == _FANCY
+        )
 
     def say(self, *parts: RenderableType, style: str = "") -> None:
         for part in parts:
@@ -38,7 +40,9 @@ class Screen:
     def text(self, text: str, style: str = "") -> Text:
         return Text(text if self._fancy else text.replace("±", "+-"), style)
 
-    def table(self, header: Sequence[str], rows: Iterable[Sequence[str | Text]], right: int = 99) -> Table:
+    def table(
+        self, header: Sequence[str], rows: Iterable[Sequence[str | Text]], right: int = 99
+    ) -> Table:
         """Plain columns. Those from `right` on hold figures, and line up on the right."""
         table = Table(box=None, pad_edge=False, show_header=any(header), header_style="bold")
         for index, title in enumerate(header):
@@ -65,11 +69,15 @@ class Screen:
         faces = Text()
         for card in cards:
             ink = "color(160)" if is_red(card) else "color(16)"
-            faces.append(side).append(f"{face(card, self._fancy):<3}", f"{ink} on color(231)").append(side)
+            faces.append(side).append(
+                f"{face(card, self._fancy):<3}", f"{ink} on color(231)"
+            ).append(side)
         return [Text(top * len(cards)), faces, Text(bottom * len(cards))]
 
 
 def house_rules(settings: Settings) -> list[str]:
     """A line that names the house rules, if there are any."""
-    rules = [f"A-2-3 {settings.a23}"] * (settings.a23 != "second") + ["free fourth"] * settings.free_fourth
+    rules = [f"A-2-3 {settings.a23}"] * (settings.a23 != "second") + [
+        "free fourth"
+    ] * settings.free_fourth
     return [f"House rules: {', '.join(rules)}."] if rules else []

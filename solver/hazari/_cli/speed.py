@@ -36,15 +36,19 @@ class Speed:
 
 
 def measure_speed(count: int, options: Options) -> Speed:
-    rules = vars(options.rules)
-    solve = partial(hazari.solve_many, objective=options.objective, workers=1, **rules)
-    rank = partial(hazari.rank_many, **rules)
+    a23, free_fourth = options.rules.a23, options.rules.free_fourth
+    solve = partial(
+        hazari.solve_many, objective=options.objective, workers=1, a23=a23, free_fourth=free_fourth
+    )
+    rank = partial(hazari.rank_many, a23=a23)
     hands = ids_of_hands(numbered_deals(options.seed, range(-(-count // 4))).reshape(-1)[:count])
     # Shuffled, or every triple would be three neighbours in a sorted hand.
     triples = np.random.default_rng(options.seed).permuted(hands, axis=1)[:, :12].reshape(-1, 3)
     few = hands[: -(-count // _EXHAUSTIVE_SHARE)]
     table_for(options)
-    warm_up = _seconds(lambda: (rank(triples[:1]), solve(few[:1]), solve(few[:1], exhaustive=True)), 1)
+    warm_up = _seconds(
+        lambda: (rank(triples[:1]), solve(few[:1]), solve(few[:1], exhaustive=True)), 1
+    )
     exhaustive = len(few) / _seconds(lambda: solve(few, exhaustive=True))
     answers = solve(hands)
     return Speed(
@@ -81,7 +85,7 @@ def show_speed(speed: Speed) -> None:
     screen = Screen()
     screen.say(*(f"{name:<18}{rate:>16,.0f} {unit} a second" for name, rate, unit in rates), "")
     screen.say(
-        f"One core unless stated, best of {_REPEATS}, {counted(speed.hands, 'hand')}, seed {speed.seed}.",
+        f"One core unless stated, best of {_REPEATS}. Hands: {speed.hands:,}, seed {speed.seed}.",
         f"Compilation, or loading it from the cache, timed apart: {speed.compile_seconds:.2f} s",
         f"Checksum of the answers: {speed.checksum}",
     )

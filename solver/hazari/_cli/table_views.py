@@ -15,13 +15,23 @@ def show_deal(deal: Deal) -> None:
         played = {seat: each.groups[number] for seat, each in enumerate(deal.seats, 1)}
         order = [(trick.leader + turn - 1) % 4 + 1 for turn in range(4)]
         rows: list[list[str | Text]] = [
-            [f"  seat {seat}", screen.cards(played[seat].cards), played[seat].type, _mark(trick, seat)]
+            [
+                f"  seat {seat}",
+                screen.cards(played[seat].cards),
+                played[seat].type,
+                _mark(trick, seat),
+            ]
             for seat in order
         ]
         screen.say(f"Trick {number + 1}: seat {trick.leader} leads", style="bold")
         screen.say(screen.table([""] * 4, rows), f"  {_why(trick, played)}", "")
     totals = (
-        [str(seat), "by the solver" if each.solved else "as given", str(each.tricks), str(each.points)]
+        [
+            str(seat),
+            "by the solver" if each.solved else "as given",
+            str(each.tricks),
+            str(each.points),
+        ]
         for seat, each in enumerate(deal.seats, 1)
     )
     screen.say(screen.table(["Seat", "arranged", "tricks", "points"], totals, right=2))
@@ -50,14 +60,37 @@ def show_contest(contest: Contest) -> None:
     screen.say(printable(title), "", style="bold")
     screen.say(screen.table(["", "result", "par", "edge"], _contest_rows(contest), right=1))
     for place, mistake in enumerate(contest.mistakes, 1):
-        loss = figure(mistake.loss, None, DECIMALS[contest.objective])
-        screen.say("", f"Costliest hand {place}: {loss} {contest.objective} lost, by the table", style="bold")
-        screen.say(Text("  played  ") + screen.arrangement(mistake.played))
-        screen.say(Text("  solver  ") + screen.arrangement(mistake.best))
+        show_mistake(
+            screen,
+            f"costliest hand {place}",
+            mistake.loss,
+            contest.objective,
+            mistake.played,
+            mistake.best,
+        )
     matches = f" in {counted(contest.matches, 'match')}" if contest.matches else ""
-    size = f"{counted(contest.deals, 'deal')}{matches}, each played from all four seats; seed {contest.seed}."
-    samples = [f"The sampled player takes {counted(contest.samples, 'sample')} a hand."] * (contest.samples > 0)
+    size = f"{counted(contest.deals, 'deal')}{matches}, from all four seats; seed {contest.seed}."
+    samples = [f"The sampled player takes {counted(contest.samples, 'sample')} a hand."] * (
+        contest.samples > 0
+    )
     screen.say("", size, "± is a 95% margin.", *samples, *house_rules(contest), style="dim")
+
+
+def show_mistake(
+    screen: Screen,
+    place: str,
+    loss: float,
+    objective: str,
+    played: tuple[PlayedGroup, ...],
+    best: tuple[PlayedGroup, ...],
+) -> None:
+    screen.say(
+        "", f"{figure(loss, None, DECIMALS[objective])} {objective} lost: {place}", style="bold"
+    )
+    screen.say(
+        Text("  played  ") + screen.arrangement(played),
+        Text("  solver  ") + screen.arrangement(best),
+    )
 
 
 def _contest_rows(contest: Contest) -> list[list[str]]:

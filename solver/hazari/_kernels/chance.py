@@ -33,7 +33,7 @@ def generator_for(stream: int, number: int) -> np.uint64:
 
 @inline
 def draw_cards(state: np.uint64, pile: Array, left: int, count: int) -> tuple[np.uint64, int]:
-    """Move `count` random cards from ``pile[:left]`` to its end; return the state and their mask."""
+    """Move `count` random cards from ``pile[:left]`` to its end. Returns the state and a mask."""
     drawn = 0
     for size in range(left, left - count, -1):
         state += _STEP

@@ -64,7 +64,9 @@ def _lay_out_rows(lookup: Record, groups: Array, ranks: Array, cards: Array) -> 
     for row in range(len(groups)):
         spare = 0
         for trick in range(4):
-            spare = _lay_out(lookup, groups[row, trick], unsigned(ranks[row, trick]), cards[row], 3 * trick)
+            spare = _lay_out(
+                lookup, groups[row, trick], unsigned(ranks[row, trick]), cards[row], 3 * trick
+            )
         cards[row, 12] = _ID_OF_BIT[lowest_bit(spare)]
 
 

@@ -89,7 +89,13 @@ def _partition(plan: Record, ranked: Array, quad: int, split: int) -> Partition:
 
 @kernel
 def _list_legal(
-    lookup: Record, plan: Record, hand: int, block: Record, groups: Array, ranks: Array, suits: Array
+    lookup: Record,
+    plan: Record,
+    hand: int,
+    block: Record,
+    groups: Array,
+    ranks: Array,
+    suits: Array,
 ) -> int:
     ranked = block.ranked[0]
     _rank_subsets(lookup, plan, hand, block.pile, ranked)
@@ -155,7 +161,9 @@ def _score_quad(plan: Record, block: Record, quad: int) -> None:
 
 
 @inline
-def _break_ties(lookup: Record, scores: Record, plan: Record, block: Record, lane: int) -> Partition:
+def _break_ties(
+    lookup: Record, scores: Record, plan: Record, block: Record, lane: int
+) -> Partition:
     """Revisit the quads that reached the top score, for the best ranks and then the best cards."""
     top_score = -1
     for quad in range(QUADS):

@@ -20,7 +20,9 @@ def _split_at_random(
             state, b = draw_cards(state, pile, 10, 3)
             state, c = draw_cards(state, pile, 7, 3)
             fourth = group_of(lookup, hand ^ a ^ b ^ c)
-            partition = in_order(group_of(lookup, a), group_of(lookup, b), group_of(lookup, c), fourth)
+            partition = in_order(
+                group_of(lookup, a), group_of(lookup, b), group_of(lookup, c), fourth
+            )
             if is_legal(lookup, partition):
                 break
         store(partition, groups[row], ranks[row])

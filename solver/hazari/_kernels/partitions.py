@@ -32,7 +32,9 @@ def is_legal(lookup: Record, partition: Partition) -> bool:
 
 @inline
 def fourth_key(scores: Record, fourth: int) -> int:
-    return widened(scores.key[FOURTH + count_bits(fourth & HONOURS), unsigned(fourth >> RANK_SHIFT)])
+    return widened(
+        scores.key[FOURTH + count_bits(fourth & HONOURS), unsigned(fourth >> RANK_SHIFT)]
+    )
 
 
 @inline

@@ -27,7 +27,9 @@ def _play_trick(
         points[deal] += (winner == 0) * (own + loot[deal])
 
 
-def play_out(opposition: Opposition, ranks: list[int], own_points: list[int]) -> tuple[Array, Array]:
+def play_out(
+    opposition: Opposition, ranks: list[int], own_points: list[int]
+) -> tuple[Array, Array]:
     """One arrangement's wins, as (4, deals) booleans, and its points in each deal."""
     leaders = opposition.leaders.copy()
     won, points = np.empty((4, len(leaders)), bool), np.zeros(len(leaders), np.int16)

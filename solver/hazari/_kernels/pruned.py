@@ -98,7 +98,9 @@ def _weak_second(lookup: Record, scores: Record, node: Node, limit: int, best: i
             break
         suits = suits_making(lookup, cards, rank)
         while suits:
-            best = _weak_third(lookup, scores, _take(lookup, scores, 1, node, rank, suits), rank, best)
+            best = _weak_third(
+                lookup, scores, _take(lookup, scores, 1, node, rank, suits), rank, best
+            )
             suits &= suits - 1
         limit = rank - 1
     return best
@@ -114,7 +116,9 @@ def _weak_first(lookup: Record, scores: Record, node: Node, best: int) -> int:
             break
         suits = suits_making(lookup, cards, rank)
         while suits:
-            best = _weak_second(lookup, scores, _take(lookup, scores, 0, node, rank, suits), rank, best)
+            best = _weak_second(
+                lookup, scores, _take(lookup, scores, 0, node, rank, suits), rank, best
+            )
             suits &= suits - 1
         limit = rank - 1
     return best
@@ -126,7 +130,9 @@ def _node_of(start: Record) -> Node:
 
 
 @inline
-def _add_strong(lookup: Record, scores: Record, trick: int, starts: Array, first: int, end: int) -> int:
+def _add_strong(
+    lookup: Record, scores: Record, trick: int, starts: Array, first: int, end: int
+) -> int:
     """Append every strong continuation of ``starts[first:end]``; return where they end."""
     made = end
     for index in range(first, end):
@@ -137,7 +143,9 @@ def _add_strong(lookup: Record, scores: Record, trick: int, starts: Array, first
             suits = suits_making(lookup, node[1], LOWEST_RUN + bit)
             while True:
                 start = starts[unsigned(made)]
-                start.counts, start.cards, start.key = _take(lookup, scores, trick, node, LOWEST_RUN + bit, suits)
+                start.counts, start.cards, start.key = _take(
+                    lookup, scores, trick, node, LOWEST_RUN + bit, suits
+                )
                 start.ranks = ranks
                 made += 1
                 suits &= suits - 1
@@ -154,11 +162,18 @@ def _best_key(lookup: Record, scores: Record, starts: Array, hand: int) -> int:
     ones = twos = threes = 0
     end = 1
     for trick in range(3):
-        ones, twos, threes, end = twos, threes, end, _add_strong(lookup, scores, trick, starts, threes, end)
+        ones, twos, threes, end = (
+            twos,
+            threes,
+            end,
+            _add_strong(lookup, scores, trick, starts, threes, end),
+        )
     best = -1
     for index in range(threes, end):
         start = starts[unsigned(index)]
-        best = max(best, _finish(lookup, scores, _node_of(start), LOWEST_RUN + highest_bit(start.ranks)))
+        best = max(
+            best, _finish(lookup, scores, _node_of(start), LOWEST_RUN + highest_bit(start.ranks))
+        )
     room = _promise(lookup, scores, 2, _bounds(lookup, 2, root), _BEST_WEAK)
     for index in range(twos, threes):
         if starts[unsigned(index)].key + room > best:
@@ -176,7 +191,11 @@ def _choose_suits(lookup: Record, hand: int, key: int, groups: Array, ranks: Arr
     rest = hand
     for trick in range(4):
         rank = ranks[trick] = rank_in_key(key, trick)
-        shift = 13 * suit_in_key(key, trick) if trick < 3 else highest_bit(suits_making(lookup, rest, rank))
+        shift = (
+            13 * suit_in_key(key, trick)
+            if trick < 3
+            else highest_bit(suits_making(lookup, rest, rank))
+        )
         groups[trick] = lookup.needs[rank, IN_CLUBS] << shift
         rest ^= groups[trick]
     for trick in range(3):

@@ -1,8 +1,8 @@
 """What a search maximises: one integer key for each arrangement.
 
 From its top bits down, a key holds the summed weights of the four groups, their four ranks, and the
-suits of those of the first three that are colours or colour runs. So comparing keys is the tie rule,
-and a key rises strictly with every rank wherever the weights do not fall.
+suits of those of the first three that are colours or colour runs. So comparing keys is the tie
+rule, and a key rises strictly with every rank wherever the weights do not fall.
 """
 
 import numpy as np

@@ -20,7 +20,7 @@ def counts_after(lookup: Record, counts: int, rank: int) -> int:
     counts = counts & ~needs[ONCE] | counts >> (39 if rank >= LOWEST_TROY else 13) & needs[ONCE]
     if rank < LOWEST_COLOUR:
         counts = counts & ~needs[TWICE] | counts >> 13 & needs[TWICE]
-    return counts
+    return widened(counts)
 
 
 @inline
@@ -45,7 +45,9 @@ def strong_ranks(lookup: Record, counts: int, cards: int) -> int:
 @inline
 def _colour_at_most(lookup: Record, values: int, limit: int) -> int:
     allowed, best = lookup.at_most[unsigned(limit - LOWEST_COLOUR)], lookup.best_colour
-    return widened(max(best[values & allowed[0]], best[values & allowed[1]], best[values & allowed[2]]))
+    return widened(
+        max(best[values & allowed[0]], best[values & allowed[1]], best[values & allowed[2]])
+    )
 
 
 @inline

@@ -82,7 +82,9 @@ class _Arena:
         own = self.player(deals)
         others = own if self.field is self.player else self.field(deals)
         tricks, points = play_from_each_seat(own, others)
-        own_tricks, own_points = (Mean.of(each.trace(axis1=1, axis2=2)) for each in (tricks, points))
+        own_tricks, own_points = (
+            Mean.of(each.trace(axis1=1, axis2=2)) for each in (tricks, points)
+        )
         mistakes = self._mistakes(deals.reshape(-1), *own) if self.finds_mistakes else []
         return _Score(own_tricks, own_points, mistakes=mistakes), points
 
@@ -102,7 +104,9 @@ class _Arena:
         ]
 
 
-def play_from_each_seat(own: tuple[Array, Array], others: tuple[Array, Array]) -> tuple[Array, Array]:
+def play_from_each_seat(
+    own: tuple[Array, Array], others: tuple[Array, Array]
+) -> tuple[Array, Array]:
     """Tricks and points by (deal, the player's seat, seat)."""
     groups, ranks = (np.repeat(each[:, None], 4, axis=1) for each in others)
     groups[:, _SEATS, _SEATS], ranks[:, _SEATS, _SEATS] = own
@@ -121,7 +125,10 @@ def run_contest(
 ) -> Contest:
     if "sampled" not in (player, rival):
         options = replace(options, samples=0)
-    entrants = [load_bot(each) if isinstance(each, str) and ":" in each else each for each in (player, rival)]
+    entrants = [
+        load_bot(each) if isinstance(each, str) and ":" in each else each
+        for each in (player, rival)
+    ]
     table = table_for(options)
     own = _side(entrants[0], _name(player), table, options)
     others = own if player == rival else _side(entrants[1], _name(rival), table, options)

@@ -53,6 +53,8 @@ def _check_row(row: Sequence[object], number: int, width: int) -> None:
         raise HazariError(f"row {number}: expected {width} cards, not {len(row)}")
     for place, card in enumerate(row):
         if isinstance(card, bool) or not isinstance(card, Integral) or not 0 <= int(card) < 52:
-            raise HazariError(f"row {number}: {quoted(card)} is not an integer card id from 0 to 51")
+            raise HazariError(
+                f"row {number}: {quoted(card)} is not an integer card id from 0 to 51"
+            )
         if card in row[:place]:
             raise HazariError(f"row {number}: duplicate card {NAMES[int(card)]} (id {card})")

@@ -27,7 +27,9 @@ def load_bot(name: str) -> Bot:
         try:
             bot = reduce(getattr, function.split("."), importlib.import_module(module))
         except (Exception, SystemExit) as error:
-            raise HazariError(f"cannot load the bot {quoted(name, 200)}: {_named(error)}") from error
+            raise HazariError(
+                f"cannot load the bot {quoted(name, 200)}: {_named(error)}"
+            ) from error
     if not callable(bot):
         raise HazariError(f"the bot {quoted(name, 200)} is not a function")
     return bot

@@ -42,8 +42,8 @@ def calibrate(
 def _rounds(deals: int) -> Iterator[range]:
     """Each round adds a quarter to the deals so far.
 
-    All counts are kept, so a round moves the table a fifth of the way to what it saw. That is gentle
-    enough to settle under a free fourth, and the wild early rounds end with next to no weight.
+    All counts are kept, so a round moves the table a fifth of the way to what it saw. That is
+    gentle enough to settle under a free fourth, and the wild early rounds end with no weight.
     """
     done = 0
     while done < deals:

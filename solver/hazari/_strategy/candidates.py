@@ -37,7 +37,7 @@ class Candidates:
         return np.asarray(self._groups[rows[order[-1]]])
 
     def real_choices(self, among: Array, most: int | None = None) -> list[int]:
-        """Going down `among`, those that beat each earlier choice in one place and lose in another."""
+        """Going down `among`, those that win one place and lose one to each earlier choice."""
         choices: list[int] = []
         ranks = self.ranks[among].T.copy()
         while len(among) and len(choices) != most:

@@ -39,7 +39,9 @@ def _unseen_triples(hand: int, rules: Rules) -> Iterator[tuple[int, int]]:
             for suits in product(range(4), repeat=3)
             if (len(set(suits)) == 1) == suited
         }
-        yield from ((rank, cards) for cards in triples if cards.bit_count() == 3 and not cards & hand)
+        yield from (
+            (rank, cards) for cards in triples if cards.bit_count() == 3 and not cards & hand
+        )
 
 
 def _holds_disjoint(triples: list[int], count: int, used: int) -> bool:

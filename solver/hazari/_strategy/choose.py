@@ -50,7 +50,7 @@ def choose(
 
 
 def _in_sampled_order(candidates: Candidates, sample: Sample, everyone: Array) -> Array:
-    """All that could be best, and the table's alternatives. Equal results keep the table's order."""
+    """All that could be best, and the table's alternatives. Equal results keep their order."""
     hopeful = sample.shortlist(candidates.ranks, candidates.some_groups)
     played = np.union1d(hopeful, candidates.real_choices(everyone))
     totals = sample.totals(candidates.ranks[played], candidates.some_groups[played])

@@ -29,7 +29,7 @@ def masks_of(groups: Groups) -> list[int]:
 
 
 def in_playing_order(rules: Rules, groups: Array) -> tuple[Array, Array]:
-    """Masks and ranks of (n, 4) given groups, the three-card ones sorted. Equals keep their order."""
+    """Masks and ranks of (n, 4) groups, the three-card ones sorted. Equals keep their order."""
     ranks = ranks_of(lookup_for(rules), groups)
     order = np.argsort(np.where(np.arange(4) < 3, -ranks, 1), axis=1, kind="stable")
     return np.take_along_axis(groups, order, 1), np.take_along_axis(ranks, order, 1)
@@ -41,7 +41,8 @@ def illegal_rows(rules: Rules, ranks: Array) -> Array:
 
 def why_illegal(rules: Rules, groups: Array, ranks: Array) -> str:
     third, fourth = (
-        f"{' '.join(group.cards)} ({group.type})" for group in played_groups(rules, groups, ranks)[2:]
+        f"{' '.join(group.cards)} ({group.type})"
+        for group in played_groups(rules, groups, ranks)[2:]
     )
     return f"the four-card group must be the weakest, but {fourth} beats {third}"
 
@@ -74,7 +75,8 @@ def arrangements_of(choices: Choices, table: Table, options: Options) -> list[Ar
                 tricks_margin=_margin_at(verdicts.tricks_margin, row),
                 points_margin=_margin_at(verdicts.points_margin, row),
                 trick_chances=tuple(haul.value() for haul in hauls) or None,
-                trick_chance_margins=tuple(min(haul.cautious_margin(1), 1) for haul in hauls) or None,
+                trick_chance_margins=tuple(min(haul.cautious_margin(1), 1) for haul in hauls)
+                or None,
             )
         )
     return arrangements
@@ -84,9 +86,13 @@ def _margin_at(margins: Array | None, row: int) -> float | None:
     return None if margins is None else float(margins[row])
 
 
-def _groups_with_odds(choices: Choices, row: int, table: Table, options: Options) -> tuple[Group, ...]:
+def _groups_with_odds(
+    choices: Choices, row: int, table: Table, options: Options
+) -> tuple[Group, ...]:
     hand, groups = int(choices.groups[row].sum()), []
-    for trick, group in enumerate(played_groups(table.rules, choices.groups[row], choices.ranks[row])):
+    for trick, group in enumerate(
+        played_groups(table.rules, choices.groups[row], choices.ranks[row])
+    ):
         certain = is_certain(hand, table.rules, options.seat, trick, group.rank)
         if choices.showings:
             wins = choices.showings[row].wins[trick]

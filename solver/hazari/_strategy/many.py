@@ -33,7 +33,7 @@ def rank_triples(triples: object, rules: Rules) -> Array:
     table, ranks = ranks_by_cards(rules), np.empty(len(cards), np.int16)
     for span in spans(len(cards), _TRIPLES_PER_CHUNK):
         part = slice(span.start, span.stop)
-        flat = np.require(cards[part], cards.dtype.newbyteorder("="), "CA").reshape(-1)
+        flat = np.require(cards[part], cards.dtype.newbyteorder("="), ["C", "A"]).reshape(-1)
         flat.flags.writeable = False  # of this view only: one compilation then serves both kinds
         if not rank_rows(table, flat, ranks[part]):
             refuse(cards[part], span.start)

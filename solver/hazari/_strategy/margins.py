@@ -23,7 +23,9 @@ class Mean:
         return cls(len(wide), int(wide.sum()), int(wide @ wide))
 
     def __add__(self, other: "Mean") -> "Mean":
-        return Mean(self.count + other.count, self.total + other.total, self.squares + other.squares)
+        return Mean(
+            self.count + other.count, self.total + other.total, self.squares + other.squares
+        )
 
     def value(self, scale: float = 1) -> float:
         return self.total / (self.count * scale)

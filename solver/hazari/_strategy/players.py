@@ -26,7 +26,7 @@ def table_player(table: Table, objective: str = "tricks", seat: int | None = Non
 
 
 def greedy_player(rules: Rules) -> Player:
-    """The strongest first group, then the strongest second that any suiting of it leaves, and on."""
+    """The strongest first group, then the strongest second that any suiting of it leaves."""
     lookup, scores = lookup_for(rules), _no_weights()
     return lambda hands: search_pruned(lookup, scores, hands)
 

@@ -40,7 +40,9 @@ class Showing:
 class Sample:
     """The same deals of the 39 unseen cards, as often as they are needed."""
 
-    def __init__(self, hand: int, table: Table, options: Options, advance: Advance = ignore) -> None:
+    def __init__(
+        self, hand: int, table: Table, options: Options, advance: Advance = ignore
+    ) -> None:
         self._unseen, self._options, self._advance = PACK ^ hand, options, advance
         self._stream = stream_for("sample", options.seed, hand)
         self._opponent = opponent_of(table, options.seed)
@@ -53,8 +55,9 @@ class Sample:
     def shortlist(self, ranks: Array, groups: Array) -> Array:
         """Those of some arrangements that could be the best on this sample, or the first such.
 
-        Whoever leads, a result lies between losing every tie and winning every tie. Dropped are those
-        whose best case is under another's worst, and those that play every deal as an earlier one does.
+        Whoever leads, a result lies between losing every tie and winning every tie. Dropped are
+        those whose best case is under another's worst, and those that play every deal exactly as
+        an earlier one does.
         """
         deals, loot = sum(self._each_chunk(_count_tops), np.zeros((2, 4, RANKS + 1), np.int64))
         own, trick = points_of(groups), np.arange(4)
@@ -72,7 +75,9 @@ class Sample:
         plays = list(zip(ranks.tolist(), points_of(groups).tolist(), strict=True))
 
         def total(won: Array, points: Array) -> int:
-            return int(np.count_nonzero(won) if self._options.objective == "tricks" else points.sum())
+            return int(
+                np.count_nonzero(won) if self._options.objective == "tricks" else points.sum()
+            )
 
         def play(opposition: Opposition) -> Array:
             return np.array([total(*play_out(opposition, *each)) for each in plays])

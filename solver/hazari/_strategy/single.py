@@ -92,7 +92,9 @@ def _gap(
 ) -> tuple[float, float | None]:
     """By how much the second arrangement trails the first, and the margin of that."""
     if choices.showings is None:
-        first, second = (getattr(each, f"expected_{options.objective}") for each in arrangements[:2])
+        first, second = (
+            getattr(each, f"expected_{options.objective}") for each in arrangements[:2]
+        )
         return round(first - second, 9), None
     behind = choices.showings[1].behind
     if (choices.ranks[0] == choices.ranks[1]).all():

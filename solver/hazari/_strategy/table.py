@@ -107,6 +107,12 @@ def _from_bytes(content: bytes) -> Table:
     if any(part.shape != SHAPE or part.dtype != np.uint16 for part in (win, loot)):
         raise ValueError("wrong shape")
     # The pruned search is only right for chances that never fall.
-    if (win[..., 1:] < win[..., :-1]).any() or win.max() > SCALES["tricks"] or (loot > _MOST_LOOT).any():
+    if (
+        (win[..., 1:] < win[..., :-1]).any()
+        or win.max() > SCALES["tricks"]
+        or (loot > _MOST_LOOT).any()
+    ):
         raise ValueError("impossible values")
-    return Table(Rules(**about["rules"]), about["opponents"], about["seed"], about["deals"], win, loot)
+    return Table(
+        Rules(**about["rules"]), about["opponents"], about["seed"], about["deals"], win, loot
+    )

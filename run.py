@@ -1,0 +1,47 @@
+"""Run the solver or its tests from a clone, with nothing but Python 3.11 or later.
+
+    python3 run.py "AS KS QS AH AD 9C 9D 7H 6H 5C 4D 3S 2C"    any hazari-solve arguments
+    python3 run.py test                                        any pytest arguments may follow
+
+The first run makes .venv and installs into it. Later runs install again only if they must.
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def set_up(requirement: str) -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("The solver needs Python 3.11 or later.")
+    wanted = f"{ROOT} {requirement}".encode() + (ROOT / "pyproject.toml").read_bytes()
+    stamp = VENV / f"installed-{hashlib.sha256(wanted).hexdigest()[:16]}"
+    if stamp.exists() and PYTHON.exists():
+        return
+    print("Setting up .venv. This takes a minute, once.", file=sys.stderr)
+    install = ["install", "--quiet", "--disable-pip-version-check", "--editable", requirement]
+    for step in ([sys.executable, "-m", "venv", str(VENV)], [str(PYTHON), "-m", "pip", *install]):
+        if subprocess.call(step, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr):
+            sys.exit("Setting up failed; the cause is above.")
+    stamp.touch()
+
+
+def main(arguments: "list[str]") -> int:
+    if arguments[:1] == ["test"]:
+        set_up(".[test]")
+        return subprocess.call([str(PYTHON), "-m", "pytest", *arguments[1:]], cwd=ROOT)
+    set_up(".")
+    command = [str(PYTHON), "-m", "hazari", *arguments]
+    if os.name == "posix":
+        os.execv(PYTHON, command)  # so that signals reach the solver itself
+    return subprocess.call(command)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

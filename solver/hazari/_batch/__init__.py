@@ -1,0 +1,1 @@
+"""Many hands from files: readers, the chunk function, writers and the summary."""

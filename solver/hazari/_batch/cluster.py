@@ -1,0 +1,114 @@
+"""Running tasks on a Dask cluster."""
+
+import logging
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager, suppress
+from functools import partial
+from typing import Any
+
+import hazari
+from hazari._batch.totals import Totals
+from hazari._batch.work import Task
+from hazari._errors import HazariError, quoted, reason_of
+
+Runner = Callable[[Iterable[Task]], Iterator[tuple[bytes, Totals]]]
+
+_CONNECT_SECONDS = 10
+_NO_WORKER_SECONDS = 30
+_MOST_IN_FLIGHT = 256
+
+
+@contextmanager
+def cluster_runner(address: str) -> Iterator[Runner]:
+    try:
+        import distributed
+    except ImportError:
+        raise HazariError(
+            '--scheduler needs the extra "dask": pip install ".[dask]" in a clone'
+        ) from None
+    if not isinstance(address, str) or not address.strip():
+        raise HazariError(f"the scheduler must be an address, not {quoted(address)}")
+    logger = logging.getLogger("distributed")
+    level = logger.level
+    logger.setLevel(logging.CRITICAL)  # Its tracebacks would bury the one line that we print.
+    try:
+        with _blaming_the_cluster(address):
+            client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        try:
+            with _blaming_the_cluster(address):
+                client.run(_on_worker(), None)
+            yield partial(_run_in_order, client, address)
+        finally:
+            with suppress(Exception):
+                client.close(timeout=0.5)
+    finally:
+        logger.setLevel(level)
+
+
+def _on_worker() -> Callable[[Task | None], Any]:
+    """A closure travels by value, so it runs whichever version the worker has, or none."""
+    expected = hazari.__version__
+
+    def run(task: Task | None) -> Any:
+        try:
+            import hazari as installed
+
+            found = installed.__version__
+        except ImportError:
+            found = "none"
+        if found != expected:
+            raise RuntimeError(
+                f"a worker has hazari-solver version {found}, but this is {expected}"
+            )
+        from hazari._batch.work import run_task
+
+        return task and run_task(task)
+
+    return run
+
+
+def _run_in_order(
+    client: Any, address: str, tasks: Iterable[Task]
+) -> Iterator[tuple[bytes, Totals]]:
+    pending: deque[Any] = deque()
+    with _blaming_the_cluster(address):
+        in_flight = min(2 * max(sum(client.nthreads().values()), 2), _MOST_IN_FLIGHT)
+    for number, task in enumerate(tasks):
+        with _blaming_the_cluster(address):
+            # Bound in, or Dask would take the task's rows apart looking for futures.
+            pending.append(client.submit(partial(_on_worker(), task), pure=False, priority=-number))
+        if len(pending) >= in_flight:
+            yield _result(client, address, pending.popleft())
+    while pending:
+        yield _result(client, address, pending.popleft())
+
+
+def _result(client: Any, address: str, future: Any) -> Any:
+    staffed = time.monotonic()
+    with _blaming_the_cluster(address):
+        while True:
+            with suppress(TimeoutError):
+                return future.result(timeout=1)
+            if client.status != "running":
+                raise CancelledError
+            if client.sync(client.scheduler.ncores, callback_timeout=_CONNECT_SECONDS * 6):
+                staffed = time.monotonic()
+            elif time.monotonic() - staffed > _NO_WORKER_SECONDS:
+                raise RuntimeError(f"it has had no workers for {_NO_WORKER_SECONDS} seconds")
+
+
+@contextmanager
+def _blaming_the_cluster(address: str) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, CancelledError) as error:
+        raise HazariError(
+            f"the scheduler at {quoted(address, 200)} has stopped or cannot be reached"
+        ) from error
+    except Exception as error:
+        raise HazariError(
+            f"cannot use the scheduler at {quoted(address, 200)}: {reason_of(error)}"
+        ) from error

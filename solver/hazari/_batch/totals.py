@@ -1,0 +1,93 @@
+"""Running totals of a batch, in integers so that chunks add up the same way in any run."""
+
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from hazari._batch.analyse import Analysis
+from hazari._batch.columns import TYPE_OF_RANK
+from hazari._errors import printable
+from hazari._kernels.jit import Array
+from hazari._options import Options
+from hazari._rules import TYPES
+from hazari._strategy.describe import played_groups
+from hazari._strategy.margins import Mean
+
+UNITS = {"tricks": 1_000_000, "points": 10_000}  # integer steps in one of each
+_ERRORS_KEPT = 5
+
+
+@dataclass
+class Totals:
+    """Everything here is plain data, as a checkpoint stores it."""
+
+    rows: int = 0
+    bad: int = 0
+    means: dict[str, Mean] = field(default_factory=dict)
+    types: list[list[int]] = field(default_factory=lambda: [[0] * len(TYPES)] * 4)  # [trick][type]
+    errors: list[dict[str, Any]] = field(default_factory=list)  # the first few
+    mistakes: list[dict[str, Any]] = field(default_factory=list)  # the costliest
+
+    @classmethod
+    def from_dict(cls, stored: dict[str, Any]) -> "Totals":
+        means = {name: Mean(**mean) for name, mean in stored["means"].items()}
+        return replace(cls(**stored), means=means)
+
+    def add(self, later: "Totals", top: int) -> None:
+        self.rows += later.rows
+        self.bad += later.bad
+        self.means |= {name: self.mean(name) + mean for name, mean in later.means.items()}
+        self.types = np.add(self.types, later.types).tolist()
+        self.errors = (self.errors + later.errors)[:_ERRORS_KEPT]
+        self.mistakes = sorted(self.mistakes + later.mistakes, key=lambda each: -each["loss"])[:top]
+
+    def mean(self, name: str) -> Mean:
+        return self.means.get(name, Mean())
+
+
+def totals_of(analysis: Analysis, options: Options, origin: str) -> Totals:
+    good, played, lines = analysis.good, analysis.played, analysis.parsed.lines
+    means = {
+        "tricks": _in_units(played.tricks[good], "tricks"),
+        "points": _in_units(played.points[good], "points"),
+        "loss": _in_units(analysis.loss[analysis.graded], options.objective),
+    }
+    for name, won in (("tricks", analysis.tricks), ("points", analysis.points)):
+        by_seat = won[analysis.refereed].reshape(-1, 4).T
+        means |= {f"seat{seat}_{name}": Mean.of(values) for seat, values in enumerate(by_seat, 1)}
+    types = [
+        np.bincount(TYPE_OF_RANK.take(ranks[good]), minlength=len(TYPES))
+        for ranks in played.ranks.T
+    ]
+    errors = [
+        {"line": int(lines[row]), "error": printable(origin + analysis.faults[row][1])}
+        for row in sorted(analysis.faults)[:_ERRORS_KEPT]
+    ]
+    losing = np.flatnonzero(analysis.loss > 0)
+    costliest = losing[np.argsort(-analysis.loss[losing], kind="stable")[: options.top]]
+    mistakes = [_mistake(analysis, row, options, origin) for row in costliest]
+    return Totals(
+        len(good), len(analysis.faults), means, np.array(types).tolist(), errors, mistakes
+    )
+
+
+def _in_units(values: Array, objective: str) -> Mean:
+    return Mean.of(np.rint(values * UNITS[objective]))
+
+
+def _mistake(analysis: Analysis, row: int, options: Options, origin: str) -> dict[str, Any]:
+    parsed = analysis.parsed
+    played, best = (
+        [asdict(group) for group in played_groups(options.rules, each.groups[row], each.ranks[row])]
+        for each in (analysis.played, analysis.best)
+    )
+    return {
+        "source": origin.removesuffix(": ") or None,
+        "line": int(parsed.lines[row]),
+        "id": parsed.ids[row] if parsed.ids else None,
+        "seat": int(parsed.seats[row]) or None,
+        "loss": float(analysis.loss[row]),
+        "played": played,
+        "best": best,
+    }
