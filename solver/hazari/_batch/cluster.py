@@ -31,10 +31,7 @@ def cluster_runner(address: str) -> Iterator[Runner]:
         ) from None
     if not isinstance(address, str) or not address.strip():
         raise HazariError(f"the scheduler must be an address, not {quoted(address)}")
-    logger = logging.getLogger("distributed")
-    level = logger.level
-    logger.setLevel(logging.CRITICAL)  # Its tracebacks would bury the one line that we print.
-    try:
+    with _quiet("distributed"), _quiet("tornado.application"):
         with _blaming_the_cluster(address):
             client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         try:
@@ -44,6 +41,16 @@ def cluster_runner(address: str) -> Iterator[Runner]:
         finally:
             with suppress(Exception):
                 client.close(timeout=0.5)
+
+
+@contextmanager
+def _quiet(name: str) -> Iterator[None]:
+    """Dask logs tracebacks that would bury the one line that we print."""
+    logger = logging.getLogger(name)
+    level = logger.level
+    logger.setLevel(logging.CRITICAL)
+    try:
+        yield
     finally:
         logger.setLevel(level)
 
@@ -52,7 +59,7 @@ def _on_worker() -> Callable[[Task | None], Any]:
     """A closure travels by value, so it runs whichever version the worker has, or none."""
     expected = hazari.__version__
 
-    def run(task: Task | None) -> Any:
+    def run(task: Any) -> Any:  # Naming a class here would make it travel too.
         try:
             import hazari as installed
 

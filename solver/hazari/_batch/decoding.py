@@ -37,7 +37,7 @@ def text_blocks(head: bytes, rest: Iterable[bytes]) -> Iterator[bytes]:
         wide = codecs.iterdecode(chain([head], rest), encoding, "replace")
         rest = (text.encode() for text in wide)
         head = next(rest, b"")
-    if 10 * (len(head) - len(head.translate(None, _CONTROLS))) > len(head) or b"\0" in head[:64]:
+    if len(head) - len(head.translate(None, _CONTROLS)) > 2 + len(head) // 50:
         raise HazariError("it is a binary file, not text, xlsx, Parquet or gzip")
     after_return = False
     for block in chain([head.removeprefix(codecs.BOM_UTF8)], rest):

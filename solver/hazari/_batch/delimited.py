@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from hazari._batch.chunks import Entry
+from hazari._batch.formulas import unguarded
 from hazari._batch.layout import AmbiguousError
 from hazari._batch.lines import count_cards, is_readable
 from hazari._batch.tabular import Plan, Row, plan_table, table_entries
@@ -26,7 +27,7 @@ def plan_delimited(sample: Sequence[Line], chosen: Sequence[str]) -> tuple[str, 
         separators, skipped, sample = declared[1], sample[0][0], sample[1:]
     readings, doubts = [], []
     for separator in separators:
-        rows = list(split_rows(sample, separator))
+        rows = list(_split_rows(sample, separator))
         split = [row for row in rows if not isinstance(row, Entry)]
         try:
             if plan := plan_table(split, chosen):
@@ -50,7 +51,16 @@ def plan_delimited(sample: Sequence[Line], chosen: Sequence[str]) -> tuple[str, 
     return None
 
 
-def split_rows(lines: Iterable[Line], separator: str) -> Iterator[Row | Entry]:
+def delimited_entries(lines: Iterable[Line], separator: str, plan: Plan) -> Iterator[Entry]:
+    rows = _split_rows(lines, separator)
+    if plan.layout.is_own_output:
+        rows = (
+            row if isinstance(row, Entry) else (row[0], [*map(unguarded, row[1])]) for row in rows
+        )
+    return table_entries(plan, rows)
+
+
+def _split_rows(lines: Iterable[Line], separator: str) -> Iterator[Row | Entry]:
     """A quoted cell may span lines. If its quote is never closed, only its own line is bad."""
     source, ahead = iter(lines), deque[Line]()
     while line := ahead.popleft() if ahead else next(source, None):

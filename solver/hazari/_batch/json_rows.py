@@ -17,6 +17,7 @@ from hazari._errors import HazariError, quoted
 MAX_NESTING = 32
 _MOST_LAYOUTS = 1000
 _NOT_SPACE = re.compile(r"[^\s\x1a]")
+_LIST_OF_CARDS = re.compile(r'\[(?:\s*"[^"]{2,4}"\s*,){3}')  # one hand, not an array of them
 
 Item = tuple[int, object]  # its line, and its value
 
@@ -72,6 +73,9 @@ class _Cursor:
         self._at += found
         return found
 
+    def is_at(self, pattern: re.Pattern[str]) -> bool:
+        return pattern.match(self._text, self._at) is not None
+
     def item(self) -> Item:
         self.peek()
         while True:
@@ -108,7 +112,7 @@ def document_items(blocks: Iterable[bytes]) -> Iterator[Item]:
     """The items of an array, or objects one after another, laid out in any way."""
     cursor = _Cursor(blocks)
     while cursor.peek():
-        if not cursor.take("["):
+        if cursor.is_at(_LIST_OF_CARDS) or not cursor.take("["):
             yield cursor.item()
             continue
         while not cursor.take("]"):

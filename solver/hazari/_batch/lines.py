@@ -45,10 +45,10 @@ def hands_in(text: str) -> list[str]:
     """The text itself if it is meant as one hand, or its four parts if as a deal."""
     if hands := in_seat_order(text):
         return hands
-    if "/" in text:
-        return _four(text.split("/"))
     if len(text) > MAX_TEXT or count_cards(text) < 2 * HAND_SIZE:
         return [text]
+    if "/" in text:
+        return _four(text.split("/"))
     for separator in _BETWEEN_HANDS:
         parts = [part for part in separator.split(text) if not is_blank(part)]
         if len(parts) == 4:

@@ -18,7 +18,7 @@ from hazari._batch import json_rows
 from hazari._batch.binary_tables import parquet_rows, sheets_of
 from hazari._batch.chunks import Chunk, Entry, Lines, in_chunks
 from hazari._batch.decoding import decoded, numbered_lines, text_blocks, whole_lines
-from hazari._batch.delimited import plan_delimited, split_rows
+from hazari._batch.delimited import delimited_entries, plan_delimited
 from hazari._batch.lines import count_cards, is_blank, is_comment
 from hazari._batch.pbn import pbn_entries
 from hazari._batch.tabular import SAMPLE_ROWS, Row, is_empty, plan_table, table_entries
@@ -102,8 +102,8 @@ class Source:
         if reading := plan_delimited(sample, self._chosen):
             separator, plan = reading
             self.notes += plan.notes
-            rows = split_rows(numbered_lines(chain(seen, blocks)), separator)
-            return in_chunks(table_entries(plan, rows), self._hands_per_chunk)
+            entries = delimited_entries(numbered_lines(chain(seen, blocks)), separator, plan)
+            return in_chunks(entries, self._hands_per_chunk)
         if len(sample) < SAMPLE_ROWS and not any(count_cards(text) for _, text in sample):
             raise HazariError(f"it holds no cards; it starts {quoted(sample[0][1])}")
         return _line_chunks(chain(seen, blocks), _BYTES_PER_HAND * self._hands_per_chunk)
@@ -127,18 +127,16 @@ class Source:
 
 def _form_of(start: str, extension: str) -> str:
     """By content first, as an extension may be missing or wrong."""
-    first_line, _, rest = start.partition("\n")
     if extension == ".pbn" or (start[:1] in "%[{;" and _PBN_TAG.search(start)):
         return "pbn"
-    if extension in (".jsonl", ".ndjson"):
-        return "jsonl"
-    if (start.startswith("{") and (":" in start or extension == ".json")) or _JSON_ARRAY.match(
-        start
-    ):
-        whole_lines = any(map(json_rows.is_json, [first_line, *rest.split("\n")[:3]]))
-        objects = start.startswith("{") and first_line.strip() != "{" and whole_lines
-        return "jsonl" if objects or (rest and json_rows.is_json(first_line)) else "json"
-    return "lines"
+    first, *later = start.split("\n", 4)
+    if start.startswith("{") and ":" in start:
+        # A broken first line must not hide that the lines after it are JSON.
+        by_line = first.strip() != "{" and any(map(json_rows.is_json, [first.rstrip(", "), *later]))
+        return "jsonl" if by_line else "json"
+    if _JSON_ARRAY.match(start):
+        return "jsonl" if later and json_rows.is_json(first) else "json"
+    return "jsonl" if extension in (".jsonl", ".ndjson", ".json") else "lines"
 
 
 def _first_lines(

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from hazari._batch.chunks import Entry, deal_entries
-from hazari._batch.formulas import unguarded
 from hazari._batch.layout import Cells, Layout, find_layout, names_columns
 from hazari._batch.lines import count_cards, is_blank, is_comment
 from hazari._cards import HAND_SIZE
@@ -101,13 +100,7 @@ def row_entries(layout: Layout, line: int, cells: Cells) -> list[Entry]:
     if layout.is_own_output:
         seat, error = (cell(layout.names.index(column)).strip() for column in ("seat", "error"))
         seated = int(seat[0]) if seat.removesuffix(".0") in ("1", "2", "3", "4") else 0
-        entry = Entry(
-            line,
-            name and unguarded(name),
-            unguarded(entry.text),
-            seated,
-            unguarded(error) or entry.error,
-        )
+        entry = entry._replace(seat=seated, error=error or entry.error)
     return [entry]
 
 

@@ -1,0 +1,91 @@
+"""Hands and helpers that many tests share."""
+
+import os
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+import numpy as np
+
+from hazari._cards import IDS, cards_of, mask_of
+
+ROOT = Path(__file__).resolve().parents[1]
+COMMAND = str(Path(sysconfig.get_path("scripts")) / "hazari-solve")
+
+HAND = "AS KS QS AH AD 9C 9D 7H 6H 5C 4D 3S 2C"
+ARRANGED = "AS AH AD | 7H 6H 5C | 4D 3S 2C | KS QS 9C 9D"
+ILLEGAL = "AS KS QS | 7H 6H 5C | 9C 9D AH | AD 4D 3S 2C"
+WORKED_DEAL = [
+    "6C 5D 4C | KS TS 3S | QC 8C 2C | KD TH 9H 5H",
+    "TD 9D 8D | AH KH QD | AS 3C 2S | TC 8H 6S 4S",
+    "JS JH JC | AC KC QH | 7H 6H 5S | 9C 5C 2H 2D",
+    "7S 7D 7C | AD 6D 3D | QS 9S 8S | JD 4H 4D 3H",
+]
+ODD_HANDS = {
+    "one suit": "AKQJT98765432...",
+    "fours of a kind": "AKQJ.AKQ.AKQ.AKQ",
+    "four of a kind": "K972.J74.Q73.A75",
+    "six pairs": "AQT2.AQT.864.864",
+    "few runs": "AQ92.J86.Q53.J95",
+    "no pair": "AJ85.K94.Q73.T62",
+    "A-2-3 with A-K-Q": "AKQ32.A32.AKQ.87",
+    "four troys": "975.973.953.7532",
+    "one colour in every suit": "K95.K95.K95.K952",
+    "one colour run in every suit": "654.654.654.6543",
+    "two long suits": "AQT8642.KJ9753..",
+}
+
+
+def ids(text):
+    return [IDS[name] for name in text.replace("|", " ").split()]
+
+
+def random_hands(count, seed=0, pack=range(52)):
+    packs = np.tile(np.array(pack, np.int8), (count, 1))
+    return np.random.default_rng(seed).permuted(packs, axis=1)[:, :13].copy()
+
+
+def lopsided_hands(count, seed=0):
+    """Hands from packs of few values or few suits: full of troys, colour runs and ties."""
+    packs = [range(20), [*range(12), *range(40, 52)], range(0, 52, 2)]
+    packs += [
+        [card for card in range(52) if card // 4 % 2],
+        [card for card in range(52) if card // 4 % 3],
+    ]
+    return np.vstack([random_hands(count // len(packs), seed, pack) for pack in packs])
+
+
+def masks(hands):
+    return np.array([mask_of(hand) for hand in np.asarray(hands).tolist()])
+
+
+def groups_of(group_masks):
+    return [tuple(sorted(cards_of(int(mask)))) for mask in group_masks]
+
+
+def run(*arguments, stdin=None, env=None, command=(COMMAND,), **more):
+    """The real command. Notices that it is compiling are left out of stderr."""
+    done = subprocess.run(
+        [*command, *map(str, arguments)],
+        input=stdin,
+        capture_output=True,
+        encoding="utf-8",
+        env=os.environ | {"PYTHONIOENCODING": "utf-8"} | (env or {}),
+        timeout=600,
+        **more,
+    )
+    done.notices = done.stderr
+    lines = done.stderr.splitlines(keepends=True)
+    done.stderr = "".join(line for line in lines if not line.startswith("Compiling"))
+    return done
+
+
+def run_python(code, **more):
+    return run("-c", code, command=(sys.executable,), **more)
+
+
+def assert_refused(done, cause):
+    assert (done.returncode, done.stdout) == (2, "")
+    assert done.stderr.count("\n") == 1
+    assert cause in done.stderr
