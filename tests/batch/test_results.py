@@ -11,7 +11,26 @@ import hazari
 from hazari._cards import text_of
 from support import ARRANGED, HAND, ILLEGAL, WORKED_DEAL, assert_refused, ids, random_hands, run
 
-COLUMNS = ["line", "id", "seat", "hand", "group1", "group2", "group3", "group4", "type1", "type2", "type3", "type4", "expected_tricks", "expected_points", "tricks", "points", "loss", "error"]
+COLUMNS = [
+    "line",
+    "id",
+    "seat",
+    "hand",
+    "group1",
+    "group2",
+    "group3",
+    "group4",
+    "type1",
+    "type2",
+    "type3",
+    "type4",
+    "expected_tricks",
+    "expected_points",
+    "tricks",
+    "points",
+    "loss",
+    "error",
+]
 MIXED = "\n".join([HAND, ARRANGED, "=oops", " / ".join(WORKED_DEAL), ILLEGAL]) + "\n"
 
 

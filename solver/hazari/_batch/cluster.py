@@ -31,7 +31,7 @@ def cluster_runner(address: str) -> Iterator[Runner]:
         ) from None
     if not isinstance(address, str) or not address.strip():
         raise HazariError(f"the scheduler must be an address, not {quoted(address)}")
-    with _quiet("distributed"), _quiet("tornado.application"):
+    with _quiet("distributed"), _quiet("distributed.client"), _quiet("tornado.application"):
         with _blaming_the_cluster(address):
             client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         try:

@@ -1,5 +1,6 @@
 """The entry point: which command runs, and how every kind of ending is reported."""
 
+import gc
 import io
 import os
 import sys
@@ -71,7 +72,12 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     _progress.listen(StderrListener())
-    sys.exit(_run(sys.argv[1:]))
+    # Importing numba makes many objects and little garbage. Collecting less often, and not at all
+    # on the way out, saves a fifth of a one-hand run.
+    gc.set_threshold(100_000)
+    code = _run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(code)
 
 
 def _run(args: list[str]) -> Any:

@@ -1,0 +1,50 @@
+"""Rewrite slowest_hands.txt: take the slowest of many random hands, and swap cards to slow them.
+
+python bench/find_slowest.py
+"""
+
+from functools import partial
+
+import numpy as np
+
+from hazari._cards import text_of
+from hazari._kernels.convert import masks_of_rows
+from hazari._kernels.lookup import lookup_for
+from hazari._kernels.pruned import search_pruned
+from hazari._options import checked_options
+from hazari._strategy.tables import table_for
+from inputs import SLOWEST_HANDS, random_cards
+from timing import seconds
+
+KEPT = 20
+TABLE = table_for(checked_options())
+
+
+def cost(hand: tuple[int, ...]) -> float:
+    copies = masks_of_rows(np.array([hand])).repeat(20)
+    search = partial(search_pruned, lookup_for(TABLE.rules), TABLE.scores("tricks"), copies)
+    return min(seconds(search) for _ in range(3))
+
+
+def climb(hand: tuple[int, ...]) -> tuple[int, ...]:
+    for _ in range(8):
+        unseen = set(range(52)) - set(hand)
+        swaps = [
+            (*hand[:place], card, *hand[place + 1 :]) for place in range(13) for card in unseen
+        ]
+        hand = max([hand, *swaps], key=cost)
+    return tuple(sorted(hand, reverse=True))
+
+
+def main() -> None:
+    starts = sorted(map(tuple, random_cards(100_000).tolist()), key=cost)[-2 * KEPT :]
+    slowest = sorted(set(map(climb, starts)), key=cost, reverse=True)[:KEPT]
+    lines = [
+        "# The slowest hands known for the pruned search, from find_slowest.py.",
+        *map(text_of, slowest),
+    ]
+    SLOWEST_HANDS.write_text("\n".join(lines) + "\n")
+
+
+if __name__ == "__main__":
+    main()

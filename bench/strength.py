@@ -1,0 +1,123 @@
+"""How strong the players are, what the best reply gains, and whether the margins hold.
+
+python bench/strength.py [players] [replies] [margins]
+"""
+
+import argparse
+from dataclasses import replace
+
+import numpy as np
+
+import hazari
+from hazari._kernels.convert import masks_of_rows
+from hazari._options import Options, checked_options
+from hazari._strategy.arena import play_from_each_seat
+from hazari._strategy.calibrate import calibrate
+from hazari._strategy.choose import choose
+from hazari._strategy.dealing import numbered_deals
+from hazari._strategy.margins import Mean
+from hazari._strategy.players import arrange_deals, table_player
+from hazari._strategy.sampling import Sample
+from hazari._strategy.tables import table_for
+from hazari._threads import ordered_map, spans
+from hazari._wording import figure
+from inputs import RULE_SETS, random_cards
+
+FITTING_DEALS = 4_000_000
+SCORING_DEALS = 1_000_000
+REPLY_HANDS = 2500
+REPLY_SAMPLES = 40_000
+
+
+def players() -> None:
+    print(
+        "| player | field | tricks over par | points over par | matches won, % |\n|---|---|--:|--:|--:|"
+    )
+    pairs = [("expert", "greedy"), ("expert", "random"), ("points", "expert"), ("greedy", "expert")]
+    for player, field in [*pairs, ("random", "expert"), ("sampled", "expert")]:
+        contest = hazari.arena(player, field, matches=500 if player == "sampled" else 50_000)
+        cells = (
+            figure(contest.tricks_edge, contest.tricks_margin, 4, "+"),
+            figure(contest.points_edge, contest.points_margin, 2, "+"),
+            figure(100 * contest.match_share, 100 * contest.match_margin, 1),
+        )
+        print("|", " | ".join([player, field, *cells]), "|", flush=True)
+
+
+def fitted_reply(options: Options) -> str:
+    """A table for each seat, fitted against the experts on one seed and scored on another."""
+    expert = table_player(table_for(options))
+    reply = calibrate(options.rules, "expert", 1, FITTING_DEALS, options.workers, field=expert)
+
+    def edge(numbers: range) -> Mean:
+        deals = numbered_deals(2, numbers)
+        seats = [table_player(reply, seat=seat + 1)(deals[:, seat].copy()) for seat in range(4)]
+        own = tuple(np.stack(part, axis=1) for part in zip(*seats, strict=True))
+        tricks, _ = play_from_each_seat(own, arrange_deals(expert, deals))
+        return Mean.of(tricks.trace(axis1=1, axis2=2) - 4)
+
+    gain = sum(ordered_map(edge, spans(SCORING_DEALS, 10_000), options.workers), Mean())
+    return figure(gain.value(4), gain.margin(4), 4, "+")
+
+
+def sampled_reply(options: Options) -> str:
+    """Choose on one sample with the seat known; score both choices on another, deal by deal."""
+    table, hands = table_for(options), masks_of_rows(random_cards(REPLY_HANDS, seed=3))
+    expert_groups, expert_ranks = table_player(table)(hands)
+
+    def gain(row: int) -> int:
+        choosing = replace(options, samples=REPLY_SAMPLES, seed=4, seat=row % 4 + 1, workers=1)
+        chosen = choose(int(hands[row]), table, choosing)
+        if (chosen.ranks[0] == expert_ranks[row]).all():
+            return 0
+        ranks, groups = (
+            np.vstack([chosen.ranks, expert_ranks[row]]),
+            np.vstack([chosen.groups, expert_groups[row]]),
+        )
+        reply, expert = Sample(int(hands[row]), table, replace(choosing, seed=5)).totals(
+            ranks, groups
+        )
+        return reply - expert
+
+    gains = Mean.of(np.array(list(ordered_map(gain, range(len(hands)), options.workers))))
+    return figure(gains.value(REPLY_SAMPLES), gains.margin(REPLY_SAMPLES), 4, "+")
+
+
+def replies() -> None:
+    print("| rules | fitted table | sampled player |\n|---|--:|--:|")
+    for name, rules in RULE_SETS.items():
+        options = checked_options(**rules)
+        print(f"| {name} | {fitted_reply(options)} | {sampled_reply(options)} |", flush=True)
+
+
+def margins() -> None:
+    """Default intervals against a run of 20 times the samples, on another seed."""
+    held, errors = {"tricks": [], "points": [], "win": []}, []
+    for hand in random_cards(300, seed=6):
+        short = hazari.solve(hand, top=1).best
+        groups = [group.cards for group in short.groups]
+        long = hazari.review(groups, samples=400_000, seed=1).yours
+        held["tricks"].append(
+            abs(short.expected_tricks - long.expected_tricks) <= short.tricks_margin
+        )
+        held["points"].append(
+            abs(short.expected_points - long.expected_points) <= short.points_margin
+        )
+        for near, far in zip(short.groups, long.groups, strict=True):
+            held["win"].append(abs(near.win - far.win) <= near.win_margin)
+        errors.append(hazari.review(groups, samples=0).yours.expected_tricks - long.expected_tricks)
+    for name, hits in held.items():
+        share = Mean.of(np.array(hits))
+        print(
+            f"{name}: {figure(share.value(0.01), share.margin(0.01), 1)}% of {len(hits)} intervals hold"
+        )
+    print(f"The table's expected tricks is off by {np.sqrt(np.mean(np.square(errors))):.3f} (rms)")
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (players, replies, margins)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", type=parts.__getitem__)
+    for part in parser.parse_args().parts or parts.values():
+        part()
+        print()
