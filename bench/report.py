@@ -13,7 +13,6 @@ import tempfile
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from statistics import median
 from typing import NamedTuple
 
 import numba
@@ -204,9 +203,7 @@ def main() -> int:
             for row in part(baseline, Path(folder)):
                 print(row, flush=True)
                 missed |= row.missed
-    print(
-        f"\nBaseline: {median(baseline.rates):,.0f} hands a second ({min(baseline.rates):,}–{max(baseline.rates):,})."
-    )
+    print("\nBaseline: {:,.0f} hands a second ({:,}–{:,}).".format(*Ratio.of(baseline.rates)))
     return int(missed)
 
 

@@ -15,8 +15,8 @@ from hazari._options import checked_options
 from hazari._rules import LOWEST_TROY, RANKS, STANDARD, TYPE_STARTS, TYPES, strengths, type_of
 from hazari._strategy.margins import Mean
 from hazari._strategy.tables import table_for
-from hazari._wording import figure
 from inputs import random_cards
+from strength import percent
 
 CHANCES = table_for(checked_options()).chances(None)
 PLOT = Path(__file__).parents[1] / "docs" / "win-chance.png"
@@ -65,9 +65,7 @@ def broken_troys() -> None:
     print("\n| a hand's only troy | broken up, % |\n|---|--:|")
     for value in range(12, -1, -1):
         share = Mean.of(broken[counts[lone].argmax(axis=1) == value])
-        print(
-            f"| {values_of(LOWEST_TROY + value)} | {figure(share.value(0.01), share.margin(0.01), 1)} |"
-        )
+        print(f"| {values_of(LOWEST_TROY + value)} | {percent(share)} |")
 
 
 if __name__ == "__main__":

@@ -29,10 +29,13 @@ REPLY_HANDS = 2500
 REPLY_SAMPLES = 40_000
 
 
+def percent(share: Mean) -> str:
+    return figure(share.value(0.01), share.margin(0.01), 1)
+
+
 def players() -> None:
-    print(
-        "| player | field | tricks over par | points over par | matches won, % |\n|---|---|--:|--:|--:|"
-    )
+    print("| player | field | tricks over par | points over par | matches won, % |")
+    print("|---|---|--:|--:|--:|")
     pairs = [("expert", "greedy"), ("expert", "random"), ("points", "expert"), ("greedy", "expert")]
     for player, field in [*pairs, ("random", "expert"), ("sampled", "expert")]:
         contest = hazari.arena(player, field, matches=500 if player == "sampled" else 50_000)
@@ -108,9 +111,7 @@ def margins() -> None:
         errors.append(hazari.review(groups, samples=0).yours.expected_tricks - long.expected_tricks)
     for name, hits in held.items():
         share = Mean.of(np.array(hits))
-        print(
-            f"{name}: {figure(share.value(0.01), share.margin(0.01), 1)}% of {len(hits)} intervals hold"
-        )
+        print(f"{name}: {percent(share)}% of {len(hits)} intervals hold")
     print(f"The table's expected tricks is off by {np.sqrt(np.mean(np.square(errors))):.3f} (rms)")
 
 

@@ -21,6 +21,10 @@ def figure(value: float, margin: float | None, decimals: int, sign: str = "") ->
     return f"{text} ±{max(margin, 10**-decimals * (margin > 0)):.{decimals}f}"
 
 
+def lost(loss: float, margin: float | None, objective: str) -> str:
+    return f"{figure(loss, margin, DECIMALS[objective])} {objective} lost"
+
+
 def chance(odds: float, margin: float | None = None, certain: bool = False) -> str:
     """Only what is certain reads 100%."""
     if certain:

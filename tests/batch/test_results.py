@@ -77,6 +77,7 @@ def test_deals_are_refereed_as_play_does_and_arrangements_graded_as_review_does(
     ]
     assert [row["loss"] for row in found] == pytest.approx(losses)
     assert found[0]["loss"] > 0
+    assert found[4].get("loss_margin") == hazari.review(ARRANGED, samples=samples).loss_margin
 
 
 def test_an_illegal_arrangement_or_a_shared_card_spoils_only_its_own_rows(tmp_path):

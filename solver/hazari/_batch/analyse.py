@@ -84,7 +84,7 @@ def _illegal(rules: Rules, groups: Array, ranks: Array) -> dict[int, Fault]:
 
 def _blank(count: int) -> Verdicts:
     return Verdicts(
-        np.zeros((count, 4), np.int64), np.zeros((count, 4), np.int16), *np.zeros((4, count))
+        np.zeros((count, 4), np.int64), np.zeros((count, 4), np.int16), *np.zeros((5, count))
     )
 
 

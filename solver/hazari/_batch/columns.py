@@ -32,7 +32,7 @@ _FIELDS = [
     ("loss", pa.float64()),
     ("error", pa.string()),
 ]
-_MARGINS = [("tricks_margin", pa.float64()), ("points_margin", pa.float64())]
+_MARGINS = [(f"{name}_margin", pa.float64()) for name in ("tricks", "points", "loss")]
 
 
 def schema_for(options: Options) -> pa.Schema:
@@ -53,7 +53,6 @@ def result_table(analysis: Analysis, options: Options, origin: str) -> pa.Table:
             error, bad, pa.array([printable(origin + cause) for _, cause in faults])
         )
     types = (_where(good, TYPE_OF_RANK.take(ranks)) for ranks in played.ranks.T)
-    margins = (played.tricks_margin, played.points_margin) if options.samples else ()
     columns = [
         pa.array(parsed.lines),
         _id_column(parsed.ids, len(good)),
@@ -67,8 +66,10 @@ def result_table(analysis: Analysis, options: Options, origin: str) -> pa.Table:
         _where(analysis.refereed, analysis.points.astype(np.int16)),
         _where(analysis.graded, analysis.loss),
         error,
-        *(_where(good, margin) for margin in margins),
     ]
+    if options.samples:
+        columns += _where(good, played.tricks_margin), _where(good, played.points_margin)
+        columns.append(_where(analysis.graded, played.loss_margin))
     return pa.Table.from_arrays(columns, schema=schema_for(options))
 
 

@@ -32,6 +32,7 @@ class RowMistake:
     id: str | None
     seat: int | None
     loss: float
+    loss_margin: float | None
     played: tuple[PlayedGroup, ...]
     best: tuple[PlayedGroup, ...]
 

@@ -77,7 +77,7 @@ def _in_units(values: Array, objective: str) -> Mean:
 
 
 def _mistake(analysis: Analysis, row: int, options: Options, origin: str) -> dict[str, Any]:
-    parsed = analysis.parsed
+    parsed, margins = analysis.parsed, analysis.played.loss_margin
     played, best = (
         [asdict(group) for group in played_groups(options.rules, each.groups[row], each.ranks[row])]
         for each in (analysis.played, analysis.best)
@@ -88,6 +88,7 @@ def _mistake(analysis: Analysis, row: int, options: Options, origin: str) -> dic
         "id": parsed.ids[row] if parsed.ids else None,
         "seat": int(parsed.seats[row]) or None,
         "loss": float(analysis.loss[row]),
+        "loss_margin": float(margins[row]) if options.samples and margins is not None else None,
         "played": played,
         "best": best,
     }

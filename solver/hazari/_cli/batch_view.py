@@ -5,7 +5,7 @@ from typing import TextIO
 from hazari._batch.summary import Estimate, Summary
 from hazari._cli.screen import Screen, house_rules
 from hazari._cli.table_views import show_mistake
-from hazari._wording import DECIMALS, counted, figure, share
+from hazari._wording import DECIMALS, counted, figure, lost, share
 
 
 def show_summary(summary: Summary, stream: TextIO) -> None:
@@ -29,9 +29,8 @@ def show_summary(summary: Summary, stream: TextIO) -> None:
             "", screen.table([counted(summary.deals, "deal"), "tricks", "points"], rows, right=1)
         )
     for mistake in summary.mistakes:
-        show_mistake(
-            screen, mistake.place, mistake.loss, summary.objective, mistake.played, mistake.best
-        )
+        title = f"{lost(mistake.loss, mistake.loss_margin, summary.objective)}: {mistake.place}"
+        show_mistake(screen, title, mistake.played, mistake.best)
     odds = f"{counted(summary.samples, 'sample')} a hand" if summary.samples else "the table"
     screen.say(
         "", f"Odds from {odds}. ± is the 95% margin of a mean.", *house_rules(summary), style="dim"

@@ -6,7 +6,7 @@ from hazari._cli.screen import Screen, house_rules
 from hazari._errors import printable
 from hazari._results import Contest, Deal, PlayedGroup, Trick
 from hazari._rules import PAR_POINTS, PAR_TRICKS
-from hazari._wording import DECIMALS, counted, figure
+from hazari._wording import counted, figure, lost
 
 
 def show_deal(deal: Deal) -> None:
@@ -60,14 +60,10 @@ def show_contest(contest: Contest) -> None:
     screen.say(printable(title), "", style="bold")
     screen.say(screen.table(["", "result", "par", "edge"], _contest_rows(contest), right=1))
     for place, mistake in enumerate(contest.mistakes, 1):
-        show_mistake(
-            screen,
-            f"costliest hand {place}",
-            mistake.loss,
-            contest.objective,
-            mistake.played,
-            mistake.best,
+        title = (
+            f"{lost(mistake.loss, None, contest.objective)}, by the table: costliest hand {place}"
         )
+        show_mistake(screen, title, mistake.played, mistake.best)
     matches = f" in {counted(contest.matches, 'match')}" if contest.matches else ""
     size = f"{counted(contest.deals, 'deal')}{matches}, from all four seats; seed {contest.seed}."
     samples = [f"The sampled player takes {counted(contest.samples, 'sample')} a hand."] * (
@@ -77,20 +73,11 @@ def show_contest(contest: Contest) -> None:
 
 
 def show_mistake(
-    screen: Screen,
-    place: str,
-    loss: float,
-    objective: str,
-    played: tuple[PlayedGroup, ...],
-    best: tuple[PlayedGroup, ...],
+    screen: Screen, title: str, played: tuple[PlayedGroup, ...], best: tuple[PlayedGroup, ...]
 ) -> None:
-    screen.say(
-        "", f"{figure(loss, None, DECIMALS[objective])} {objective} lost: {place}", style="bold"
-    )
-    screen.say(
-        Text("  played  ") + screen.arrangement(played),
-        Text("  solver  ") + screen.arrangement(best),
-    )
+    screen.say("", title, style="bold")
+    screen.say(Text("  played  ") + screen.arrangement(played))
+    screen.say(Text("  solver  ") + screen.arrangement(best))
 
 
 def _contest_rows(contest: Contest) -> list[list[str]]:

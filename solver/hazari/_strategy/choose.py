@@ -67,6 +67,7 @@ class Verdicts:
     points: Array
     tricks_margin: Array | None = None
     points_margin: Array | None = None
+    loss_margin: Array | None = None  # of how far each trails its hand's best
 
     def of(self, objective: str) -> Array:
         return self.tricks if objective == "tricks" else self.points
@@ -77,7 +78,7 @@ def by_table(table: Table, seat: int | None, groups: Array, ranks: Array) -> Ver
     return Verdicts(groups, ranks, tricks, points)
 
 
-def by_samples(groups: Array, ranks: Array, showings: list[Showing]) -> Verdicts:
+def by_samples(groups: Array, ranks: Array, showings: list[Showing], objective: str) -> Verdicts:
     return Verdicts(
         groups,
         ranks,
@@ -85,6 +86,7 @@ def by_samples(groups: Array, ranks: Array, showings: list[Showing]) -> Verdicts
         np.array([showing.points.value() for showing in showings]),
         np.array([showing.tricks.cautious_margin(STEPS["tricks"]) for showing in showings]),
         np.array([showing.points.cautious_margin(STEPS["points"]) for showing in showings]),
+        np.array([showing.behind.cautious_margin(STEPS[objective]) for showing in showings]),
     )
 
 
@@ -110,14 +112,15 @@ def judge_many(
         return choose(int(hands[row]), table, replace(options, seat=seat, top=1), own)
 
     choices = list(ordered_map(choose_row, range(len(hands)), workers=1))
-    return _verdicts_at(choices, 0), _verdicts_at(choices, -1)
+    return _verdicts_at(choices, 0, options), _verdicts_at(choices, -1, options)
 
 
-def _verdicts_at(choices: list[Choices], place: int) -> Verdicts:
+def _verdicts_at(choices: list[Choices], place: int, options: Options) -> Verdicts:
     return by_samples(
         np.array([each.groups[place] for each in choices]),
         np.array([each.ranks[place] for each in choices]),
         [each.showings[place] for each in choices if each.showings],
+        options.objective,
     )
 
 

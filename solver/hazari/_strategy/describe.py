@@ -58,7 +58,7 @@ def played_groups(rules: Rules, groups: Array, ranks: Array) -> tuple[PlayedGrou
 def arrangements_of(choices: Choices, table: Table, options: Options) -> list[Arrangement]:
     showings = choices.showings
     verdicts = (
-        by_samples(choices.groups, choices.ranks, showings)
+        by_samples(choices.groups, choices.ranks, showings, options.objective)
         if showings
         else by_table(table, options.seat, choices.groups, choices.ranks)
     )

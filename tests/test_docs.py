@@ -1,0 +1,57 @@
+"""Every example in the docs runs as written, and the public names are the documented ones."""
+
+import os
+import re
+from dataclasses import fields, is_dataclass
+from pathlib import Path
+
+import pytest
+
+import hazari
+from support import COMMAND, HAND, ROOT, run, run_python
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(
+        rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE
+    )
+
+
+@pytest.mark.skipif(os.name != "posix", reason="the examples are for a POSIX shell")
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page, "(?:python|sh)")], ids=lambda page: page.name
+)
+def test_the_examples_run(page, tmp_path):
+    for code in blocks(page, "python"):
+        done = run_python(code, cwd=tmp_path)
+        assert done.returncode == 0, done.stderr
+        if "def arrange" in code:
+            (tmp_path / "mybot.py").write_text(code)
+    path = {"PATH": f"{Path(COMMAND).parent}{os.pathsep}{os.environ['PATH']}"}
+    for line in "".join(blocks(page, "sh")).splitlines():
+        if line.startswith("hazari-solve"):
+            done = run("-o", "pipefail", "-c", line, command=["bash"], cwd=tmp_path, env=path)
+            assert done.returncode == 0, (line, done.stderr)
+
+
+def test_the_readme_shows_what_the_command_prints():
+    assert blocks(PAGES[0], "text") == [run(HAND).stdout]
+
+
+def test_every_public_name_and_field_is_documented():
+    public = {name for name in vars(hazari) if not name.startswith("_")}
+    assert public == set(hazari.__all__) - {"__version__"}
+    results = filter(is_dataclass, vars(hazari).values())
+    public |= {field.name for result in results for field in fields(result)}
+    assert public <= set(re.findall(r"`(\w+)", (ROOT / "docs" / "library.md").read_text("utf-8")))
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for name, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+            target = page.parent / name if name else page
+            assert target.exists(), (page.name, name)
+            if anchor:
+                assert f"# {anchor.replace('-', ' ')}\n" in target.read_text("utf-8").lower()
