@@ -47,3 +47,23 @@ def _reserve(_typing_context: Any, size: Any) -> Any:
 # A constant number of int32 on the stack. The compiler knows that nothing else points to them, so
 # it can keep them in vector registers.
 local_int32s = cast(Callable[[int], Any], intrinsic(prefer_literal=True)(_reserve))
+
+
+def _greatest(_typing_context: Any, ranks: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        lanes = ir.Constant(ir.VectorType(ir.IntType(16), 8), None)
+        for lane, rank in enumerate(cgutils.unpack_tuple(builder, arguments[0])):
+            narrow = context.cast(builder, rank, ranks[lane], types.uint16)
+            lanes = builder.insert_element(lanes, narrow, ir.IntType(32)(lane))
+        shape = ir.FunctionType(ir.IntType(16), [lanes.type])
+        reduce = cgutils.get_or_insert_function(
+            builder.module, shape, "llvm.vector.reduce.umax.v8i16"
+        )
+        return builder.zext(builder.call(reduce, [lanes]), ir.IntType(64))
+
+    return types.int64(ranks), generate
+
+
+# The greatest of a tuple of up to eight ranks, in a vector register. The compiler turns a chain of
+# plain `max` into branches, which cards make unpredictable.
+greatest = cast(Callable[[tuple[int, ...]], int], intrinsic(_greatest))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from hazari._cards import CARD_POINTS, HONOURS, ONE_SUIT
-from hazari._kernels.bits import count_bits, highest_bit, unsigned, widened
+from hazari._kernels.bits import count_bits, greatest, highest_bit, unsigned, widened
 from hazari._kernels.jit import Array, Record, inline, kernel
 from hazari._rules import LOWEST_PAIR, LOWEST_TROY
 
@@ -50,11 +50,11 @@ def best_rank_from(lookup: Record, counts: int, cards: int) -> int:
     c, d, h, s = suits_of(cards)
     once, twice, thrice, _ = suits_of(counts)
     suited = lookup.best_suited
-    rank = widened(max(suited[c], suited[d], suited[h], suited[s], lookup.best_mixed[once]))
     pair = highest_bit(twice | 1)
     paired = pair_rank(pair, highest_bit(once ^ 1 << pair)) * (twice != 0)
     troy = (LOWEST_TROY + highest_bit(thrice)) * (thrice != 0)
-    return max(rank, paired, troy)
+    mixed = lookup.best_mixed[once]
+    return greatest((suited[c], suited[d], suited[h], suited[s], mixed, paired, troy))
 
 
 @inline

@@ -1,127 +1,45 @@
 """The pruned search, for weights that never fall as rank rises. docs/method.md has the proofs.
 
 Three groups are taken in descending rank, and the fourth is the best triple left. Strong groups
-(runs and better) are so few that every way to start with them is tried. Weak groups then continue
-each of those starts, best first, for as long as a bound can beat the best key found.
+(runs and better) are so few that every *start* made of them is listed. Weak groups then continue
+those starts that a bound leaves hope for.
+
+Branches on cards cannot be predicted, and a miss costs as much as a start. So BLOCK hands are listed
+together, through queues that keep an entry by adding 0 or 1 to their length.
 """
 
 import numpy as np
 
-from hazari._cards import EVERY_SUIT, ONE_SUIT
-from hazari._kernels.bits import highest_bit, lowest_bit, unsigned, widened
-from hazari._kernels.evaluate import best_rank_from, counts_of
-from hazari._kernels.jit import Array, Record, inline, kernel
+from hazari._cards import EVERY_SUIT
+from hazari._kernels.bits import highest_bit, unsigned, widened
+from hazari._kernels.evaluate import counts_of
+from hazari._kernels.jit import Array, Record, inline, kernel, new_record
 from hazari._kernels.lookup import IN_CLUBS
-from hazari._kernels.scores import BEST_SUITS, rank_in_key, suit_in_key, suit_key
-from hazari._kernels.stock import (
-    counts_after,
-    strong_ranks,
-    suits_making,
-    weak_bounds,
-    weak_rank_at_most,
-)
+from hazari._kernels.scores import rank_in_key, suit_in_key
+from hazari._kernels.stock import Node, finish, strong_ranks, suits_making, take
+from hazari._kernels.weak import BEST_WEAK, bounds_for, promise, weak_first, weak_second, weak_third
 from hazari._rules import LOWEST_RUN
 
-Node = tuple[int, int, int]  # the stock left (counts, cards), and the key of the groups taken
-Bounds = tuple[int, int, int, int]  # by trick: no weak group to come is better
+BLOCK = 32
+# A hand holds at most 12 runs, 12 colour runs and 4 troys. Starts of three groups are not stored.
+_MOST_STARTS = BLOCK * (1 + 28 + 28**2)
 
-_BEST_WEAK = LOWEST_RUN - 1
-# A hand holds at most 12 runs, 12 colour runs and 4 troys.
-_MOST_STARTS = 1 + 28 + 28**2 + 28**3
-_START = np.dtype([(field, np.int64) for field in ("counts", "cards", "key", "ranks")])
-
-
-@inline
-def _take(lookup: Record, scores: Record, trick: int, node: Node, rank: int, suits: int) -> Node:
-    """Take a group of a rank, in the lowest of `suits` if it is suited."""
-    counts, cards, key = node
-    shift = lowest_bit(suits)
-    counts = counts_after(lookup, counts, rank)
-    cards &= (counts & ONE_SUIT) * EVERY_SUIT & ~(lookup.needs[unsigned(rank), IN_CLUBS] << shift)
-    return counts, cards, key + scores.key[trick, unsigned(rank)] + suit_key(trick, shift * 5 >> 6)
-
-
-@inline
-def _finish(lookup: Record, scores: Record, node: Node, third: int) -> int:
-    """Add the fourth group. If too strong it is capped: the same groups in order score more."""
-    counts, cards, key = node
-    fourth = min(best_rank_from(lookup, counts, cards), third + lookup.fourth_allowance)
-    return widened(key + scores.key[3, unsigned(fourth)])
-
-
-@inline
-def _bounds(lookup: Record, trick: int, node: Node) -> Bounds:
-    """Bounds on a stock's weak groups, if the best of them is played in `trick`."""
-    first, second, third, fourth = weak_bounds(lookup, node[0], node[1])
-    if trick == 1:
-        second, third, fourth = first, second, third
-    elif trick == 2:
-        third, fourth = first, second
-    if lookup.fourth_allowance:  # A free fourth may be the best triple of all.
-        fourth = best_rank_from(lookup, node[0], node[1])
-    return first, second, third, fourth
-
-
-@inline
-def _promise(lookup: Record, scores: Record, trick: int, bounds: Bounds, limit: int) -> int:
-    """The most that weak groups can add from `trick` on: none beats its bound, or `limit`."""
-    total = BEST_SUITS + scores.key[3, unsigned(min(limit + lookup.fourth_allowance, bounds[3]))]
-    for later in range(trick, 3):
-        total += scores.key[later, unsigned(min(limit, bounds[later]))]
-    return widened(total)
-
-
-@inline
-def _weak_third(lookup: Record, scores: Record, node: Node, limit: int, best: int) -> int:
-    counts, cards, key = node
-    bounds = _bounds(lookup, 2, node)
-    while limit >= 0 and key + _promise(lookup, scores, 2, bounds, limit) > best:
-        rank = weak_rank_at_most(lookup, counts, cards, limit)
-        if rank < 0 or key + _promise(lookup, scores, 2, bounds, rank) <= best:
-            break
-        suits = suits_making(lookup, cards, rank)
-        while suits:
-            three = _take(lookup, scores, 2, node, rank, suits)
-            best = max(best, _finish(lookup, scores, three, rank))
-            suits &= suits - 1
-        limit = rank - 1
-    return best
-
-
-@inline
-def _weak_second(lookup: Record, scores: Record, node: Node, limit: int, best: int) -> int:
-    counts, cards, key = node
-    bounds = _bounds(lookup, 1, node)
-    while limit >= 0:
-        rank = weak_rank_at_most(lookup, counts, cards, limit)
-        if rank < 0 or key + _promise(lookup, scores, 1, bounds, rank) <= best:
-            break
-        suits = suits_making(lookup, cards, rank)
-        while suits:
-            best = _weak_third(
-                lookup, scores, _take(lookup, scores, 1, node, rank, suits), rank, best
-            )
-            suits &= suits - 1
-        limit = rank - 1
-    return best
-
-
-@inline
-def _weak_first(lookup: Record, scores: Record, node: Node, best: int) -> int:
-    counts, cards, _ = node
-    bounds, limit = _bounds(lookup, 0, node), _BEST_WEAK
-    while limit >= 0 and _promise(lookup, scores, 0, bounds, limit) > best:
-        rank = weak_rank_at_most(lookup, counts, cards, limit)
-        if rank < 0:
-            break
-        suits = suits_making(lookup, cards, rank)
-        while suits:
-            best = _weak_second(
-                lookup, scores, _take(lookup, scores, 0, node, rank, suits), rank, best
-            )
-            suits &= suits - 1
-        limit = rank - 1
-    return best
+_START = np.dtype(
+    [
+        ("counts", np.int64),
+        ("cards", np.int64),
+        ("key", np.int64),
+        ("untried", np.int64),  # the strong ranks it may take next, as bits
+        ("row", np.uint64),  # of its hand in the block
+    ]
+)
+_WORK = np.dtype(
+    [
+        ("best", np.int64, (BLOCK,)),  # key, by hand
+        ("room", np.int64, (3, BLOCK)),  # by trick and hand: the most that weak groups can add
+        ("queue", np.uint32, (_MOST_STARTS,)),
+    ]
+)
 
 
 @inline
@@ -130,59 +48,94 @@ def _node_of(start: Record) -> Node:
 
 
 @inline
-def _add_strong(
-    lookup: Record, scores: Record, trick: int, starts: Array, first: int, end: int
+def _begin(
+    lookup: Record, scores: Record, work: Record, start: Record, row: int, hand: int
+) -> None:
+    start.counts, start.cards, start.key, start.untried, start.row = (
+        counts_of(hand),
+        hand,
+        0,
+        -1,
+        row,
+    )
+    work.best[row] = -1
+    for trick in range(3):
+        bounds = bounds_for(lookup, trick, _node_of(start))
+        work.room[trick, row] = promise(lookup, scores, trick, bounds, BEST_WEAK)
+
+
+@inline
+def _take_next_strong(
+    lookup: Record,
+    scores: Record,
+    work: Record,
+    trick: int,
+    starts: Array,
+    start: Record,
+    made: int,
 ) -> int:
-    """Append every strong continuation of ``starts[first:end]``; return where they end."""
-    made = end
+    """Take a start's best untried rank. New starts go at `made`; returns where they end."""
+    node, untried, row = _node_of(start), start.untried, start.row
+    bit = highest_bit(untried)
+    rank = LOWEST_RUN + bit
+    start.untried = untried ^ 1 << bit
+    suits = suits_making(lookup, node[1], rank)
+    while True:
+        taken = take(lookup, scores, trick, node, rank, suits)
+        if trick == 2:
+            work.best[row] = max(work.best[row], finish(lookup, scores, taken, rank))
+        else:
+            longer = starts[unsigned(made)]
+            longer.counts, longer.cards, longer.key = taken
+            longer.untried, longer.row = untried, row
+            made += 1
+        suits &= suits - 1
+        if suits == 0:
+            return made
+
+
+@inline
+def _add_strong(
+    lookup: Record, scores: Record, work: Record, trick: int, starts: Array, first: int, end: int
+) -> int:
+    """Take every strong group from ``starts[first:end]``; return where the new starts end."""
+    queued, made = 0, end
     for index in range(first, end):
-        node = _node_of(starts[unsigned(index)])
-        ranks = strong_ranks(lookup, node[0], node[1]) & starts[unsigned(index)].ranks
-        while ranks:
-            bit = highest_bit(ranks)
-            suits = suits_making(lookup, node[1], LOWEST_RUN + bit)
-            while True:
-                start = starts[unsigned(made)]
-                start.counts, start.cards, start.key = _take(
-                    lookup, scores, trick, node, LOWEST_RUN + bit, suits
-                )
-                start.ranks = ranks
-                made += 1
-                suits &= suits - 1
-                if suits == 0:
-                    break
-            ranks ^= 1 << bit
+        start = starts[unsigned(index)]
+        start.untried &= strong_ranks(lookup, start.counts, start.cards)
+        work.queue[unsigned(queued)] = index
+        queued += start.untried != 0
+    while queued:
+        kept = 0
+        for place in range(queued):
+            index = work.queue[place]
+            made = _take_next_strong(lookup, scores, work, trick, starts, starts[index], made)
+            work.queue[unsigned(kept)] = index
+            kept += starts[index].untried != 0
+        queued = kept
     return made
 
 
 @inline
-def _best_key(lookup: Record, scores: Record, starts: Array, hand: int) -> int:
-    root = counts_of(hand), hand, 0
-    starts[0].counts, starts[0].cards, starts[0].key, starts[0].ranks = root[0], hand, 0, -1
-    ones = twos = threes = 0
-    end = 1
-    for trick in range(3):
-        ones, twos, threes, end = (
-            twos,
-            threes,
-            end,
-            _add_strong(lookup, scores, trick, starts, threes, end),
-        )
-    best = -1
-    for index in range(threes, end):
+def _add_weak(
+    lookup: Record, scores: Record, work: Record, trick: int, starts: Array, first: int, end: int
+) -> None:
+    """Continue those of ``starts[first:end]`` that their whole hand's bounds leave hope for."""
+    queued = 0
+    for index in range(first, end):
         start = starts[unsigned(index)]
-        best = max(
-            best, _finish(lookup, scores, _node_of(start), LOWEST_RUN + highest_bit(start.ranks))
-        )
-    room = _promise(lookup, scores, 2, _bounds(lookup, 2, root), _BEST_WEAK)
-    for index in range(twos, threes):
-        if starts[unsigned(index)].key + room > best:
-            best = _weak_third(lookup, scores, _node_of(starts[unsigned(index)]), _BEST_WEAK, best)
-    room = _promise(lookup, scores, 1, _bounds(lookup, 1, root), _BEST_WEAK)
-    for index in range(ones, twos):
-        if starts[unsigned(index)].key + room > best:
-            best = _weak_second(lookup, scores, _node_of(starts[unsigned(index)]), _BEST_WEAK, best)
-    return _weak_first(lookup, scores, root, best)
+        work.queue[unsigned(queued)] = index
+        queued += start.key + work.room[trick, start.row] > work.best[start.row]
+    for place in range(queued):
+        start = starts[work.queue[place]]
+        node, best = _node_of(start), work.best[start.row]
+        if trick == 2:
+            best = weak_third(lookup, scores, node, BEST_WEAK, best)
+        elif trick == 1:
+            best = weak_second(lookup, scores, node, BEST_WEAK, best)
+        else:
+            best = weak_first(lookup, scores, node, best)
+        work.best[start.row] = best
 
 
 @inline
@@ -211,15 +164,33 @@ def _choose_suits(lookup: Record, hand: int, key: int, groups: Array, ranks: Arr
 
 @kernel
 def _search(
-    lookup: Record, scores: Record, starts: Array, hands: Array, groups: Array, ranks: Array
+    lookup: Record,
+    scores: Record,
+    work: Record,
+    starts: Array,
+    hands: Array,
+    groups: Array,
+    ranks: Array,
 ) -> None:
-    for row in range(len(hands)):
-        key = _best_key(lookup, scores, starts, hands[row])
-        _choose_suits(lookup, hands[row], key, groups[row], ranks[row])
+    for first in range(0, len(hands), BLOCK):
+        size = min(BLOCK, len(hands) - first)
+        for row in range(size):
+            _begin(lookup, scores, work, starts[row], row, hands[first + row])
+        # `starts` holds the whole hands, then the starts of one group, then those of two.
+        ones = _add_strong(lookup, scores, work, 0, starts, 0, size)
+        twos = _add_strong(lookup, scores, work, 1, starts, size, ones)
+        _add_strong(lookup, scores, work, 2, starts, ones, twos)
+        # More strong groups first, as they set a high best early.
+        _add_weak(lookup, scores, work, 2, starts, ones, twos)
+        _add_weak(lookup, scores, work, 1, starts, size, ones)
+        _add_weak(lookup, scores, work, 0, starts, 0, size)
+        for row in range(size):
+            hand = unsigned(first + row)
+            _choose_suits(lookup, hands[hand], work.best[row], groups[hand], ranks[hand])
 
 
 def search_pruned(lookup: Record, scores: Record, hands: Array) -> tuple[Array, Array]:
     """The best partition of each hand, as (n, 4) masks and ranks."""
     groups, ranks = np.empty((len(hands), 4), np.int64), np.empty((len(hands), 4), np.int16)
-    _search(lookup, scores, np.empty(_MOST_STARTS, _START), hands, groups, ranks)
+    _search(lookup, scores, new_record(_WORK), np.empty(_MOST_STARTS, _START), hands, groups, ranks)
     return groups, ranks
