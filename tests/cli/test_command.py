@@ -119,6 +119,14 @@ def test_the_other_commands_print_the_library_result():
     assert json.loads(contest.stdout) == as_json(hazari.arena("points", "greedy", deals=500))
 
 
+def test_what_a_bot_prints_stays_out_of_the_result(tmp_path):
+    bot = "import hazari\ndef bot(hand):\n    print('thinking')\n"
+    bot += "    return [group.cards for group in hazari.solve(hand, samples=0).best.groups]\n"
+    (tmp_path / "chatty.py").write_text(bot)
+    done = run("arena", "chatty:bot", "--deals", 2, "--json", cwd=tmp_path)
+    assert (json.loads(done.stdout)["tricks"], done.stderr.count("thinking")) == (1, 8)
+
+
 def test_a_leading_void_is_not_an_option():
     assert run("-.AKQJT98.765432.-", "--samples", 0).returncode == 0
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import hazari
-from support import HAND, random_hands
+from support import HAND, random_hands, run_python
 
 HANDS = random_hands(40_000)
 FEW = HANDS[:50].astype(np.int64)
@@ -134,6 +134,26 @@ def answers(_):
 def test_many_threads_at_once():
     with ThreadPoolExecutor(6) as pool:
         assert set(pool.map(answers, range(6))) == {answers(0)}
+
+
+def test_the_very_first_calls_may_come_from_many_threads(tmp_path):
+    code = f"""
+from concurrent.futures import ThreadPoolExecutor
+import hazari
+calls = [
+    lambda: hazari.rank("AS KS QS"),
+    lambda: hazari.solve("{HAND}").legal_partitions,
+    lambda: len(hazari.solve_many([range(13)])),
+    lambda: hazari.arena("greedy", "greedy", deals=9).points,
+]
+print(*ThreadPoolExecutor(8).map(lambda call: call(), 2 * calls))
+"""
+    assert run_python(code, env={"HAZARI_CACHE_DIR": str(tmp_path)}).stdout.split() == 2 * [
+        "727",
+        "26702",
+        "1",
+        "90.0",
+    ]
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="no fork here")

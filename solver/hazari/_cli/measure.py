@@ -1,6 +1,8 @@
 """The commands that measure: strength, the table and speed."""
 
 import os
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -32,7 +34,8 @@ def arena(as_json: bool, **options: Any) -> None:
       hazari-solve arena expert --field greedy --deals 100000
       hazari-solve arena mybot:arrange --field expert --matches 200
     """
-    contest = hazari.arena(**options)
+    with redirect_stdout(sys.stderr):  # A bot's own prints must not mix with the result.
+        contest = hazari.arena(**options)
     if as_json:
         flags.print_json(contest)
     else:

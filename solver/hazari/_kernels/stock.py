@@ -6,12 +6,12 @@ claim. One run then stands for all its suitings, which is where most of the spee
 """
 
 from hazari._cards import EVERY_SUIT, ONE_SUIT
-from hazari._kernels.bits import count_bits, highest_bit, lowest_bit, unsigned, widened
-from hazari._kernels.evaluate import best_rank_from, pair_rank, suits_of
+from hazari._kernels.bits import lowest_bit, unsigned, widened
+from hazari._kernels.evaluate import best_rank_from, suits_of
 from hazari._kernels.jit import Record, inline
-from hazari._kernels.lookup import IN_CLUBS, NO_RANK, ONCE, TWICE
+from hazari._kernels.lookup import IN_CLUBS, ONCE, TWICE
 from hazari._kernels.scores import suit_key
-from hazari._rules import LOWEST_COLOUR, LOWEST_COLOUR_RUN, LOWEST_PAIR, LOWEST_RUN, LOWEST_TROY
+from hazari._rules import LOWEST_COLOUR, LOWEST_COLOUR_RUN, LOWEST_RUN, LOWEST_TROY
 
 Node = tuple[int, int, int]  # a stock's counts and cards, and the key of the groups taken
 
