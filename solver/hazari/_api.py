@@ -8,7 +8,14 @@ from typing import TYPE_CHECKING, Any, TypedDict, Unpack, cast
 from hazari import _options, _parse
 from hazari._cards import mask_of
 from hazari._errors import HazariError, quoted
-from hazari._options import DEFAULT_SAMPLES, DEFAULT_TOP, FilePath, checked_options, checked_rules
+from hazari._options import (
+    DEFAULT_SAMPLES,
+    DEFAULT_TOP,
+    FilePath,
+    Options,
+    checked_options,
+    checked_rules,
+)
 from hazari._parse import Cards
 from hazari._results import Contest, Deal, Review, Solution, Solutions
 
@@ -25,6 +32,12 @@ class _Common(TypedDict, total=False):
     a23: str | None
     free_fourth: bool
     table: FilePath | None
+
+
+def _checked(common: _Common, **own: Any) -> Options:
+    for name in common.keys() - _Common.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {name!r}")
+    return checked_options(**common, **own)
 
 
 def rank(cards: Cards, *, a23: str | None = None, free_fourth: bool = False) -> int:
@@ -59,7 +72,7 @@ def solve(
     keywords, here and below: objective, seed, opponents, workers, a23, free_fourth and table.
     """
     cards = _parse.read_hand(hand)
-    options = checked_options(samples=samples, seat=seat, top=top, **common)
+    options = _checked(common, samples=samples, seat=seat, top=top)
     from hazari._strategy.single import solve_hand
 
     return solve_hand(cards, options)
@@ -74,7 +87,7 @@ def solve_many(
     **common: Unpack[_Common],
 ) -> Solutions:
     """The best arrangement of each row of an (n, 13) array of card ids."""
-    options = checked_options(samples=samples, seat=seat, **common)
+    options = _checked(common, samples=samples, seat=seat)
     from hazari._strategy.many import solve_hands
 
     return solve_hands(hands, options, _options.switch("exhaustive", exhaustive))
@@ -89,7 +102,7 @@ def review(
 ) -> Review:
     """Whether four groups, in any order, are legal, and what they lose against the best."""
     groups = _parse.read_arrangement(arrangement)
-    options = checked_options(samples=samples, seat=seat, **common)
+    options = _checked(common, samples=samples, seat=seat)
     from hazari._strategy.single import review_arrangement
 
     return review_arrangement(groups, options)
@@ -99,7 +112,7 @@ def play(*hands: Cards, samples: int = DEFAULT_SAMPLES, **common: Unpack[_Common
     """Referee four hands, given one by one or in a list. One that is not arranged is solved."""
     if len(hands) == 1 and not isinstance(hands[0], str):
         hands = cast(tuple[Cards, ...], tuple(_parse.items_of(hands[0])))
-    holdings, options = _parse.read_deal(hands), checked_options(samples=samples, **common)
+    holdings, options = _parse.read_deal(hands), _checked(common, samples=samples)
     from hazari._strategy.single import play_deal
 
     return play_deal(holdings, options)
@@ -127,7 +140,7 @@ def arena(
     unit, count = ("deals", deals) if matches is None else ("matches", matches)
     count = _options.ARENA_DEALS if count is None else count
     count = _options.whole_number(unit, count, 1, _options.MAX_DEALS)
-    options = checked_options(samples=samples, top=top, **common)
+    options = _checked(common, samples=samples, top=top)
     from hazari._strategy.arena import run_contest
 
     return run_contest(player, field, count, unit == "matches", options)
@@ -136,7 +149,7 @@ def arena(
 def batch(
     files: FilePath | Iterable[FilePath],
     *,
-    column: str | Iterable[str] = (),
+    column: str | Iterable[str] | None = None,
     scheduler: str | None = None,
     samples: int = 0,
     seat: int | None = None,
@@ -145,8 +158,8 @@ def batch(
     """Analyse files of hands or deals. Returns a `pyarrow.Table` with a row a hand."""
     paths = files if isinstance(files, Iterable) and not isinstance(files, str) else [files]
     names = [_options.file_name("each file", path) for path in paths]
-    columns = [column] if isinstance(column, str | int) else list(column)
-    options = checked_options(samples=samples, seat=seat, **common)
+    columns = [column] if isinstance(column, str | int) else list(column or ())
+    options = _checked(common, samples=samples, seat=seat)
     from hazari._batch.run import batch_table
 
     return batch_table(names, [str(each) for each in columns], options, scheduler)

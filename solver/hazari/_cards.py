@@ -22,6 +22,7 @@ EVERY_SUIT = 1 | 1 << 13 | 1 << 26 | 1 << 39  # times a set of values: those val
 PACK = ONE_SUIT * EVERY_SUIT
 HONOURS = (ONE_SUIT >> TEN << TEN) * EVERY_SUIT  # the 10-point cards
 CARD_POINTS = 5  # for every card, and as much again for an honour
+PACK_POINTS = 360
 
 
 def mask_of(cards: Iterable[int]) -> int:

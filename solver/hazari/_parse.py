@@ -64,7 +64,8 @@ def read_holding(cards: Cards) -> Groups:
 def read_arrangement(cards: Cards) -> Groups:
     groups = read_holding(cards)
     if len(groups) == 1:
-        raise HazariError("an arrangement is four groups with | between them")
+        apart = "with | between them" if isinstance(cards, str) else "not one list of cards"
+        raise HazariError(f"an arrangement is four groups, {apart}")
     return groups
 
 
@@ -99,7 +100,7 @@ def tokens_of(text: str) -> list[str]:
 def _parts_of(cards: Cards) -> Sequence[Cards]:
     if isinstance(cards, str):
         return _within_limit(cards).split("|")
-    items = items_of(cards)
+    items = [getattr(item, "cards", item) for item in items_of(cards)]  # Our own groups will do.
     groups = [item for item in items if isinstance(item, Iterable)]
     return groups if len(groups) == len(items) == 4 else [items]
 

@@ -35,7 +35,11 @@ def chance(odds: float, margin: float | None = None, certain: bool = False) -> s
         text = "<0.1%"
     else:
         text = f"{odds:.1%}"
-    return text if margin is None or margin < 0.0005 else f"{text} ±{100 * margin:.1f}"
+    return (
+        text
+        if margin is None or margin < 0.0005
+        else f"{text} ±{100 * margin:.{1 if margin < 0.1 else 0}f}"
+    )
 
 
 def share(part: int, whole: int) -> str:

@@ -6,6 +6,7 @@ import random
 import zipfile
 
 import openpyxl
+import pyarrow.parquet
 import pytest
 
 import hazari
@@ -62,6 +63,12 @@ SAVED = {
         for each in ("utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252")
     },
     "title": "Friday club, December\n\n" + CLEAN,
+    "a title that is a known name": "Hands\n\nNumber,Dealt\n" + delimited(ONE_COLUMN[1:]),
+    "a title as wide as the header": "Deal,5\nid,my cards\n" + delimited(ONE_COLUMN[1:]),
+    "an id by another name": delimited(
+        [["club", "round_id", "hand"], *(["x", *row] for row in ONE_COLUMN[1:])]
+    ),
+    "a lone column": delimited([["#", "Hand"], *ONE_COLUMN[1:]]),
     "no header": delimited(ONE_COLUMN[1:]),
     "case and padding": delimited(
         [[" Hand ID", " CARDS "], *([f"{a} ", f" {b.lower()} "] for a, b in ONE_COLUMN[1:])]
@@ -113,6 +120,23 @@ def test_json_is_known_by_its_content(read, name, form):
         delimited([["Rahim", "Karim", "Mita", "Rina"], *DEALS]),
         delimited([["deal"], *([" / ".join(deal)] for deal in DEALS)]),
         json.dumps(DEALS),
+        "\n".join(str([hand.split() for hand in deal]) for deal in DEALS),
+        delimited(
+            [[f"card{n}" for n in range(1, 53)], *(" ".join(deal).split() for deal in DEALS)]
+        ),
+        delimited(
+            [
+                ["west_hand", "south_hand", "east_hand", "north_hand"],
+                *(deal[::-1] for deal in DEALS),
+            ]
+        ),
+        delimited(
+            [["deal", "seat", "hand"], *([n // 4, n % 4 + 1, hand] for n, hand in enumerate(HANDS))]
+        ),
+        json.dumps([{"hands": dict(zip("WSEN", deal[::-1], strict=True))} for deal in DEALS]),
+        json.dumps(
+            [{"seats": [{"seat": n + 1, "hand": deal[n]} for n in (3, 1, 0, 2)]} for deal in DEALS]
+        ),
         "\n".join(json.dumps({"hands": [hand.split() for hand in deal]}) for deal in DEALS),
     ],
 )
@@ -132,11 +156,17 @@ GROUPS = [group.strip() for group in ARRANGED.split("|")]
         delimited([GROUPS]),
         delimited([["Group 1", "Group 2", "Group 3", "Group 4"], GROUPS]),
         delimited([["hand", "arrangement"], [HAND, ARRANGED]]),
+        delimited([["hand", "played"], [HAND, ARRANGED]]),
+        delimited([["hand", "first", "second", "third", "last"], [HAND, *GROUPS]]),
+        delimited([["hand", "arrangement"], *[[HAND, ""]] * 150, [HAND, ARRANGED]]),
+        delimited([["groups"], [[group.split() for group in GROUPS]]]),
+        delimited([["groups"], [GROUPS]]),
+        json.dumps({"hand": HAND, "played": GROUPS}),
         json.dumps({"hand": HAND, "groups": [group.split() for group in GROUPS]}),
     ],
 )
 def test_every_way_to_write_an_arrangement(read, content):
-    assert read(content)["loss"] == [hazari.review(ARRANGED, samples=0).loss]
+    assert read(content)["loss"][-1] == hazari.review(ARRANGED, samples=0).loss
 
 
 def test_pasted_lists_are_hands(read):
@@ -157,6 +187,22 @@ def test_pasted_lists_are_hands(read):
         (f'id,hand\n"a\nb",{HAND}\nc,\n', [2, 4], 1, "not 0"),
         (f'hand,note\n{HAND},"oops\n{HAND},fine\n', [2, 3], 0, "quote is not closed"),
         (f'hand,note\n{HAND},"oops\n{HAND},"fine"\n', [2, 3], 0, "quote is not closed"),
+        (
+            f'id,note,hand\n1,"oops,AS\n2,x,{HAND}\n3,"y",{HAND}\n',
+            [2, 3, 4],
+            0,
+            "quote is not closed",
+        ),
+        (f'id,note,hand\n1,"oops,AS\n3,"y",{HAND}\n', [2, 3], 0, "quote is not closed"),
+        (f"id,hand\n#1,{HAND}\n#2,\n", [2, 3], 1, "not 0"),
+        (f"id,hand,status\n2,AS KS,deal\n3,{HAND},ok\n", [2, 3], 0, "not 2"),
+        (f"groups\n{ARRANGED}\n{HAND}\n", [2, 3], 1, "four groups"),
+        (
+            delimited([[f"card{n}" for n in range(1, 15)], [*HAND.split(), "8C"], HAND.split()]),
+            [2, 3],
+            0,
+            "not 14",
+        ),
         (f"hand,note\n{HAND},x\n{HAND},x,{HAND}\n", [2, 3], 1, "beyond the last column"),
         (f"hand,groups\n{HANDS[0]},{ARRANGED}\n{HAND},\n", [2, 3], 0, "not hold the same cards"),
         (f'{{"hand": "{HAND}"}}\n{{"hand": \n{{"hand": "{HAND}"}}', [1, 2, 3], 1, "not JSON"),
@@ -192,6 +238,23 @@ def test_doubt_is_named_and_column_settles_it(read):
     assert read(content, column="Yours")["hand"] == read(content, column="2")["hand"] == HANDS[1:2]
     with pytest.raises(hazari.HazariError, match="no column 'theirs'"):
         read(content, column="theirs")
+
+
+def test_arranged_seats_beside_plain_ones_are_not_overlooked(read):
+    names = [f"{stem}{seat}" for stem in ("hand", "played") for seat in "1234"]
+    content = delimited([names, [*(hand.replace("|", "") for hand in WORKED_DEAL), *WORKED_DEAL]])
+    with pytest.raises(hazari.HazariError, match="columns 1-4 or seats in columns 5-8"):
+        read(content)
+    assert read(content, column=names[4:])["points"] == [100, 180, 80, 0]
+
+
+def test_column_passes_over_a_sheet_without_it(read):
+    assert read(workbook([["notes"], ["none"]], ONE_COLUMN), column="hand")["hand"] == HANDS
+
+
+def test_parquet_lists_are_read_as_json_lists_are(read):
+    pyarrow.parquet.write_table(pyarrow.table({"groups": [GROUPS]}), stream := io.BytesIO())
+    assert read(stream.getvalue())["loss"] == read(ARRANGED)["loss"]
 
 
 def test_pbn_seats_are_north_east_south_west_and_comments_hide_tags(read):
@@ -245,6 +308,7 @@ UNUSABLE = {
     "nested more than 32": "[" * 100_000,
     "line 1 is nested": "[" * 40 + "]" * 40,
     "not valid JSON at line 3": f'[\n"{HAND}",\n{{"hand": }}]',
+    "inside an object": json.dumps({"data": OBJECTS}, indent=1),
     "end-of-stream": gzip.compress(CLEAN.encode())[:-20],
     "not a readable xlsx": zipped("readme.txt", "hello"),
     "not a readable Parquet": b"PAR1 and no more",

@@ -137,6 +137,19 @@ def test_whatever_we_write_we_read_back(tmp_path, form):
     )
 
 
+def test_a_mended_row_of_our_own_output_is_good():
+    mended = run("batch", "-", stdin=HAND.replace("2C", "XX")).stdout.replace('3S XX"', '3S 2C"')
+    assert "unknown card" in mended
+    assert run("batch", "-", stdin=mended).returncode == 0
+
+
+def test_cards_that_were_not_read_are_noted():
+    assert (
+        "ignored the cards in column 2"
+        in run("batch", "-", stdin=f"hand,last\n{HAND},{HAND}").stderr
+    )
+
+
 def test_no_cell_of_a_csv_can_become_a_formula():
     risky = ["=1+1", "+1+1", "-1+1", "@SUM(A1)", "＝1"]
     text = "id,hand\n" + "".join(f"{each},{each}\n" for each in risky) + f"-5,{HAND}\n007,{HAND}\n"
@@ -215,6 +228,9 @@ def test_errors_say_which_of_several_files(tmp_path):
 
 def test_unusable_input_prints_no_rows(tmp_path):
     assert_refused(run("batch", "-", stdin=""), "empty")
+    assert_refused(
+        run("batch", "-", "--report", tmp_path / "club.csv", stdin=HAND), "name it .html"
+    )
     assert_refused(run("batch", tmp_path), "directory")
     assert_refused(run("batch", tmp_path / "missing.txt"), "missing.txt")
     assert_refused(

@@ -81,7 +81,7 @@ def test_a_resumed_run_equals_an_unbroken_one(folder, form, how):
 def test_resume_refuses_any_change_and_keeps_the_run(folder, deals):
     interrupt("out.csv")
     resume = ["batch", "in.txt", "-o", "out.csv", "--resume", *SLOW]
-    assert_refused(run(*resume, "--seed", 1), "the options changed")
+    assert_refused(run(*resume, "--seed", 1), "the options changed (seed)")
     Path("in.txt").write_text(deals[:-3] + deals[-3:].lower())
     assert_refused(run(*resume), "the input changed")
     Path("in.txt").write_text(deals)

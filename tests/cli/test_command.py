@@ -151,7 +151,9 @@ def test_review_marks_the_moves_and_exits_1_when_illegal():
 
 
 def test_play_names_the_tie():
-    assert "Seat 2 takes 105 points: a tie with seat 3" in run("play", *WORKED_DEAL).stdout
+    assert (
+        "Seat 2 takes 105 points: a tie with seat 3" in run("play", " / ".join(WORKED_DEAL)).stdout
+    )
 
 
 @pytest.mark.parametrize(
@@ -172,6 +174,8 @@ def test_play_names_the_tie():
         (["play", *WORKED_DEAL[:3]], "4 hands, not 3"),
         (["play", *WORKED_DEAL[:3], WORKED_DEAL[0]], "seat 1 and seat 4"),
         (["arena", "clever"], "unknown player"),
+        (["deal", "-5"], "N must be a whole number"),
+        ([__file__], "hazari-solve batch"),
         (["deal", "many"], "not a valid integer"),
     ],
 )

@@ -111,7 +111,7 @@ def in_threes(hand):
 @pytest.mark.parametrize(
     ("bot", "cause"),
     [
-        (lambda hand: 1 / 0, "raised ZeroDivisionError"),
+        (lambda hand: 1 / 0, r"raised ZeroDivisionError.*test_arena.py, line \d+"),
         (lambda hand: exit(3), "raised SystemExit"),
         (lambda hand: None, "answered illegally: cards must be"),
         (lambda hand: hand, "answered illegally: an arrangement is four groups"),
@@ -129,6 +129,7 @@ def test_a_faulty_bot_is_reported_with_its_hand(bot, cause):
     [
         ({"player": "clever"}, "unknown player 'clever'"),
         ({"player": "no_such_module:bot"}, "cannot load the bot"),
+        ({"player": "./bots.py:arrange"}, "'bots:arrange'"),
         ({"player": "math:pi"}, "not a function"),
         ({"player": "expert", "deals": 0}, "deals must be"),
         ({"player": "expert", "deals": 5, "matches": 5}, "not both"),

@@ -95,6 +95,20 @@ def test_table_points_are_the_chance_times_the_pot_and_best_over_all_partitions(
         assert found == pytest.approx(most, abs=4 * 0.002)  # four roundings to 1/250 point
 
 
+def test_nobody_expects_more_points_than_the_pack_holds():
+    hand = read_hand(ODD_HANDS["fours of a kind"])
+    assert (
+        hazari.solve(hand, samples=0).best.expected_points
+        == hazari.solve_many([hand]).expected_points[0]
+        == 360
+    )
+
+
+def test_a_keyword_that_does_not_apply_is_refused():
+    with pytest.raises(TypeError, match="'seat'"):
+        hazari.play(WORKED_DEAL, seat=1)
+
+
 def test_results_are_frozen():
     with pytest.raises(FrozenInstanceError):
         hazari.solve(HAND, samples=0).best.spare = "AS"
@@ -139,7 +153,7 @@ def test_review_grades_groups_in_any_order_on_the_same_deals_as_solve(options):
     assert ranks(review.yours) == (740, 707, 704, 368)
     unit = f"expected_{review.objective}"
     assert 0 < review.loss == pytest.approx(getattr(best, unit) - getattr(review.yours, unit))
-    assert hazari.review([group.cards for group in best.groups], **options).loss == 0
+    assert hazari.review(best.groups, **options).loss == 0
 
 
 def test_review_names_the_broken_rule():

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO, Any
 
+from hazari._batch.cells import cell_text
 from hazari._batch.tabular import Row
 from hazari._errors import HazariError, reason_of
 
@@ -54,18 +55,10 @@ def _sheet_rows(sheet: Any) -> Iterator[Row]:
 
 
 def _as_shown(cell: Any) -> str:
-    text = _text(cell.value)
+    text = cell_text(cell.value)
     if text.isdecimal() and cell.data_type == "n" and set(cell.number_format) == {"0"}:
         return text.zfill(len(cell.number_format))  # the number 7 in a cell that shows 007
     return text
-
-
-def _text(value: object) -> str:
-    if isinstance(value, list):
-        return ("|" if value and isinstance(value[0], list) else " ").join(map(_text, value))
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return "" if value is None else str(value)
 
 
 def parquet_rows(stream: IO[bytes]) -> Iterator[Row]:
@@ -78,4 +71,4 @@ def parquet_rows(stream: IO[bytes]) -> Iterator[Row]:
         for batch in table.iter_batches(4096, use_threads=False):
             for values in zip(*(column.to_pylist() for column in batch.columns), strict=True):
                 number += 1
-                yield number, [_text(value) for value in values]
+                yield number, [cell_text(value) for value in values]

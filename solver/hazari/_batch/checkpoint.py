@@ -55,8 +55,14 @@ class Draft:
     def resume(self, identity: dict[str, Any]) -> None:
         self.progress = self._load()
         for what, now in identity.items():
-            if self.progress.identity.get(what) != now:
-                raise changed(what)
+            before = self.progress.identity.get(what)
+            if before != now:
+                names = (
+                    [name for name in now if now[name] != before.get(name)]
+                    if isinstance(before, dict)
+                    else []
+                )
+                raise changed(what, f" ({', '.join(names)})" if names else "")
         self.stream.seek(0)
         checksum, left = 0, self.progress.size
         while left and (block := self.stream.read(min(left, 1 << 20))):
@@ -99,8 +105,10 @@ class Draft:
         )
 
 
-def changed(what: str) -> HazariError:
-    return HazariError(f"cannot resume: the {what} changed; run without --resume to start again")
+def changed(what: str, detail: str = "") -> HazariError:
+    return HazariError(
+        f"cannot resume: the {what} changed{detail}; without --resume it starts again"
+    )
 
 
 @contextmanager

@@ -31,7 +31,11 @@ def plan_delimited(sample: Sequence[Line], chosen: Sequence[str]) -> tuple[str, 
         split = [row for row in rows if not isinstance(row, Entry)]
         try:
             if plan := plan_table(split, chosen):
-                good = {each.line for each in table_entries(plan, rows) if is_readable(each.text)}
+                good = {
+                    each.line
+                    for each in table_entries(plan, rows)
+                    if not each.error and is_readable(each.text)
+                }
                 merit = len(good), plan.header_line > 0, max(len(cells) for _, cells in split)
                 readings.append((merit, separator, plan))
         except AmbiguousError as doubt:
@@ -81,9 +85,16 @@ def _split_rows(lines: Iterable[Line], separator: str) -> Iterator[Row | Entry]:
 
 
 def _quoted_row(lines: list[str], separator: str) -> tuple[list[str] | None, int]:
-    """The first row's cells, or None if it does not end within the lines; and the lines it took."""
+    """The first row's cells, or None if it does not end within the lines; and the lines it took.
+
+    Padding after a closing quote is forgiven on one line. Over several it means that a stray quote
+    has met the opening quote of a later cell.
+    """
     reader = csv.reader(
-        (f"{line}\n" for line in (*lines, "")), delimiter=separator, skipinitialspace=True
+        (f"{line}\n" for line in (*lines, "")),
+        delimiter=separator,
+        skipinitialspace=True,
+        strict=len(lines) > 1,
     )
     try:
         cells = next(reader)
@@ -93,7 +104,6 @@ def _quoted_row(lines: list[str], separator: str) -> tuple[list[str] | None, int
 
 
 def _swallows_a_row(cells: list[str], separator: str) -> bool:
-    """Did a stray quote run on to the next row's quote, with cards on both sides of the break?"""
-    before, _, after = separator.join(cells).partition("\n")
-    inside = any("\n" in cell and (separator in cell or '"' in cell) for cell in cells)
-    return inside and min(count_cards(before), count_cards(after)) >= HAND_SIZE - 3
+    """Is a line inside a cell really a row, which a stray quote ran over?"""
+    inside = (line for cell in cells for line in cell.split("\n")[1:] if separator in line)
+    return any(count_cards(line.replace(separator, " ")) >= HAND_SIZE - 3 for line in inside)

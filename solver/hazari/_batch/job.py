@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hazari._errors import HazariError, quoted
-from hazari._files import check_destination, explaining_failure, same_file, shown
+from hazari._files import check_destination, explaining_failure, is_stream, same_file, shown
 from hazari._options import Options, one_of
 
 _EXTENSIONS = {
@@ -53,6 +53,14 @@ def plan_job(
         check_destination(path, inputs)
     if job.output and job.report and same_file(job.output, job.report):
         raise HazariError("the output and the report must be different files")
+    if (
+        job.report
+        and job.report.suffix.lower() not in (".html", ".htm")
+        and not is_stream(job.report)
+    ):
+        raise HazariError(f"the report is a page, so name it .html, not {shown(job.report)}")
+    if output and output.endswith(("/", os.sep)):
+        raise HazariError(f"cannot write {shown(output)}: it names a folder")
     return job
 
 

@@ -4,31 +4,26 @@ import codecs
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from itertools import chain
 
-from hazari._batch.chunks import Entry, deal_entries
+from hazari._batch.cells import MAX_NESTING, Pairs, cell_text
+from hazari._batch.chunks import Entry
 from hazari._batch.decoding import FALLBACK, MAX_LINE_BYTES
 from hazari._batch.layout import AmbiguousError, Layout, find_layout
-from hazari._batch.lines import count_cards
 from hazari._batch.tabular import row_entries, with_whole_deals
-from hazari._cards import HAND_SIZE
 from hazari._errors import HazariError, quoted
 
-MAX_NESTING = 32
 _MOST_LAYOUTS = 1000
 _NOT_SPACE = re.compile(r"[^\s\x1a]")
 _LIST_OF_CARDS = re.compile(r'\[(?:\s*"[^"]{2,4}"\s*,){3}')  # one hand, not an array of them
+_WRAPPED_ARRAY = re.compile(r'\{\s*"(?!seats"|hands"|deal"|groups")[^"]*"\s*:\s*\[\s*\{')
 
 Item = tuple[int, object]  # its line, and its value
 
 
-class _Pairs(list[tuple[str, Any]]):
-    """An object, with a repeated key kept so that it can be reported."""
-
-
 # Numbers stay text, so that an id keeps its spelling.
 _DECODER = json.JSONDecoder(
-    object_pairs_hook=_Pairs, parse_int=str, parse_float=str, parse_constant=str, strict=False
+    object_pairs_hook=Pairs, parse_int=str, parse_float=str, parse_constant=str, strict=False
 )
 
 
@@ -112,6 +107,8 @@ def document_items(blocks: Iterable[bytes]) -> Iterator[Item]:
     """The items of an array, or objects one after another, laid out in any way."""
     cursor = _Cursor(blocks)
     while cursor.peek():
+        if cursor.is_at(_WRAPPED_ARRAY):
+            raise HazariError("its rows are inside an object: save the array alone, or JSON Lines")
         if cursor.is_at(_LIST_OF_CARDS) or not cursor.take("["):
             yield cursor.item()
             continue
@@ -121,64 +118,38 @@ def document_items(blocks: Iterable[bytes]) -> Iterator[Item]:
                 raise HazariError(f"it is not valid JSON at line {cursor.line}: expected , or ]")
 
 
-def json_entries(items: Iterable[Item | Entry], chosen: Sequence[str]) -> Iterator[Entry]:
-    return with_whole_deals(_entries(items, chosen))
+class JsonReader:
+    def __init__(self, chosen: Sequence[str], notes: list[str]) -> None:
+        self._chosen, self._notes = chosen, notes
+        self._layouts: dict[tuple[object, ...], Layout] = {}
 
+    def entries(self, items: Iterable[Item | Entry]) -> Iterator[Entry]:
+        return with_whole_deals(chain.from_iterable(map(self._entries_of, items)))
 
-def _entries(items: Iterable[Item | Entry], chosen: Sequence[str]) -> Iterator[Entry]:
-    layouts: dict[tuple[object, ...], Layout] = {}
-    for item in items:
+    def _entries_of(self, item: Item | Entry) -> list[Entry]:
         if isinstance(item, Entry):
-            yield item
-            continue
+            return [item]
         line, value = item
-        if isinstance(value, _Pairs):
-            yield from _object_entries(line, value, chosen, layouts)
-        elif isinstance(value, list) and _is_deal(
-            parts := [_cell(each, line, 2) for each in value]
-        ):
-            yield from deal_entries(line, None, parts)
-        else:
-            yield Entry(line, None, _cell(value, line, 1))
+        try:
+            if not isinstance(value, Pairs):
+                return [Entry(line, None, cell_text(value))]
+            keys, cells = [key for key, _ in value], [cell_text(each, 2) for _, each in value]
+        except RecursionError:
+            raise _too_deep(line) from None
+        try:
+            return row_entries(self._layout(keys, cells), line, cells)
+        except AmbiguousError as doubt:
+            return [Entry(line, None, " ".join(cells), error=str(doubt))]
 
-
-def _object_entries(
-    line: int, pairs: _Pairs, chosen: Sequence[str], layouts: dict[tuple[object, ...], Layout]
-) -> list[Entry]:
-    keys, cells = [key for key, _ in pairs], [_cell(value, line, 2) for _, value in pairs]
-    shape = (*keys, *map(bool, cells))
-    try:
-        layout = layouts.get(shape) or find_layout(keys, [cells], chosen)
-    except AmbiguousError as doubt:
-        return [Entry(line, None, " ".join(cells), error=str(doubt))]
-    if layout is None:
-        return [
-            Entry(line, None, " ".join(cells), error=f"no hand among the keys {quoted(keys, 80)}")
-        ]
-    if len(layouts) < _MOST_LAYOUTS:
-        layouts[shape] = layout
-    return row_entries(layout, line, cells)
-
-
-def _cell(value: object, line: int, depth: int) -> str:
-    """A value as the text that a table would hold."""
-    if not isinstance(value, list):
-        return value if isinstance(value, str) else "" if value is None else json.dumps(value)
-    if depth > MAX_NESTING:
-        raise _too_deep(line)
-    if isinstance(value, _Pairs):  # a group or a seat, as our own JSON writes them
-        inner = {key: _cell(each, line, depth + 1) for key, each in value}
-        return inner.get("cards") or inner.get("groups") or inner.get("hand") or "an-object"
-    parts = [_cell(each, line, depth + 1) for each in value]
-    if len(parts) == HAND_SIZE and all(len(part) < 8 for part in parts):
-        return " ".join(parts)
-    if any(count_cards(part) >= HAND_SIZE - 3 for part in parts):
-        return "/".join(parts)
-    return ("|" if len(parts) == 4 and count_cards(parts[0]) > 1 else " ").join(parts)
-
-
-def _is_deal(parts: list[str]) -> bool:
-    return len(parts) == 4 and any(count_cards(part) >= HAND_SIZE - 3 for part in parts)
+    def _layout(self, keys: list[str], cells: list[str]) -> Layout:
+        shape = (*keys, *((cell != "") + ("|" in cell) for cell in cells))
+        layout = self._layouts.get(shape) or find_layout(keys, [cells], self._chosen)
+        if layout is None:
+            raise AmbiguousError(f"no hand among the keys {quoted(', '.join(keys), 80)}")
+        if shape not in self._layouts and len(self._layouts) < _MOST_LAYOUTS:
+            self._layouts[shape] = layout
+            self._notes += (note for note in layout.notes if note not in self._notes[-10:])
+        return layout
 
 
 def _too_deep(line: int) -> HazariError:

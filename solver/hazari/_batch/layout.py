@@ -1,45 +1,27 @@
 """Which columns of a table hold the cards, by their names and by what is in them."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, zip_longest
 
+from hazari._batch import names as naming
 from hazari._batch.lines import count_cards
+from hazari._batch.names import Names, plain_name
 from hazari._cards import GROUP_SIZES, HAND_SIZE
 from hazari._errors import HazariError, quoted
 
 Cells = Sequence[str]
 
-_HAND_NAMES = ("hand", "cards", "deal", "hands", "seats", "holding")
-_ARRANGEMENT_NAMES = ("arrangement", "groups")
-_ID_NAMES = ("id", "handid", "dealid", "gameid", "board")
-_NUMBER_NAMES = ("hand", "deal", "game", "no", "number", "handno", "dealno")  # ids, failing those
-_OWN_NAMES = {"line", "seat", "hand", "group1", "expectedtricks", "error"}
-
-
-def _numbered(count: int, *stems: str) -> list[list[str]]:
-    return [[f"{stem}{first + n}" for n in range(count)] for stem in stems for first in (1, 0)]
-
-
-_NAME_SETS = {
-    "hand": [[name] for name in _HAND_NAMES],
-    "cards": _numbered(13, "card", "c"),
-    "groups": [
-        *_numbered(4, "group", "g", "trick", "set"),
-        *([name] for name in _ARRANGEMENT_NAMES),
-    ],
-    "seats": [
-        *_numbered(4, "seat", "player", "hand", "p", "h", "s"),
-        ["north", "east", "south", "west"],
-        ["n", "e", "s", "w"],
-    ],
-}
+_EMPTY, _OTHER = -1, 0  # the size of a column with nothing in it, or with no cards
 
 
 class AmbiguousError(HazariError):
-    """More than one reading fits."""
+    """The columns cannot be told, or are not as --column says."""
+
+
+class MissingColumnError(AmbiguousError):
+    """--column names one that is not there."""
 
 
 @dataclass(frozen=True)
@@ -48,101 +30,126 @@ class Layout:
     columns: tuple[int, ...]
     dealt: int | None = None  # a hand column beside the groups
     id: int | None = None
-    names: tuple[str, ...] = ()  # empty without a header
+    names: Names = ()  # empty without a header
+    guessed: bool = False  # from the cells, as the names did not say
+    ignored: tuple[int, ...] = ()  # other columns that hold groups or hands
 
     @property
     def is_own_output(self) -> bool:
-        return _OWN_NAMES.issubset(self.names)
+        return naming.OWN_NAMES.issubset(self.names)
+
+    @property
+    def notes(self) -> list[str]:
+        ignored = [f"ignored the cards in {_listed(self.ignored)}; --column can choose them"]
+        return [f"read the {self}"] * self.guessed + ignored * bool(self.ignored)
 
     def __str__(self) -> str:
-        columns = [column + 1 for column in self.columns]
-        if len(columns) > 2 and columns == list(range(columns[0], columns[-1] + 1)):
-            return f"{self.kind} in columns {columns[0]}-{columns[-1]}"
-        return f"{self.kind} in column{'s' * (len(columns) > 1)} {', '.join(map(str, columns))}"
+        return f"{self.kind} in {_listed(self.columns)}"
 
 
-def plain_name(cell: str) -> str:
-    """Card_01, card 1 and CARD1 are one name."""
-    return re.sub(r"[\s_\-.#:()\"'\ufeff]|(?<![0-9])0+(?=[0-9])", "", cell[:200].casefold())
+def _listed(columns: tuple[int, ...]) -> str:
+    if len(columns) > 2 and columns == tuple(range(columns[0], columns[-1] + 1)):
+        return f"columns {columns[0] + 1}-{columns[-1] + 1}"
+    return f"column{'s' * (len(columns) > 1)} {', '.join(str(column + 1) for column in columns)}"
 
 
 def names_columns(cells: Cells, chosen: Sequence[str]) -> bool:
-    """Is this row a header that we know, or that has the columns the user named?"""
+    """Could this row be a header that we know, or one with the columns that the user named?"""
     names = tuple(map(plain_name, cells))
     wanted = {plain_name(name) for name in chosen if not name.isdecimal()}
     return wanted.issubset(names) if wanted else bool(_by_names(names))
 
 
-def find_layout(
-    header: Cells | None, rows: Sequence[Cells], chosen: Sequence[str]
-) -> Layout | None:
+def find_layout(header: Cells, rows: Sequence[Cells], chosen: Sequence[str]) -> Layout | None:
     """The layout of some sample rows, or None if there are no cards to be found."""
-    names = tuple(map(plain_name, header or ()))
-    sizes = _usual_card_counts(rows, len(names))
+    names = tuple(map(plain_name, header))
+    columns = list(zip_longest([""] * len(names), *rows, fillvalue=""))
+    sizes = [_usual_size(cells) for cells in columns]
     if chosen:
         layouts = [_as_chosen(chosen, names, sizes)]
     else:
-        named = _by_names(names)
-        # A column called "hand" may hold the hand's number, and "north" a player's name.
-        filled = [each for each in named if any(sizes[column] > 0 for column in each.columns)]
-        layouts = _paired(filled, named) or _by_content(sizes) or _paired(named, named)
+        arranged = [any(cell.count("|") >= 3 for cell in cells) for cells in columns]
+        layouts = _readings(names, sizes, arranged)
     if len(layouts) > 1:
         readings = " or ".join(map(str, layouts[:4]))
         raise AmbiguousError(f"the cards could be the {readings}: choose with --column")
     if not layouts:
         return None
-    return replace(layouts[0], id=_id_column(layouts[0], names, sizes), names=names)
+    (layout,) = layouts
+    free = [each for each in range(len(sizes)) if each not in (*layout.columns, layout.dealt)]
+    ignored = (
+        () if chosen else tuple(column for column in free if sizes[column] >= min(GROUP_SIZES))
+    )
+    return replace(layout, id=_id_column(layout, header, sizes, free), names=names, ignored=ignored)
 
 
-def _usual_card_counts(rows: Sequence[Cells], width: int) -> list[int]:
-    """By column: 0 if it holds other things than cards, -1 if it is empty."""
-    sizes = []
-    for cells in zip_longest([""] * width, *rows, fillvalue=""):
-        counts = Counter(count_cards(cell) for cell in cells if cell.strip())
-        without = counts.pop(0, 0)
-        holds_cards = counts and 3 * counts.total() >= without
-        sizes.append(counts.most_common(1)[0][0] if holds_cards else 0 if without else -1)
-    return sizes
+def _usual_size(cells: Cells) -> int:
+    counts = Counter(count_cards(cell) for cell in cells if cell.strip())
+    without = counts.pop(0, 0)
+    if counts and 3 * counts.total() >= without:
+        return counts.most_common(1)[0][0]
+    return _OTHER if without else _EMPTY
 
 
-def _by_names(names: tuple[str, ...]) -> list[Layout]:
+def _readings(names: Names, sizes: list[int], arranged: list[bool]) -> list[Layout]:
+    named, seen = _by_names(names), _by_content(sizes, arranged)
+    # A column called "hand" may hold the hand's number, and "north" a player's name.
+    filled = [each for each in named if max(sizes[column] for column in each.columns) > 0]
+    # Arrangements must not be overlooked, whatever they are called and however late they start.
+    used = {column for each in filled for column in each.columns}
+    groups = [each for each in named if max(sizes[column] for column in each.columns) == _EMPTY]
+    groups += [each for each in seen if used.isdisjoint(each.columns)]
+    groups = [each for each in groups if each.kind == "groups"]
+    if [each.kind for each in filled] == ["hand"] and groups:
+        return _paired([*filled, *groups])
+    if [each.kind for each in filled] == ["seats"] and len(groups) == 4:
+        return [*filled, Layout("seats", tuple(each.columns[0] for each in groups))]
+    return _paired(filled or _as_seats(seen, names, sizes) or named)
+
+
+def _by_names(names: Names) -> list[Layout]:
     layouts = []
-    for kind, name_sets in _NAME_SETS.items():
-        for wanted in filter(set(names).issuperset, name_sets):
-            layouts.append(Layout(kind, tuple(map(names.index, wanted))))
-            # A name used twice gives a second reading.
-            last = tuple(len(names) - 1 - names[::-1].index(name) for name in wanted)
-            layouts += [Layout(kind, last)] * (last != layouts[-1].columns)
+    for kind, wanted in naming.known_sets(names):
+        layouts.append(Layout(kind, tuple(map(names.index, wanted))))
+        # A name used twice gives a second reading.
+        last = tuple(len(names) - 1 - names[::-1].index(name) for name in wanted)
+        layouts += [Layout(kind, last)] * (last != layouts[-1].columns)
     return layouts
 
 
-def _paired(layouts: list[Layout], named: list[Layout]) -> list[Layout]:
-    """A hand beside its groups is one reading: the groups, which must hold that hand."""
-    hands = [each for each in layouts if each.kind == "hand"]
-    groups = [each for each in layouts if each.kind == "groups"]
-    groups = groups or [each for each in named if each.kind == "groups" and len(each.columns) == 4]
-    if len(hands) == len(groups) == 1 and len({*layouts, *groups}) == 2:
-        return [replace(groups[0], dealt=hands[0].columns[0])]
-    return layouts
-
-
-def _by_content(sizes: list[int]) -> list[Layout]:
-    used = [column for column, size in enumerate(sizes) if size >= 0]
-    hands = tuple(column for column in used if sizes[column] >= HAND_SIZE - 3)
-    if len(hands) == 4 and all(sizes[column] < 2 * HAND_SIZE for column in hands):
-        layouts = [Layout("seats", hands)]
-    else:
-        layouts = [Layout("hand", (column,)) for column in hands]
+def _by_content(sizes: list[int], arranged: list[bool]) -> list[Layout]:
+    used = [column for column, size in enumerate(sizes) if size != _EMPTY]
+    whole = (column for column in used if sizes[column] >= HAND_SIZE - 3)
+    layouts = [Layout("groups" if arranged[column] else "hand", (column,)) for column in whole]
     groups = tuple(column for column in used if sizes[column] in GROUP_SIZES)
     if sorted(sizes[column] for column in groups) == list(GROUP_SIZES):
         layouts.append(Layout("groups", groups))
     for size, run in groupby(used, sizes.__getitem__):
         if size == 1 and len(columns := tuple(run)) in (HAND_SIZE, 52):
             layouts.append(Layout("cards", columns))
-    return _paired(layouts, layouts)
+    return [replace(layout, guessed=True) for layout in layouts]
 
 
-def _as_chosen(chosen: Sequence[str], names: tuple[str, ...], sizes: list[int]) -> Layout:
+def _as_seats(seen: list[Layout], names: Names, sizes: list[int]) -> list[Layout]:
+    """Four columns of one hand each are a deal. A lone one may hold hands, arranged or not."""
+    columns = [column for layout in seen for column in layout.columns]
+    if len(columns) == 1:
+        return [replace(seen[0], kind="hand")]
+    if len(seen) != 4 or len(columns) != 4 or max(sizes[each] for each in columns) > 2 * HAND_SIZE:
+        return seen
+    order = naming.seat_order(["".join(names[column : column + 1]) for column in columns])
+    return [Layout("seats", tuple(columns[place] for place in order), guessed=True)]
+
+
+def _paired(layouts: list[Layout]) -> list[Layout]:
+    """A hand beside its groups is one reading: the groups, which must hold that hand."""
+    by_kind = {layout.kind: layout for layout in layouts}
+    if len(layouts) == 2 and by_kind.keys() == {"hand", "groups"}:
+        return [replace(by_kind["groups"], dealt=by_kind["hand"].columns[0])]
+    return layouts
+
+
+def _as_chosen(chosen: Sequence[str], names: Names, sizes: list[int]) -> Layout:
     columns = tuple(_column_called(name, names, len(sizes)) for name in chosen)
     if len(columns) not in (1, 4, HAND_SIZE):
         raise AmbiguousError(f"--column must name 1, 4 or 13 columns, not {len(columns)}")
@@ -152,25 +159,26 @@ def _as_chosen(chosen: Sequence[str], names: tuple[str, ...], sizes: list[int]) 
     return Layout("hand" if len(columns) == 1 else "cards", columns)
 
 
-def _column_called(name: str, names: tuple[str, ...], width: int) -> int:
+def _column_called(name: str, names: Names, width: int) -> int:
     if names.count(plain_name(name)) > 1:
         raise AmbiguousError(f"several columns are called {quoted(name)}: give --column a number")
     if plain_name(name) in names:
         return names.index(plain_name(name))
     if name.isdecimal() and len(name) < 9 and 1 <= int(name) <= width:
         return int(name) - 1
-    raise AmbiguousError(f"there is no column {quoted(name)}")
+    raise MissingColumnError(f"there is no column {quoted(name)}")
 
 
-def _id_column(layout: Layout, names: tuple[str, ...], sizes: list[int]) -> int | None:
-    free = [column for column in range(len(sizes)) if column not in (*layout.columns, layout.dealt)]
-    if not names:  # Then only a lone filled column before the cards is clearly an id.
-        before = [column for column in free if column < layout.columns[0] and sizes[column] == 0]
-        return before[0] if len(before) == 1 else None
-    for wanted in (*_ID_NAMES, *_NUMBER_NAMES):
-        for column in free:
-            if names[column : column + 1] == (wanted,) and (
-                wanted in _ID_NAMES or sizes[column] == 0
-            ):
-                return column
-    return None
+def _id_column(layout: Layout, header: Cells, sizes: list[int], free: list[int]) -> int | None:
+    names = {column: plain_name(header[column]) for column in free if column < len(header)}
+    wordy = [column for column in free if sizes[column] == _OTHER and names.get(column) != "seat"]
+    before = [column for column in wordy if column < min(layout.columns)]
+    candidates = [
+        column for wanted in naming.ID_NAMES for column in names if names[column] == wanted
+    ]
+    candidates += (
+        column for wanted in naming.NUMBER_NAMES for column in wordy if names.get(column) == wanted
+    )
+    candidates += (column for column in names if naming.ends_in_id(header[column]))
+    candidates += before * (len(before) == 1)
+    return candidates[0] if candidates else None

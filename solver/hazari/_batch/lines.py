@@ -9,9 +9,12 @@ from hazari._parse import MAX_TEXT, read_cards, read_holding, tokens_of
 
 _COMPASS = "NESW"
 _FROM_A_SEAT = re.compile(rf"""[\s"']*([{_COMPASS}])\s*:(.*)""", re.IGNORECASE | re.DOTALL)
-# What may stand between the hands of a deal, where no / does.
-_BETWEEN_HANDS = tuple(
-    map(re.compile, (r"\n", r"\t", ";", r"[\])]\s*,?\s*[\[(]", r'"\s*,\s*"', ",", r"\|", r"\s{2,}"))
+# What may stand between four hands where no / does, or four groups where no | does.
+_BETWEEN_PARTS = tuple(
+    map(
+        re.compile,
+        (r"\n", r"\t", ";", r"[\])]\s*,?\s*[\[(]", r"['\"]\s*,\s*['\"]", ",", r"\|", r"\s{2,}"),
+    )
 )
 
 
@@ -41,6 +44,14 @@ def in_seat_order(deal: str) -> list[str] | None:
     return [hands[(seat - first) % 4] for seat in range(4)]
 
 
+def in_four_parts(text: str) -> list[str] | None:
+    for separator in _BETWEEN_PARTS:
+        parts = [part for part in separator.split(text) if not is_blank(part)]
+        if len(parts) == 4:
+            return parts
+    return None
+
+
 def hands_in(text: str) -> list[str]:
     """The text itself if it is meant as one hand, or its four parts if as a deal."""
     if hands := in_seat_order(text):
@@ -49,10 +60,8 @@ def hands_in(text: str) -> list[str]:
         return [text]
     if "/" in text:
         return _four(text.split("/"))
-    for separator in _BETWEEN_HANDS:
-        parts = [part for part in separator.split(text) if not is_blank(part)]
-        if len(parts) == 4:
-            return parts
+    if parts := in_four_parts(text):
+        return parts
     if len(groups := text.split("|")) == 16:
         return ["|".join(groups[start : start + 4]) for start in range(0, 16, 4)]
     if len(tokens := tokens_of(text)) == 4:

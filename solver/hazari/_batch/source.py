@@ -19,6 +19,7 @@ from hazari._batch.binary_tables import parquet_rows, sheets_of
 from hazari._batch.chunks import Chunk, Entry, Lines, in_chunks
 from hazari._batch.decoding import decoded, numbered_lines, text_blocks, whole_lines
 from hazari._batch.delimited import delimited_entries, plan_delimited
+from hazari._batch.layout import AmbiguousError, MissingColumnError
 from hazari._batch.lines import count_cards, is_blank, is_comment
 from hazari._batch.pbn import pbn_entries
 from hazari._batch.tabular import SAMPLE_ROWS, Row, is_empty, plan_table, table_entries
@@ -30,7 +31,7 @@ _BYTES_PER_HAND = 40
 _MOST_SAMPLE_BYTES = 1 << 18
 _PBN_TAG = re.compile(r'^\s*\[\s*[A-Za-z]\w*\s*"', re.MULTILINE)
 # A flat list of cards is one pasted hand. A JSON array of hands has longer things in it.
-_JSON_ARRAY = re.compile(r'\[\s*(?:[\[{]|"[^"]{12}|null|\]|$)|\[\s*\n')
+_JSON_ARRAY = re.compile(r'\[\s*(?:\[(?!\x27)|\{|"[^"]{12}|null|\]|$)|\[\s*\n')
 
 
 class UnreadableError(HazariError):
@@ -59,7 +60,7 @@ class Source:
                 self._file = opened
                 chunks = self._read(opened, cleanup)
                 if (first := next(chunks, None)) is None:
-                    raise HazariError("it holds no hands")
+                    raise HazariError("; ".join(["it holds no hands", *self.notes[:3]]))
                 yield from chain([first], chunks)
         except (OSError, EOFError, zlib.error, HazariError) as error:
             cause = error if isinstance(error, HazariError) else reason_of(error)
@@ -84,11 +85,11 @@ class Source:
         head = next(blocks)
         blocks = chain([head], blocks)
         form = _form_of(decoded(head).strip(), Path(self._name.lower().removesuffix(".gz")).suffix)
+        from_json = json_rows.JsonReader(self._chosen, self.notes).entries
         if form == "json":
-            entries = json_rows.json_entries(json_rows.document_items(blocks), self._chosen)
+            entries = from_json(json_rows.document_items(blocks))
         elif form == "jsonl":
-            items = json_rows.line_items(numbered_lines(whole_lines(blocks)))
-            entries = json_rows.json_entries(items, self._chosen)
+            entries = from_json(json_rows.line_items(numbered_lines(whole_lines(blocks))))
         elif form == "pbn":
             entries = pbn_entries(numbered_lines(whole_lines(blocks)), self.notes)
         else:
@@ -118,7 +119,14 @@ class Source:
         filled = (row for row in rows if not is_empty(row[1]))
         sample = list(islice(filled, SAMPLE_ROWS))
         where = "" if self.sheet is None else f"sheet {quoted(self.sheet)}: "
-        if sample and (plan := plan_table(sample, self._chosen)):
+        try:
+            plan = plan_table(sample, self._chosen) if sample else None
+        except AmbiguousError as doubt:
+            if self.sheet is None or not isinstance(doubt, MissingColumnError):
+                raise HazariError(f"{where}{doubt}") from None
+            self.notes.append(f"{where}passed over, as {doubt}")
+            return
+        if plan:
             self.notes += (where + note for note in plan.notes)
             yield from table_entries(plan, chain(sample, filled))
         elif sample:

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 from hazari._batch.chunks import Entry, deal_entries
 from hazari._batch.layout import Cells, Layout, find_layout, names_columns
-from hazari._batch.lines import count_cards, is_blank, is_comment
+from hazari._batch.lines import count_cards, hands_in, in_four_parts, is_blank, is_comment
 from hazari._cards import HAND_SIZE
 from hazari._errors import HazariError
 from hazari._parse import read_cards
 
 SAMPLE_ROWS = 100
+_SEATS = {name: seat for names in ("1234", "NESW") for seat, name in enumerate(names, 1)}
 
 Row = tuple[int, Cells]  # its line, and its cells
 
@@ -30,42 +31,52 @@ def is_empty(cells: Cells) -> bool:
 
 def plan_table(sample: Sequence[Row], chosen: Sequence[str]) -> Plan | None:
     """From the first rows that are not empty. Only lines above a header can be a title."""
-    header = _header_place(sample, chosen)
-    if header is None:
-        layout = find_layout(None, [cells for _, cells in sample], chosen)
-        return Plan(layout, 0, (f"no header: read the {layout}",)) if layout else None
+    rows = [cells for _, cells in sample]
+    first_data = next(
+        (place for place, cells in enumerate(rows) if _is_data(cells, chosen)), len(rows)
+    )
+    known = [place for place in range(first_data) if names_columns(rows[place], chosen)]
+    # A title may be a known name too. The header is the widest row whose names fit what is below.
+    for place in sorted(known, key=lambda place: (-_width(rows[place]), -place)):
+        plan = _plan_under(sample, place, chosen)
+        if plan and (not plan.layout.guessed or plan.layout.dealt is not None):
+            return plan
+    if 0 < first_data < len(rows) and _could_head(rows[first_data - 1], rows[first_data]):
+        return _plan_under(sample, first_data - 1, chosen)
+    if known:
+        return _plan_under(sample, known[-1], chosen)
+    layout = find_layout((), rows, chosen)
+    return Plan(layout, 0, ("found no header", *layout.notes)) if layout else None
+
+
+def _plan_under(sample: Sequence[Row], header: int, chosen: Sequence[str]) -> Plan | None:
     line, names = sample[header]
     layout = find_layout(names, [cells for _, cells in sample[header + 1 :]], chosen)
     notes = [f"passed over the title above the header on line {line}"] * (header > 0)
-    if not names_columns(names, chosen):
-        notes.append(f"took line {line} for a header, and read the {layout}")
-    return Plan(layout, line, tuple(notes)) if layout else None
+    notes += [f"took line {line} for a header"] * (not names_columns(names, chosen))
+    return Plan(layout, line, (*notes, *layout.notes)) if layout else None
 
 
-def _header_place(sample: Sequence[Row], chosen: Sequence[str]) -> int | None:
-    known, first_data = None, len(sample)
-    for place, (_, cells) in enumerate(sample):
-        if names_columns(cells, chosen):
-            known = place
-        elif sum(map(count_cards, cells)) >= HAND_SIZE // 2:
-            first_data = place
-            break
-    if known is not None or not 0 < first_data < len(sample):
-        return known
-    # Unknown names are a header if they stand over the data and could not be a bad row of it.
-    above, below = (
-        [cell for cell in sample[place][1] if cell.strip()]
-        for place in (first_data - 1, first_data)
-    )
-    wordy = len(above) >= HAND_SIZE or not any(cell.strip().isdecimal() for cell in above)
-    fits = len(above) >= max(2, len(below) - 1) and not any(map(count_cards, above))
-    return first_data - 1 if wordy and fits else None
+def _is_data(cells: Cells, chosen: Sequence[str]) -> bool:
+    # The names c2 to c10 would pass for clubs.
+    named = names_columns(cells, chosen) and max(map(count_cards, cells)) <= 1
+    return not named and sum(map(count_cards, cells)) >= HAND_SIZE // 2
+
+
+def _width(cells: Cells) -> int:
+    return sum(1 for cell in cells if cell.strip())
+
+
+def _could_head(above: Cells, below: Cells) -> bool:
+    """Unknown names are a header if they stand over the data and do not look like a bad row."""
+    wordy = _width(above) >= HAND_SIZE or not any(cell.strip().isdecimal() for cell in above)
+    return wordy and _width(above) >= max(2, _width(below) - 1) and not any(map(count_cards, above))
 
 
 def table_entries(plan: Plan, rows: Iterable[Row | Entry]) -> Iterator[Entry]:
     """An entry among the rows is one that its reader found bad, and passes through."""
     entries = _entries(plan, rows)
-    return with_whole_deals(entries) if plan.layout.is_own_output else entries
+    return with_whole_deals(entries) if "seat" in plan.layout.names else entries
 
 
 def _entries(plan: Plan, rows: Iterable[Row | Entry]) -> Iterator[Entry]:
@@ -74,7 +85,7 @@ def _entries(plan: Plan, rows: Iterable[Row | Entry]) -> Iterator[Entry]:
             continue
         if isinstance(row, Entry):
             yield row
-        elif not is_empty(row[1]) and (any(row[1][1:]) or not is_comment(row[1][0])):
+        elif not is_empty(row[1]) and (len(row[1]) > 1 or not is_comment(row[1][0])):
             yield from row_entries(plan.layout, *row)
 
 
@@ -97,10 +108,9 @@ def row_entries(layout: Layout, line: int, cells: Cells) -> list[Entry]:
         entry = _arranged(Entry(line, name, "|".join(parts)), cell(layout.dealt))
     else:
         entry = Entry(line, name, " ".join(parts))
-    if layout.is_own_output:
-        seat, error = (cell(layout.names.index(column)).strip() for column in ("seat", "error"))
-        seated = int(seat[0]) if seat.removesuffix(".0") in ("1", "2", "3", "4") else 0
-        entry = entry._replace(seat=seated, error=error or entry.error)
+    if "seat" in layout.names and (name or layout.is_own_output):
+        seat = cell(layout.names.index("seat")).strip().upper()
+        entry = entry._replace(seat=_SEATS.get(seat.removesuffix(".0"), 0))
     return [entry]
 
 
@@ -108,18 +118,26 @@ def _arranged(entry: Entry, dealt: str) -> Entry:
     """Groups, checked against the hand beside them; or that hand, if the groups are empty."""
     if is_blank(entry.text):
         return entry._replace(text=dealt)
+    if "|" not in entry.text:
+        entry = entry._replace(text="|".join(in_four_parts(entry.text) or [entry.text]))
+    if "|" not in entry.text:
+        return entry._replace(error="an arrangement is four groups with | between them")
     if not dealt.strip() or sorted(dealt.split()) == sorted(entry.text.replace("|", " ").split()):
         return entry
     try:
-        if sorted(read_cards(dealt)) == sorted(read_cards(entry.text)):
+        if _cards_in(dealt) == _cards_in(entry.text):
             return entry
         return entry._replace(error="the groups do not hold the same cards as the hand")
     except HazariError as error:
         return entry._replace(error=str(error))
 
 
+def _cards_in(text: str) -> list[list[int]]:
+    return [sorted(read_cards(hand)) for hand in hands_in(text)]
+
+
 def with_whole_deals(entries: Iterable[Entry]) -> Iterator[Entry]:
-    """In our own output a deal is four rows in seat order. Rows filtered out of one stand alone."""
+    """A deal may be four rows in seat order with one id. Any other row stands alone."""
     deal: list[Entry] = []
     for entry in entries:
         if entry.seat != len(deal) + 1 or (deal and entry.id != deal[0].id):

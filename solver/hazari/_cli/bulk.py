@@ -9,7 +9,7 @@ from hazari import _options
 from hazari._cli import flags
 
 
-@click.command()
+@click.command(context_settings={"ignore_unknown_options": True})  # -5 is a bad N, not an option
 @click.argument("count", metavar="N", type=int)
 @flags.seed
 @flags.output("A .txt, .csv, .tsv or .jsonl file, or any with .gz.  [default: text, printed]")

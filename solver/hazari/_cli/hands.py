@@ -59,15 +59,15 @@ def review(arrangement: tuple[str, ...], as_json: bool, **options: Any) -> int:
 def play(hands: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Referee one deal, trick by trick.
 
-    Give the hands in seat order, each in quotes. One without | is solved first, unaware of the
-    others.
+    Give the hands in seat order: each in quotes, or all in one with / between. One without | is
+    solved first, unaware of the others.
 
     \b
     Example:
       hazari-solve play KT3.T95.K5.Q8642 A642.AK8.QT98.T3 J5.JQ762.2.AKJ95 \\
         "7S 7D 7C | AD 6D 3D | QS 9S 8S | JD 4H 4D 3H"
     """
-    deal = hazari.play(hands, **options)
+    deal = hazari.play(hands[0].split("/") if len(hands) == 1 else hands, **options)
     if as_json:
         flags.print_json(deal)
     else:

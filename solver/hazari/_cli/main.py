@@ -44,6 +44,10 @@ class _Commands(click.Group):
         for name in self.commands:
             if name in args:
                 raise click.UsageError(f"the command '{name}' must come first")
+        if args[0] == "help":
+            raise click.UsageError("for help, run: hazari-solve --help")
+        if os.path.isfile(args[0]) and args[0].count(".") != 3:  # noqa: PTH113
+            raise click.UsageError(f"to read hands from a file, run: hazari-solve batch {args[0]}")
         if args[0].isalpha() and len(args[0]) < 12:
             import difflib
 

@@ -4,8 +4,8 @@ Three groups are taken in descending rank, and the fourth is the best triple lef
 (runs and better) are so few that every *start* made of them is listed. Weak groups then continue
 those starts that a bound leaves hope for.
 
-Branches on cards cannot be predicted, and a miss costs as much as a start. So BLOCK hands are listed
-together, through queues that keep an entry by adding 0 or 1 to their length.
+Branches on cards cannot be predicted, and a miss costs as much as a start. So BLOCK hands are
+listed together, through queues that keep an entry by adding 0 or 1 to their length.
 """
 
 import numpy as np

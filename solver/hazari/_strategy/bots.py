@@ -2,8 +2,8 @@
 
 import importlib
 import sys
+import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from functools import reduce
 from pathlib import Path
 
@@ -21,15 +21,18 @@ Bot = Callable[[list[str]], Cards]
 
 
 def load_bot(name: str) -> Bot:
-    """Import ``module:function``, looking in the current folder too."""
-    module, _, function = name.partition(":")
-    with _current_folder_importable():
-        try:
-            bot = reduce(getattr, function.split("."), importlib.import_module(module))
-        except (Exception, SystemExit) as error:
-            raise HazariError(
-                f"cannot load the bot {quoted(name, 200)}: {_named(error)}"
-            ) from error
+    """Import ``module:function``. The current folder joins the path, for its own imports too."""
+    module, _, function = name.rpartition(":")
+    if module.endswith(".py"):
+        hint = quoted(f"{Path(module).stem}:{function}")
+        raise HazariError(f"name the bot by its module, not its file: {hint}, run from its folder")
+    if str(Path.cwd()) not in sys.path:
+        sys.path.insert(0, str(Path.cwd()))
+    importlib.invalidate_caches()
+    try:
+        bot = reduce(getattr, function.split("."), importlib.import_module(module))
+    except (Exception, SystemExit) as error:
+        raise HazariError(f"cannot load the bot {quoted(name, 200)}: {_named(error)}") from error
     if not callable(bot):
         raise HazariError(f"the bot {quoted(name, 200)} is not a function")
     return bot
@@ -45,7 +48,7 @@ def bot_player(bot: Bot, name: str, rules: Rules) -> Player:
             # A generator runs the bot's code only as it is read.
             answer = [*answer] if isinstance(answer, Iterator) else answer
         except (Exception, SystemExit) as error:
-            raise fault(hand, f"raised {_named(error)}") from error
+            raise fault(hand, f"raised {_named(error)} ({_where(error)})") from error
         try:
             masks = describe.masks_of(read_arrangement(answer))
         except HazariError as error:
@@ -68,12 +71,6 @@ def _named(error: BaseException) -> str:
     return f"{type(error).__name__}: {reason_of(error)}"
 
 
-@contextmanager
-def _current_folder_importable() -> Iterator[None]:
-    folder = str(Path.cwd())
-    sys.path.insert(0, folder)
-    importlib.invalidate_caches()
-    try:
-        yield
-    finally:
-        sys.path.remove(folder)
+def _where(error: BaseException) -> str:
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return printable(f"{Path(frame.filename).name}, line {frame.lineno}")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from hazari._cards import CARD_POINTS
+from hazari._cards import CARD_POINTS, PACK_POINTS
 from hazari._errors import HazariError, quoted
 from hazari._files import explaining_failure, shown
 from hazari._kernels.jit import Array, Record
@@ -51,7 +51,8 @@ class Table:
     def expected(self, objective: str, seat: int | None, groups: Array, ranks: Array) -> Array:
         """The expected tricks or points of arrangements given as (n, 4) masks and ranks."""
         keys = keys_of(self.scores(objective, seat), groups, ranks)
-        return (keys >> SCORE_SHIFT) / SCALES[objective]
+        # The table does not know that a hand full of honours leaves the others few to win.
+        return np.minimum((keys >> SCORE_SHIFT) / SCALES[objective], PACK_POINTS)
 
     def _weights(self, objective: str, seat: int | None) -> Array:
         if objective == "tricks":

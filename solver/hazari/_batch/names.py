@@ -1,0 +1,64 @@
+"""The column names that mean something."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import count, takewhile
+
+Names = tuple[str, ...]
+
+ID_NAMES = ("id", "handid", "dealid", "gameid", "board")
+NUMBER_NAMES = ("hand", "deal", "game", "no", "number", "handno", "dealno")  # ids, failing those
+OWN_NAMES = {"line", "seat", "hand", "group1", "expectedtricks", "error"}  # in our own results
+
+_COMPASS = ("north", "east", "south", "west")
+_SINGLE = {
+    "hand": ("hand", "cards", "deal", "hands", "seats", "holding"),
+    "groups": ("arrangement", "groups"),
+}
+_NUMBERED = {
+    "cards": (13, ("card", "c")),
+    "groups": (4, ("group", "g", "trick", "set")),
+    "seats": (4, ("seat", "player", "hand", "p", "h", "s")),
+}
+
+
+def plain_name(cell: str) -> str:
+    """Card_01, card 1 and CARD1 are one name."""
+    return re.sub(r"[\s_\-.#:()\"'\ufeff]|(?<![0-9])0+(?=[0-9])", "", cell[:200].casefold())
+
+
+def ends_in_id(cell: str) -> bool:
+    """As round_id and roundId do, and paid does not."""
+    return re.search(r"(?:[\s_\-.](?i:id)|[a-z]I[dD])$", cell.strip()) is not None
+
+
+def known_sets(names: Names) -> Iterator[tuple[str, Sequence[str]]]:
+    """Each kind of layout that these names spell, with its columns' names in order."""
+    present = set(names)
+    for kind, singles in _SINGLE.items():
+        yield from ((kind, [name]) for name in singles if name in present)
+    for kind, (least, stems) in _NUMBERED.items():
+        for stem in stems:
+            # All that there are, so that a card14 or a seat5 is not left out in silence.
+            numbered = (f"{stem}{number}" for number in count(f"{stem}0" not in present))
+            if len(found := list(takewhile(present.__contains__, numbered))) >= least:
+                yield kind, found
+    for seats in (_COMPASS, "nesw"):
+        if present.issuperset(seats):
+            yield "seats", seats
+
+
+def seat_order(names: Sequence[str]) -> list[int]:
+    """The places of four seats' names in the order of play: as they say, or else as they stand."""
+    for signs in (_COMPASS, "1234", "nesw"):
+        places = [
+            [
+                place
+                for place, name in enumerate(names)
+                if (name == sign if signs == "nesw" else sign in name)
+            ]
+            for sign in signs
+        ]
+        if sorted(places) == [[0], [1], [2], [3]]:
+            return [place for (place,) in places]
+    return list(range(4))
