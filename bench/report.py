@@ -7,6 +7,7 @@ Needs a C compiler, 2 GB of temporary disk and an idle machine. Exit 1 if a targ
 
 import argparse
 import platform
+import signal
 import subprocess
 import sys
 import tempfile
@@ -128,11 +129,20 @@ def start(baseline: Baseline, folder: Path) -> Iterator[Row]:
     )
     sampled = side_by_side(command(HAND), command(HAND, "--samples", 0), ROUNDS)
     yield Row("time: default samples / --samples 0", sampled, at_most=1.5)
+    stops = [seconds_to_stop(HAND, "--samples", 100_000_000) for _ in range(3)]
+    yield Row("seconds from Ctrl-C to exit, sampling", Ratio.of(stops), at_most=1)
     for rule in ("--a23=top", "--free-fourth"):
         ratio = side_by_side(
             partial(first_run, HAND, rule), lambda: 100_000 / baseline.hands_per_second(), 3
         )
         yield Row(f"time: first use of {rule} / baseline's 100,000 hands", ratio, at_most=1)
+
+
+def seconds_to_stop(*arguments: object) -> float:
+    with subprocess.Popen([COMMAND, *map(str, arguments)], stderr=subprocess.PIPE) as running:
+        next(line for line in running.stderr if b"/s" in line)  # its first report of progress
+        running.send_signal(signal.SIGINT)
+        return seconds(running.wait)
 
 
 def batch(baseline: Baseline, folder: Path) -> Iterator[Row]:

@@ -64,6 +64,7 @@ def _on_pool(
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+        pool.shutdown()
     finally:
         abandoned.set()
         pool.shutdown(wait=False, cancel_futures=True)

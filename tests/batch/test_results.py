@@ -143,7 +143,10 @@ def test_a_mended_row_of_our_own_output_is_good():
     assert run("batch", "-", stdin=mended).returncode == 0
 
 
-def test_cards_that_were_not_read_are_noted():
+def test_cards_that_were_not_read_are_noted(tmp_path):
+    assert (
+        b"ignored" in batch(tmp_path, f"hand,last\n{HAND},{HAND}").schema.metadata[b"hazari_notes"]
+    )
     assert (
         "ignored the cards in column 2"
         in run("batch", "-", stdin=f"hand,last\n{HAND},{HAND}").stderr

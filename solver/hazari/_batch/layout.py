@@ -40,8 +40,10 @@ class Layout:
 
     @property
     def notes(self) -> list[str]:
-        ignored = [f"ignored the cards in {_listed(self.ignored)}; --column can choose them"]
-        return [f"read the {self}"] * self.guessed + ignored * bool(self.ignored)
+        notes = [f"read the {self}"] if self.guessed else []
+        if self.ignored:
+            notes.append(f"ignored the cards in {_listed(self.ignored)}; --column can choose them")
+        return notes
 
     def __str__(self) -> str:
         return f"{self.kind} in {_listed(self.columns)}"
@@ -113,7 +115,8 @@ def _by_names(names: Names) -> list[Layout]:
         layouts.append(Layout(kind, tuple(map(names.index, wanted))))
         # A name used twice gives a second reading.
         last = tuple(len(names) - 1 - names[::-1].index(name) for name in wanted)
-        layouts += [Layout(kind, last)] * (last != layouts[-1].columns)
+        if last != layouts[-1].columns:
+            layouts.append(Layout(kind, last))
     return layouts
 
 
@@ -180,5 +183,6 @@ def _id_column(layout: Layout, header: Cells, sizes: list[int], free: list[int])
         column for wanted in naming.NUMBER_NAMES for column in wordy if names.get(column) == wanted
     )
     candidates += (column for column in names if naming.ends_in_id(header[column]))
-    candidates += before * (len(before) == 1)
+    if len(before) == 1:
+        candidates += before
     return candidates[0] if candidates else None

@@ -36,8 +36,11 @@ def batch_table(
 ) -> pa.Table:
     job = plan_job(files, columns, options, form="parquet")
     with _runner(job, scheduler) as runner:
-        results = _results(Reading(job).tasks(), runner, Totals(), options.top)
-        return pa.concat_tables(formats.decode(encoded) for encoded, _ in results)
+        reading = Reading(job)
+        results = _results(reading.tasks(), runner, Totals(), options.top)
+        table = pa.concat_tables(formats.decode(encoded) for encoded, _ in results)
+    notes = {b"hazari_notes": "\n".join(reading.notes)} if reading.notes else {}
+    return table.replace_schema_metadata(table.schema.metadata | notes)
 
 
 def run_job(job: Job, scheduler: str | None, resume: bool) -> Summary:

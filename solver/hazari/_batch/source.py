@@ -2,7 +2,6 @@
 
 import gzip
 import io
-import re
 import shutil
 import sys
 import tempfile
@@ -20,18 +19,15 @@ from hazari._batch.chunks import Chunk, Entry, Lines, in_chunks
 from hazari._batch.decoding import decoded, numbered_lines, text_blocks, whole_lines
 from hazari._batch.delimited import delimited_entries, plan_delimited
 from hazari._batch.layout import AmbiguousError, MissingColumnError
-from hazari._batch.lines import count_cards, is_blank, is_comment
+from hazari._batch.lines import count_cards
 from hazari._batch.pbn import pbn_entries
+from hazari._batch.sniff import first_lines, form_of
 from hazari._batch.tabular import SAMPLE_ROWS, Row, is_empty, plan_table, table_entries
 from hazari._errors import HazariError, quoted, reason_of
 from hazari._files import shown
 
 _HEAD_BYTES = 1 << 16
 _BYTES_PER_HAND = 40
-_MOST_SAMPLE_BYTES = 1 << 18
-_PBN_TAG = re.compile(r'^\s*\[\s*[A-Za-z]\w*\s*"', re.MULTILINE)
-# A flat list of cards is one pasted hand. A JSON array of hands has longer things in it.
-_JSON_ARRAY = re.compile(r'\[\s*(?:\[(?!\x27)|\{|"[^"]{12}|null|\]|$)|\[\s*\n')
 
 
 class UnreadableError(HazariError):
@@ -52,13 +48,11 @@ class Source:
     def chunks(self) -> Iterator[Chunk]:
         try:
             with ExitStack() as cleanup:
-                opened = (
-                    sys.stdin.buffer
-                    if self._name == "-"
-                    else cleanup.enter_context(Path(self._name).open("rb"))
-                )
-                self._file = opened
-                chunks = self._read(opened, cleanup)
+                if self._name == "-":
+                    self._file = sys.stdin.buffer
+                else:
+                    self._file = cleanup.enter_context(Path(self._name).open("rb"))
+                chunks = self._read(self._file, cleanup)
                 if (first := next(chunks, None)) is None:
                     raise HazariError("; ".join(["it holds no hands", *self.notes[:3]]))
                 yield from chain([first], chunks)
@@ -84,7 +78,7 @@ class Source:
     def _read_text(self, blocks: Iterator[bytes]) -> Iterator[Chunk]:
         head = next(blocks)
         blocks = chain([head], blocks)
-        form = _form_of(decoded(head).strip(), Path(self._name.lower().removesuffix(".gz")).suffix)
+        form = form_of(decoded(head).strip(), Path(self._name.lower().removesuffix(".gz")).suffix)
         from_json = json_rows.JsonReader(self._chosen, self.notes).entries
         if form == "json":
             entries = from_json(json_rows.document_items(blocks))
@@ -97,7 +91,7 @@ class Source:
         return in_chunks(entries, self._hands_per_chunk)
 
     def _read_lines_or_table(self, blocks: Iterator[tuple[int, bytes]]) -> Iterator[Chunk]:
-        sample, seen = _first_lines(blocks)
+        sample, seen = first_lines(blocks)
         if not sample:
             raise HazariError("it holds no hands")
         if reading := plan_delimited(sample, self._chosen):
@@ -133,58 +127,14 @@ class Source:
             self.notes.append(f"{where}passed over, as no column holds hands")
 
 
-def _form_of(start: str, extension: str) -> str:
-    """By content first, as an extension may be missing or wrong."""
-    if extension == ".pbn" or (start[:1] in "%[{;" and _PBN_TAG.search(start)):
-        return "pbn"
-    first, *later = start.split("\n", 4)
-    if start.startswith("{") and ":" in start:
-        # A broken first line must not hide that the lines after it are JSON.
-        by_line = first.strip() != "{" and any(map(json_rows.is_json, [first.rstrip(", "), *later]))
-        return "jsonl" if by_line else "json"
-    if _JSON_ARRAY.match(start):
-        return "jsonl" if later and json_rows.is_json(first) else "json"
-    return "jsonl" if extension in (".jsonl", ".ndjson", ".json") else "lines"
-
-
-def _first_lines(
-    blocks: Iterator[tuple[int, bytes]],
-) -> tuple[list[tuple[int, str]], list[tuple[int, bytes]]]:
-    """A sample of the lines that hold something, and the blocks that were read for it."""
-    sample: list[tuple[int, str]] = []
-    seen, size = [], 0
-    for block in blocks:
-        if not sample and is_blank(decoded(block[1])):
-            continue
-        seen.append(block)
-        lines = (
-            line
-            for line in numbered_lines([block])
-            if not is_blank(line[1]) and not _is_remark(line[1])
-        )
-        sample += islice(lines, SAMPLE_ROWS - len(sample))
-        size += len(block[1])
-        if len(sample) == SAMPLE_ROWS or size > _MOST_SAMPLE_BYTES:
-            break
-    return sample, seen
-
-
-def _is_remark(text: str) -> bool:
-    """A comment that cannot be a header whose first column is called #."""
-    return is_comment(text) and not re.match(r"\s*#\s*[,;\t|]", text)
-
-
 def _line_chunks(blocks: Iterator[tuple[int, bytes]], size: int) -> Iterator[Lines]:
     for line, data in blocks:
         start = 0
         while start < len(data):
-            end = (
-                len(data)
-                if len(data) - start < 2 * size
-                else data.index(b"\n", start + size - 1) + 1
-            )
+            is_last = len(data) - start < 2 * size
+            end = len(data) if is_last else data.index(b"\n", start + size - 1) + 1
             yield Lines(line, data[start:end])
-            line += data.count(b"\n", start, end) if end < len(data) else 0
+            line += 0 if is_last else data.count(b"\n", start, end)
             start = end
 
 

@@ -52,8 +52,9 @@ def plan_table(sample: Sequence[Row], chosen: Sequence[str]) -> Plan | None:
 def _plan_under(sample: Sequence[Row], header: int, chosen: Sequence[str]) -> Plan | None:
     line, names = sample[header]
     layout = find_layout(names, [cells for _, cells in sample[header + 1 :]], chosen)
-    notes = [f"passed over the title above the header on line {line}"] * (header > 0)
-    notes += [f"took line {line} for a header"] * (not names_columns(names, chosen))
+    notes = [f"passed over the title above the header on line {line}"] if header else []
+    if not names_columns(names, chosen):
+        notes.append(f"took line {line} for a header")
     return Plan(layout, line, (*notes, *layout.notes)) if layout else None
 
 

@@ -10,6 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from hazari._results import Group, PlayedGroup, Settings
+from hazari._rules import STANDARD
 from hazari._wording import face, is_red
 
 WIDTH = 80
@@ -24,9 +25,8 @@ class Screen:
         self._console = Console(file=self._stream, markup=False, highlight=False, emoji=False)
         self._styled = self._stream.isatty() and not os.environ.get("NO_COLOR")
         self._console.width = min(self._console.width, WIDTH) if self._stream.isatty() else WIDTH
-        self._fancy = (
-            _FANCY.encode(self._console.encoding, "ignore").decode(self._console.encoding) == _FANCY
-        )
+        encoding = self._console.encoding
+        self._fancy = _FANCY.encode(encoding, "ignore").decode(encoding) == _FANCY
 
     def say(self, *parts: RenderableType, style: str = "") -> None:
         for part in parts:
@@ -69,15 +69,14 @@ class Screen:
         faces = Text()
         for card in cards:
             ink = "color(160)" if is_red(card) else "color(16)"
-            faces.append(side).append(
-                f"{face(card, self._fancy):<3}", f"{ink} on color(231)"
-            ).append(side)
+            label = f"{face(card, self._fancy):<3}"
+            faces.append(side).append(label, f"{ink} on color(231)").append(side)
         return [Text(top * len(cards)), faces, Text(bottom * len(cards))]
 
 
 def house_rules(settings: Settings) -> list[str]:
     """A line that names the house rules, if there are any."""
-    rules = [f"A-2-3 {settings.a23}"] * (settings.a23 != "second") + [
-        "free fourth"
-    ] * settings.free_fourth
+    rules = [] if settings.a23 == STANDARD.a23 else [f"A-2-3 {settings.a23}"]
+    if settings.free_fourth:
+        rules.append("free fourth")
     return [f"House rules: {', '.join(rules)}."] if rules else []

@@ -66,10 +66,9 @@ def show_contest(contest: Contest) -> None:
         show_mistake(screen, title, mistake.played, mistake.best)
     matches = f" in {counted(contest.matches, 'match')}" if contest.matches else ""
     size = f"{counted(contest.deals, 'deal')}{matches}, from all four seats; seed {contest.seed}."
-    samples = [f"The sampled player takes {counted(contest.samples, 'sample')} a hand."] * (
-        contest.samples > 0
-    )
-    screen.say("", size, "± is a 95% margin.", *samples, *house_rules(contest), style="dim")
+    if contest.samples:
+        size += f" The sampled player takes {counted(contest.samples, 'sample')} a hand."
+    screen.say("", size, "± is a 95% margin.", *house_rules(contest), style="dim")
 
 
 def show_mistake(

@@ -134,7 +134,7 @@ def _add_weak(
         elif trick == 1:
             best = weak_second(lookup, scores, node, BEST_WEAK, best)
         else:
-            best = weak_first(lookup, scores, node, best)
+            best = weak_first(lookup, scores, node, BEST_WEAK, best)
         work.best[start.row] = best
 
 

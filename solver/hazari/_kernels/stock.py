@@ -42,7 +42,8 @@ def take(lookup: Record, scores: Record, trick: int, node: Node, rank: int, suit
     shift = lowest_bit(suits)
     counts = _counts_after(lookup, counts, rank)
     cards &= (counts & ONE_SUIT) * EVERY_SUIT & ~(lookup.needs[unsigned(rank), IN_CLUBS] << shift)
-    return counts, cards, key + scores.key[trick, unsigned(rank)] + suit_key(trick, shift * 5 >> 6)
+    suit = shift * 5 >> 6  # 0, 13, 26 or 39 divided by 13
+    return counts, cards, key + scores.key[trick, unsigned(rank)] + suit_key(trick, suit)
 
 
 @inline

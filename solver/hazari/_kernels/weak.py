@@ -38,7 +38,7 @@ def _pair_at_most(lookup: Record, counts: int, limit: int) -> int:
 
 
 @inline
-def weak_rank_at_most(lookup: Record, counts: int, cards: int, limit: int) -> int:
+def _rank_at_most(lookup: Record, counts: int, cards: int, limit: int) -> int:
     """The best colour, pair or indi in a stock that is no better than `limit`, or NO_RANK."""
     rank = 0
     if limit >= LOWEST_COLOUR:
@@ -113,54 +113,62 @@ def promise(lookup: Record, scores: Record, trick: int, bounds: Bounds, limit: i
     return widened(total)
 
 
+# The three tricks have a function each, so that each compiles with its trick a constant. Each
+# returns the best key so far, raised if it can be. No group may beat `limit`, the rank before it.
+
+
+@inline
+def _next_hopeful(
+    lookup: Record, scores: Record, trick: int, node: Node, bounds: Bounds, limit: int, best: int
+) -> int:
+    """The best weak rank up to `limit`, or NO_RANK if neither it nor any lower can beat `best`."""
+    counts, cards, key = node
+    # The bound is tried at the limit first, which often saves finding the rank.
+    if limit < 0 or key + promise(lookup, scores, trick, bounds, limit) <= best:
+        return NO_RANK
+    rank = _rank_at_most(lookup, counts, cards, limit)
+    if rank < 0 or key + promise(lookup, scores, trick, bounds, rank) <= best:
+        return NO_RANK
+    return rank
+
+
 @inline
 def weak_third(lookup: Record, scores: Record, node: Node, limit: int, best: int) -> int:
-    counts, cards, key = node
     bounds = bounds_for(lookup, 2, node)
-    while limit >= 0 and key + promise(lookup, scores, 2, bounds, limit) > best:
-        rank = weak_rank_at_most(lookup, counts, cards, limit)
-        if rank < 0 or key + promise(lookup, scores, 2, bounds, rank) <= best:
-            break
-        suits = suits_making(lookup, cards, rank)
+    while True:
+        rank = _next_hopeful(lookup, scores, 2, node, bounds, limit, best)
+        if rank == NO_RANK:
+            return best
+        suits, limit = suits_making(lookup, node[1], rank), rank - 1
         while suits:
-            three = take(lookup, scores, 2, node, rank, suits)
-            best = max(best, finish(lookup, scores, three, rank))
+            taken = take(lookup, scores, 2, node, rank, suits)
+            best = max(best, finish(lookup, scores, taken, rank))
             suits &= suits - 1
-        limit = rank - 1
-    return best
 
 
 @inline
 def weak_second(lookup: Record, scores: Record, node: Node, limit: int, best: int) -> int:
-    counts, cards, key = node
     bounds = bounds_for(lookup, 1, node)
-    while limit >= 0:
-        rank = weak_rank_at_most(lookup, counts, cards, limit)
-        if rank < 0 or key + promise(lookup, scores, 1, bounds, rank) <= best:
-            break
-        suits = suits_making(lookup, cards, rank)
+    while True:
+        rank = _next_hopeful(lookup, scores, 1, node, bounds, limit, best)
+        if rank == NO_RANK:
+            return best
+        suits, limit = suits_making(lookup, node[1], rank), rank - 1
         while suits:
-            best = weak_third(
-                lookup, scores, take(lookup, scores, 1, node, rank, suits), rank, best
-            )
+            taken = take(lookup, scores, 1, node, rank, suits)
+            best = weak_third(lookup, scores, taken, rank, best)
             suits &= suits - 1
-        limit = rank - 1
-    return best
 
 
 @inline
-def weak_first(lookup: Record, scores: Record, node: Node, best: int) -> int:
-    counts, cards, _ = node
-    bounds, limit = bounds_for(lookup, 0, node), BEST_WEAK
-    while limit >= 0 and promise(lookup, scores, 0, bounds, limit) > best:
-        rank = weak_rank_at_most(lookup, counts, cards, limit)
-        if rank < 0:
-            break
-        suits = suits_making(lookup, cards, rank)
+def weak_first(lookup: Record, scores: Record, node: Node, limit: int, best: int) -> int:
+    bounds = bounds_for(lookup, 0, node)
+    while True:
+        rank = _next_hopeful(lookup, scores, 0, node, bounds, limit, best)
+        if rank == NO_RANK:
+            return best
+        suits, limit = suits_making(lookup, node[1], rank), rank - 1
         while suits:
-            best = weak_second(
-                lookup, scores, take(lookup, scores, 0, node, rank, suits), rank, best
-            )
+            taken = take(lookup, scores, 0, node, rank, suits)
+            best = weak_second(lookup, scores, taken, rank, best)
             suits &= suits - 1
-        limit = rank - 1
-    return best
