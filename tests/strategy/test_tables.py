@@ -35,7 +35,9 @@ def test_each_shipped_table_is_what_its_seed_builds(opponents):
 
 
 @pytest.mark.parametrize("opponents", ["greedy", "random"])
-def test_a_table_predicts_what_its_player_wins(opponents):
+def test_a_table_predicts_what_its_player_wins(opponents, monkeypatch):
+    # The cap trims only overestimates, so it is the table without it that must be unbiased.
+    monkeypatch.setattr("hazari._strategy.table.PACK_POINTS", np.inf)
     expected = hazari.solve_many(random_hands(200_000), opponents=opponents)
     contest = hazari.arena("expert", opponents, deals=50_000, opponents=opponents)
     assert contest.tricks == pytest.approx(expected.expected_tricks.mean(), abs=0.008)
