@@ -322,6 +322,11 @@ def test_an_unusable_file_names_itself_and_the_cause(read, cause):
         read(UNUSABLE[cause])
 
 
+def test_a_table_of_absurd_width_is_still_read(read):
+    header = ",".join(f"card{number}" for number in range(1, 80_000))
+    assert "too long" in read(f"{header}\n{HAND}\n")["error"][0]
+
+
 def test_a_workbook_that_unpacks_too_far_is_refused_unopened(read):
     with pytest.raises(hazari.HazariError, match="unpacks to over 200 MiB"):
         read(zipped("xl/sharedStrings.xml", bytes(binary_tables.MAX_HELD_BYTES + 1)))

@@ -78,7 +78,7 @@ def find_layout(header: Cells, rows: Sequence[Cells], chosen: Sequence[str]) -> 
     if not layouts:
         return None
     (layout,) = layouts
-    free = [each for each in range(len(sizes)) if each not in (*layout.columns, layout.dealt)]
+    free = sorted(set(range(len(sizes))).difference(layout.columns, [layout.dealt]))
     ignored = (
         () if chosen else tuple(column for column in free if sizes[column] >= min(GROUP_SIZES))
     )
@@ -110,14 +110,15 @@ def _readings(names: Names, sizes: list[int], arranged: list[bool]) -> list[Layo
 
 
 def _by_names(names: Names) -> list[Layout]:
-    layouts = []
-    for kind, wanted in naming.known_sets(names):
-        layouts.append(Layout(kind, tuple(map(names.index, wanted))))
-        # A name used twice gives a second reading.
-        last = tuple(len(names) - 1 - names[::-1].index(name) for name in wanted)
-        if last != layouts[-1].columns:
-            layouts.append(Layout(kind, last))
-    return layouts
+    last = {name: column for column, name in enumerate(names)}
+    first = {name: column for column, name in reversed([*enumerate(names)])}
+    # A name used twice gives a second reading.
+    readings = (
+        Layout(kind, tuple(places[name] for name in wanted))
+        for kind, wanted in naming.known_sets(names)
+        for places in (first, last)
+    )
+    return list(dict.fromkeys(readings))
 
 
 def _by_content(sizes: list[int], arranged: list[bool]) -> list[Layout]:
@@ -175,7 +176,8 @@ def _column_called(name: str, names: Names, width: int) -> int:
 def _id_column(layout: Layout, header: Cells, sizes: list[int], free: list[int]) -> int | None:
     names = {column: plain_name(header[column]) for column in free if column < len(header)}
     wordy = [column for column in free if sizes[column] == _OTHER and names.get(column) != "seat"]
-    before = [column for column in wordy if column < min(layout.columns)]
+    first_cards = min(layout.columns)
+    before = [column for column in wordy if column < first_cards]
     candidates = [
         column for wanted in naming.ID_NAMES for column in names if names[column] == wanted
     ]

@@ -8,6 +8,7 @@ from hazari._errors import HazariError
 from hazari._parse import MAX_TEXT, read_cards, read_holding, tokens_of
 
 _COMPASS = "NESW"
+_SHORTEST_DEAL = 64  # characters: four hands in bridge notation
 _FROM_A_SEAT = re.compile(rf"""[\s"']*([{_COMPASS}])\s*:(.*)""", re.IGNORECASE | re.DOTALL)
 # What may stand between four hands where no / does, or four groups where no | does.
 _BETWEEN_PARTS = tuple(
@@ -56,7 +57,7 @@ def hands_in(text: str) -> list[str]:
     """The text itself if it is meant as one hand, or its four parts if as a deal."""
     if hands := in_seat_order(text):
         return hands
-    if len(text) > MAX_TEXT or count_cards(text) < 2 * HAND_SIZE:
+    if not _SHORTEST_DEAL <= len(text) <= MAX_TEXT or count_cards(text) < 2 * HAND_SIZE:
         return [text]
     if "/" in text:
         return _four(text.split("/"))

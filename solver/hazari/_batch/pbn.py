@@ -85,7 +85,8 @@ def _tokens(lines: Iterable[tuple[int, str]], notes: list[str]) -> Iterator[tupl
         at = len(text) if not opened and text.startswith("%") else 0
         while at < len(text):
             if opened:
-                comment, closed, _ = text[at:].partition("}")
+                end = text.find("}", at)
+                comment, closed = text[at : end if end >= 0 else None], end >= 0
                 hidden_deals += len(_DEAL_TAG.findall(comment))
                 if hidden_deals and "{" in comment:  # The } ahead belongs to this later comment.
                     yield from _unclosed(opened, hidden_deals)
