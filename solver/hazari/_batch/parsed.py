@@ -27,30 +27,34 @@ class Parsed:
 
 
 def parse_chunk(chunk: Chunk) -> Parsed:
-    text = chunk.data if isinstance(chunk, Lines) else b"".join(map(_scannable, chunk))
-    groups, counts, ends = scan_lines(text)
-    sources = np.repeat(np.arange(len(counts)), counts)  # of each row: its line or entry
-    seats = np.zeros(len(sources), np.int8)
-    in_deal = np.flatnonzero(counts[sources] == 4)
-    seats[in_deal] = np.arange(len(in_deal)) % 4 + 1
-    faults: dict[int, Fault] = {}
-    if others := [row for entry in _unclean(chunk, counts, ends) for row in _forgiving(*entry)]:
-        more_sources, more_seats, more_groups, more_faults = zip(*others, strict=True)
-        order = np.argsort(np.append(sources, more_sources), kind="stable")
-        rows = np.argsort(order)[len(sources) :].tolist()
-        faults = {row: fault for row, fault in zip(rows, more_faults, strict=True) if fault}
-        sources, seats = (
-            np.append(sources, more_sources)[order],
-            np.append(seats, more_seats)[order],
-        )
-        groups = np.vstack([groups, more_groups])[order]
+    sources, seats, groups, faults = _hands_of(chunk)
     if isinstance(chunk, Lines):
         return Parsed(chunk.first_line + sources, None, seats, groups, faults)
     lines, ids, _, given_seats, _ = zip(*chunk, strict=True)
     seats = np.maximum(seats, np.array(given_seats)[sources])
-    return Parsed(
-        np.array(lines)[sources], [ids[each] for each in sources.tolist()], seats, groups, faults
-    )
+    names = [ids[source] for source in sources.tolist()]
+    return Parsed(np.array(lines)[sources], names, seats, groups, faults)
+
+
+def _hands_of(chunk: Chunk) -> tuple[Array, Array, Array, dict[int, Fault]]:
+    """By row: its source (which line or entry), its seat in a deal there, its groups, its fault."""
+    text = chunk.data if isinstance(chunk, Lines) else b"".join(map(_scannable, chunk))
+    groups, counts, ends = scan_lines(text)
+    sources = np.repeat(np.arange(len(counts)), counts)
+    seats = np.zeros(len(sources), np.int8)
+    in_deal = np.flatnonzero(counts[sources] == 4)
+    seats[in_deal] = np.arange(len(in_deal)) % 4 + 1
+    others = [row for entry in _unclean(chunk, counts, ends) for row in _forgiving(*entry)]
+    if not others:
+        return sources, seats, groups, {}
+
+    more_sources, more_seats, more_groups, more_faults = zip(*others, strict=True)
+    all_sources = np.append(sources, more_sources)
+    order = np.argsort(all_sources, kind="stable")
+    rows = np.argsort(order)[len(sources) :].tolist()  # where the others land
+    faults = {row: fault for row, fault in zip(rows, more_faults, strict=True) if fault}
+    seats, groups = np.append(seats, more_seats), np.vstack([groups, more_groups])
+    return all_sources[order], seats[order], groups[order], faults
 
 
 def _scannable(entry: Entry) -> bytes:
@@ -79,8 +83,8 @@ def _forgiving(source: int, entry: Entry) -> Iterator[tuple[int, int, list[int],
     except HazariError as error:
         yield source, 0, [0, 0, 0, 0], (entry.text, str(error))
         return
-    for seat, hand in enumerate(hands, len(hands) == 4):
+    for seat, hand in enumerate(hands, 1 if len(hands) == 4 else 0):
         try:
-            yield source, int(seat), [*map(mask_of, read_holding(hand)), 0, 0, 0][:4], None
+            yield source, seat, [*map(mask_of, read_holding(hand)), 0, 0, 0][:4], None
         except HazariError as error:
-            yield source, int(seat), [0, 0, 0, 0], (hand, str(error))
+            yield source, seat, [0, 0, 0, 0], (hand, str(error))

@@ -51,13 +51,9 @@ def _node_of(start: Record) -> Node:
 def _begin(
     lookup: Record, scores: Record, work: Record, start: Record, row: int, hand: int
 ) -> None:
-    start.counts, start.cards, start.key, start.untried, start.row = (
-        counts_of(hand),
-        hand,
-        0,
-        -1,
-        row,
-    )
+    """Make a whole hand a start, and bound what weak groups could add to any of its starts."""
+    start.counts, start.cards, start.key = counts_of(hand), hand, 0
+    start.untried, start.row = -1, row
     work.best[row] = -1
     for trick in range(3):
         bounds = bounds_for(lookup, trick, _node_of(start))
@@ -144,16 +140,15 @@ def _choose_suits(lookup: Record, hand: int, key: int, groups: Array, ranks: Arr
     rest = hand
     for trick in range(4):
         rank = ranks[trick] = rank_in_key(key, trick)
-        shift = (
-            13 * suit_in_key(key, trick)
-            if trick < 3
-            else highest_bit(suits_making(lookup, rest, rank))
-        )
+        if trick < 3:
+            shift = 13 * suit_in_key(key, trick)
+        else:  # The key has no room for the fourth's suit, which is the highest that is left.
+            shift = highest_bit(suits_making(lookup, rest, rank))
         groups[trick] = lookup.needs[rank, IN_CLUBS] << shift
         rest ^= groups[trick]
     for trick in range(3):
         rank = rank_in_key(key, trick)
-        unsuited = EVERY_SUIT * (1 - widened(lookup.suited[rank]))
+        unsuited = EVERY_SUIT * (1 - widened(lookup.suited[rank]))  # 0 makes the loop take nothing
         for place in range(3):
             options = rest & unsuited << lookup.values[rank, place]
             card = options & 1 << highest_bit(options | 1)
