@@ -1,8 +1,11 @@
 import os
+import signal
 
 import pytest
 
 pytest.register_assert_rewrite("support")
+# A suite started in the background ignores Ctrl-C, and the commands it tests would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session", autouse=True)
