@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import chain, islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -70,14 +70,12 @@ def _on_pool(
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def fork_safe_lock() -> "threading.RLock":
-    """A lock that a fork waits for, so that no child starts with it held by a vanished thread.
+def hold_across_forks(lock: Any) -> None:
+    """Make a fork wait for a lock, so that no child starts with it held by a vanished thread.
 
     A fork takes such locks newest first, which must be the order in which code nests them.
     """
-    lock = threading.RLock()
     if hasattr(os, "register_at_fork"):
         os.register_at_fork(
             before=lock.acquire, after_in_parent=lock.release, after_in_child=lock.release
         )
-    return lock

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 
-from hazari._batch.lines import count_cards
+from hazari._batch.lines import NEARLY_A_HAND, count_cards
 from hazari._batch.names import plain_name, seat_order
 from hazari._cards import HAND_SIZE
 
@@ -37,7 +37,7 @@ def cell_text(value: object, depth: int = 1) -> str:
 
 
 def _is_hand(text: str) -> bool:
-    return count_cards(text) >= HAND_SIZE - 3
+    return count_cards(text) >= NEARLY_A_HAND
 
 
 def _by_seat(items: list[object]) -> list[object]:

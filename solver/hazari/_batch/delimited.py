@@ -9,9 +9,8 @@ from itertools import islice
 from hazari._batch.chunks import Entry
 from hazari._batch.formulas import unguarded
 from hazari._batch.layout import AmbiguousError
-from hazari._batch.lines import count_cards, is_readable
+from hazari._batch.lines import NEARLY_A_HAND, count_cards, is_readable
 from hazari._batch.tabular import Plan, Row, plan_table, table_entries
-from hazari._cards import HAND_SIZE
 
 Line = tuple[int, str]
 
@@ -106,4 +105,4 @@ def _quoted_row(lines: list[str], separator: str) -> tuple[list[str] | None, int
 def _swallows_a_row(cells: list[str], separator: str) -> bool:
     """Is a line inside a cell really a row, which a stray quote ran over?"""
     inside = (line for cell in cells for line in cell.split("\n")[1:] if separator in line)
-    return any(count_cards(line.replace(separator, " ")) >= HAND_SIZE - 3 for line in inside)
+    return any(count_cards(line.replace(separator, " ")) >= NEARLY_A_HAND for line in inside)

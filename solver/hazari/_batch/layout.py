@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby, zip_longest
 
 from hazari._batch import names as naming
-from hazari._batch.lines import count_cards
+from hazari._batch.lines import NEARLY_A_HAND, count_cards
 from hazari._batch.names import Names, plain_name
 from hazari._cards import GROUP_SIZES, HAND_SIZE
 from hazari._errors import HazariError, quoted
@@ -123,7 +123,7 @@ def _by_names(names: Names) -> list[Layout]:
 
 def _by_content(sizes: list[int], arranged: list[bool]) -> list[Layout]:
     used = [column for column, size in enumerate(sizes) if size != _EMPTY]
-    whole = (column for column in used if sizes[column] >= HAND_SIZE - 3)
+    whole = (column for column in used if sizes[column] >= NEARLY_A_HAND)
     layouts = [Layout("groups" if arranged[column] else "hand", (column,)) for column in whole]
     groups = tuple(column for column in used if sizes[column] in GROUP_SIZES)
     if sorted(sizes[column] for column in groups) == list(GROUP_SIZES):

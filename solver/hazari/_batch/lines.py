@@ -7,6 +7,8 @@ from hazari._cards import HAND_SIZE, text_of
 from hazari._errors import HazariError
 from hazari._parse import MAX_TEXT, read_cards, read_holding, tokens_of
 
+NEARLY_A_HAND = HAND_SIZE - 3  # So many cards were meant as a hand, a few mistyped or not.
+
 _COMPASS = "NESW"
 _SHORTEST_DEAL = 64  # characters: four hands in bridge notation
 _FROM_A_SEAT = re.compile(rf"""[\s"']*([{_COMPASS}])\s*:(.*)""", re.IGNORECASE | re.DOTALL)
@@ -34,7 +36,7 @@ def count_cards(text: str) -> int:
 
 def is_comment(text: str) -> bool:
     """A line that starts with # but holds a hand is a row, or it would vanish unnoticed."""
-    return text.lstrip().startswith("#") and count_cards(text) < HAND_SIZE - 3
+    return text.lstrip().startswith("#") and count_cards(text) < NEARLY_A_HAND
 
 
 def in_seat_order(deal: str) -> list[str] | None:

@@ -77,7 +77,7 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")
     _progress.listen(StderrListener())
     # Importing numba makes many objects and little garbage. Collecting less often, and not at all
-    # on the way out, saves a fifth of a one-hand run.
+    # on the way out, shortens a one-hand run.
     gc.set_threshold(100_000)
     code = _run(sys.argv[1:])
     gc.freeze()

@@ -18,6 +18,7 @@ from hazari._kernels.partitions import (
     group_of,
     in_order,
     is_legal,
+    room_for,
     store,
     wins_tie,
 )
@@ -123,6 +124,6 @@ def _search_bounded(
 
 def search_bounded(lookup: Record, scores: Record, hands: Array) -> tuple[Array, Array]:
     """The best partition of each hand, as (n, 4) masks and ranks."""
-    groups, ranks = np.empty((len(hands), 4), np.int64), np.empty((len(hands), 4), np.int16)
+    groups, ranks = room_for(len(hands))
     _search_bounded(lookup, scores, new_record(_WORK), hands, groups, ranks)
     return groups, ranks

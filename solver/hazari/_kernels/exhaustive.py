@@ -18,6 +18,7 @@ from hazari._kernels.partitions import (
     group_of,
     in_order,
     is_legal,
+    room_for,
     store,
     suits_in,
     wins_tie,
@@ -112,7 +113,7 @@ def _list_legal(
 
 def legal_partitions(lookup: Record, hand: int) -> tuple[Array, Array, Array]:
     """Every legal partition of a hand: (n, 4) masks, (n, 4) ranks, and `suits_in` for each."""
-    groups, ranks = np.empty((PARTITIONS, 4), np.int64), np.empty((PARTITIONS, 4), np.int16)
+    groups, ranks = room_for(PARTITIONS)
     suits = np.empty(PARTITIONS, np.uint8)
     count = _list_legal(lookup, _plan(), hand, new_record(_BLOCK), groups, ranks, suits)
     return groups[:count], ranks[:count], suits[:count]
@@ -205,7 +206,7 @@ def _search_block(
 
 def search_exhaustively(lookup: Record, scores: Record, hands: Array) -> tuple[Array, Array, Array]:
     """The best partition of each hand, as (n, 4) masks and ranks, and how many were legal."""
-    groups, ranks = np.empty((len(hands), 4), np.int64), np.empty((len(hands), 4), np.int16)
+    groups, ranks = room_for(len(hands))
     legal = np.empty(len(hands), np.int32)
     block = new_record(_BLOCK)
     for start in range(0, len(hands), LANES):

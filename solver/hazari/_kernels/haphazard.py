@@ -4,7 +4,7 @@ import numpy as np
 
 from hazari._kernels.chance import draw_cards, fill_pile, generator_for
 from hazari._kernels.jit import Array, Record, kernel
-from hazari._kernels.partitions import group_of, in_order, is_legal, store
+from hazari._kernels.partitions import group_of, in_order, is_legal, room_for, store
 
 
 @kernel
@@ -30,6 +30,6 @@ def _split_at_random(
 
 def split_at_random(lookup: Record, stream: int, hands: Array) -> tuple[Array, Array]:
     """(n, 4) masks and ranks. The choice depends on the stream and the hand alone."""
-    groups, ranks = np.empty((len(hands), 4), np.int64), np.empty((len(hands), 4), np.int16)
+    groups, ranks = room_for(len(hands))
     _split_at_random(lookup, stream, np.empty(13, np.int64), hands, groups, ranks)
     return groups, ranks

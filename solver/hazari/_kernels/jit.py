@@ -6,7 +6,6 @@ folder. This one is keyed on every kernel source, checks a digest, and treats an
 
 import functools
 import hashlib
-import os
 import pickle
 import sys
 from collections.abc import Callable
@@ -26,6 +25,7 @@ from numpy.typing import NDArray
 from hazari import _progress
 from hazari._errors import HazariError
 from hazari._files import PACKAGE_FOLDER, cache_folder, try_to_cache
+from hazari._threads import hold_across_forks
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Array = NDArray[Any]
@@ -39,13 +39,7 @@ _DIGEST_SIZE = hashlib.sha256().digest_size
 if numba.config.DISABLE_JIT:
     raise HazariError("the solver needs numba's compiler: unset NUMBA_DISABLE_JIT")
 
-if hasattr(os, "register_at_fork"):
-    # A child forked while another thread compiles would wait for that thread for ever.
-    os.register_at_fork(
-        before=global_compiler_lock.acquire,
-        after_in_parent=global_compiler_lock.release,
-        after_in_child=global_compiler_lock.release,
-    )
+hold_across_forks(global_compiler_lock)
 
 
 def kernel(function: Function) -> Function:

@@ -3,6 +3,8 @@
 A group is ``rank << RANK_SHIFT | cards``. A partition is four groups in the order of play.
 """
 
+import numpy as np
+
 from hazari._cards import HONOURS, PACK
 from hazari._kernels.bits import count_bits, lowest_bit, unsigned, widened
 from hazari._kernels.evaluate import best_rank
@@ -53,6 +55,11 @@ def wins_tie(lookup: Record, partition: Partition, rival: Partition) -> bool:
     """The tie rule for equal ranks: higher suits for suited groups, then higher cards in order."""
     suits, rival_suits = suits_in(lookup, partition), suits_in(lookup, rival)
     return suits > rival_suits or (suits == rival_suits and partition > rival)
+
+
+def room_for(count: int) -> tuple[Array, Array]:
+    """The (count, 4) masks and ranks that every search fills."""
+    return np.empty((count, 4), np.int64), np.empty((count, 4), np.int16)
 
 
 @inline

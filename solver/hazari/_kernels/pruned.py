@@ -15,6 +15,7 @@ from hazari._kernels.bits import highest_bit, unsigned, widened
 from hazari._kernels.evaluate import counts_of
 from hazari._kernels.jit import Array, Record, inline, kernel, new_record
 from hazari._kernels.lookup import IN_CLUBS
+from hazari._kernels.partitions import room_for
 from hazari._kernels.scores import rank_in_key, suit_in_key
 from hazari._kernels.stock import Node, finish, strong_ranks, suits_making, take
 from hazari._kernels.weak import BEST_WEAK, bounds_for, promise, weak_first, weak_second, weak_third
@@ -186,6 +187,6 @@ def _search(
 
 def search_pruned(lookup: Record, scores: Record, hands: Array) -> tuple[Array, Array]:
     """The best partition of each hand, as (n, 4) masks and ranks."""
-    groups, ranks = np.empty((len(hands), 4), np.int64), np.empty((len(hands), 4), np.int16)
+    groups, ranks = room_for(len(hands))
     _search(lookup, scores, new_record(_WORK), np.empty(_MOST_STARTS, _START), hands, groups, ranks)
     return groups, ranks

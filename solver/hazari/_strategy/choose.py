@@ -101,7 +101,7 @@ def judge_many(
 
     Where `seats` is not 0, sampling uses it in place of the options' seat.
     """
-    if not options.samples or not len(hands):
+    if not options.samples:
         arranged = table_player(table, options.objective, options.seat)(hands)
         best = by_table(table, options.seat, *arranged)
         return best, by_table(table, options.seat, *given) if given else best

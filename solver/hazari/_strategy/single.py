@@ -15,6 +15,7 @@ from hazari._results import Arrangement, Deal, Review, Seat, Solution, Trick
 from hazari._rules import PARTITIONS
 from hazari._strategy import describe
 from hazari._strategy.choose import STEPS, Choices, choose
+from hazari._strategy.table import Table
 from hazari._strategy.tables import table_for
 
 
@@ -82,9 +83,15 @@ def _weigh(
     hand: int, options: Options, given: tuple[Array, Array] | None = None
 ) -> tuple[Choices, list[Arrangement]]:
     table = table_for(options)
-    with _progress.task("Sampling", options.samples, "deals") as advance:
-        choices = choose(hand, table, options, given, advance)
+    choices = _choose_with_progress(hand, table, options, given)
     return choices, describe.arrangements_of(choices, table, options)
+
+
+def _choose_with_progress(
+    hand: int, table: Table, options: Options, given: tuple[Array, Array] | None = None
+) -> Choices:
+    with _progress.task("Sampling", options.samples, "deals") as advance:
+        return choose(hand, table, options, given, advance)
 
 
 def _gap(
@@ -120,7 +127,7 @@ def _arrange_deal(holdings: list[Groups], options: Options) -> tuple[Array, Arra
                 raise HazariError(f"seat {seat + 1}: {reason}")
         else:
             seated = replace(options, top=1, seat=seat + 1 if options.samples else None)
-            choices, _ = _weigh(mask_of(holding[0]), seated)
+            choices = _choose_with_progress(mask_of(holding[0]), table_for(options), seated)
             groups[seat], ranks[seat] = choices.groups[0], choices.ranks[0]
     return groups, ranks
 

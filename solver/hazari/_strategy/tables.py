@@ -1,5 +1,6 @@
 """Finding the table for some options: the user's own, a shipped one, a cached one or a new one."""
 
+import threading
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -11,9 +12,10 @@ from hazari._options import CALIBRATION_DEALS, Options
 from hazari._rules import STANDARD, Rules
 from hazari._strategy.calibrate import calibrate
 from hazari._strategy.table import FORMAT_VERSION, Table, load_table
-from hazari._threads import fork_safe_lock
+from hazari._threads import hold_across_forks
 
-_calibrating = fork_safe_lock()
+_calibrating = threading.RLock()
+hold_across_forks(_calibrating)
 _house_tables: dict[tuple[Rules, str], Table] = {}
 
 
