@@ -36,8 +36,11 @@ def same_file(one: Path, other: Path) -> bool:
     return os.path.realpath(one) == os.path.realpath(other)
 
 
-def check_destination(path: Path, inputs: Iterable[Path] = ()) -> None:
+def check_destination(name: str | Path, inputs: Iterable[Path] = ()) -> None:
     """Refuse, before any work is done, a file that could not or must not be written."""
+    path = Path(name)
+    if str(name).endswith(("/", os.sep)):  # which a Path would drop
+        raise HazariError(f"cannot write {shown(name)}: it names a folder")
     with explaining_failure(path):
         folder = Path(os.path.realpath(path)).parent
         if path.is_dir():

@@ -136,6 +136,12 @@ def test_a_missing_folder_is_found_before_the_input_is_read(folder):
         )
 
 
+@pytest.mark.parametrize("arguments", [["batch", "in.txt"], ["deal", 1], ["calibrate"]])
+def test_the_name_of_a_folder_does_not_become_a_file(folder, arguments):
+    assert_refused(run(*arguments, "-o", "results/"), "names a folder")
+    assert names(folder) == ["in.txt"]
+
+
 def test_a_failed_run_leaves_the_earlier_result_and_nothing_else(folder):
     Path("out.csv").write_text("an earlier result")
     Path("bad.txt").write_text(f"{HAND}\n" * 50_000 + "A" * 2_000_000)

@@ -39,7 +39,7 @@ def write_deals(count: int, seed: int, output: str | None) -> None:
         raise HazariError(
             f"cannot write deals as {quoted(extension)}: use .txt, .csv, .tsv or .jsonl"
         )
-    check_destination(Path(output))
+    check_destination(output)
     with explaining_failure(output), written_whole(Path(output)) as stream, ExitStack() as cleanup:
         packed = output.lower().endswith(".gz")
         # No name or time in the header, so that a seed always gives the same bytes.

@@ -49,8 +49,9 @@ def plan_job(
     inputs = [
         Path("/dev/stdin" if name == "-" else name) for name in (*files, options.table) if name
     ]
-    for path in filter(None, (job.output, job.report)):
-        check_destination(path, inputs)
+    for name in (output, report):
+        if name is not None:
+            check_destination(name, inputs)
     if job.output and job.report and same_file(job.output, job.report):
         raise HazariError("the output and the report must be different files")
     if (
@@ -59,8 +60,6 @@ def plan_job(
         and not is_stream(job.report)
     ):
         raise HazariError(f"the report is a page, so name it .html, not {shown(job.report)}")
-    if output and output.endswith(("/", os.sep)):
-        raise HazariError(f"cannot write {shown(output)}: it names a folder")
     return job
 
 

@@ -66,7 +66,7 @@ def calibrate(deals: int, output: str | None, as_json: bool, **settings: Any) ->
     with _files.explaining_failure(path):
         if not output:
             path.parent.mkdir(parents=True, exist_ok=True)
-        _files.check_destination(path)
+        _files.check_destination(output or path)
         table = calibrate.calibrate(*game, options.workers)
         with _files.written_whole(path) as stream:
             stream.write(table.to_bytes())
