@@ -7,12 +7,12 @@ from functools import partial
 
 import numpy as np
 
-from hazari._cards import text_of
+from hazari._game.cards import text_of
+from hazari._game.options import checked_options
 from hazari._kernels.convert import masks_of_rows
 from hazari._kernels.lookup import lookup_for
-from hazari._kernels.pruned import search_pruned
-from hazari._options import checked_options
-from hazari._strategy.tables import table_for
+from hazari._kernels.search.by_values import search_pruned
+from hazari._odds.store import table_for
 from inputs import SLOWEST_HANDS, random_cards
 from timing import seconds
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from hazari._cards import IDS
+from hazari._game.cards import IDS
 
 SLOWEST_HANDS = Path(__file__).with_name("slowest_hands.txt")
 RULE_SETS = {

@@ -20,8 +20,8 @@ import numba
 import numpy as np
 
 import hazari
+from hazari._game.rules import STANDARD
 from hazari._kernels.lookup import ranks_by_cards
-from hazari._rules import STANDARD
 from inputs import random_cards, slowest_hands
 from timing import COMMAND, Baseline, Ratio, process, seconds, side_by_side
 

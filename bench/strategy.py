@@ -10,11 +10,11 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 import hazari
-from hazari._cards import VALUES
-from hazari._options import checked_options
-from hazari._rules import LOWEST_TROY, RANKS, STANDARD, TYPE_STARTS, TYPES, strengths, type_of
-from hazari._strategy.margins import Mean
-from hazari._strategy.tables import table_for
+from hazari._game.cards import VALUES
+from hazari._game.options import checked_options
+from hazari._game.rules import LOWEST_TROY, RANKS, STANDARD, TYPE_STARTS, TYPES, strengths, type_of
+from hazari._odds.margins import Mean
+from hazari._odds.store import table_for
 from inputs import random_cards
 from strength import percent
 

@@ -9,18 +9,18 @@ from dataclasses import replace
 import numpy as np
 
 import hazari
+from hazari._answers.arena import play_from_each_seat
+from hazari._game.options import Options, checked_options
+from hazari._game.wording import figure
 from hazari._kernels.convert import masks_of_rows
-from hazari._options import Options, checked_options
-from hazari._strategy.arena import play_from_each_seat
-from hazari._strategy.calibrate import calibrate
-from hazari._strategy.choose import choose
-from hazari._strategy.dealing import numbered_deals
-from hazari._strategy.margins import Mean
-from hazari._strategy.players import arrange_deals, table_player
-from hazari._strategy.sampling import Sample
-from hazari._strategy.tables import table_for
-from hazari._threads import ordered_map, spans
-from hazari._wording import figure
+from hazari._odds.calibrate import calibrate
+from hazari._odds.dealing import numbered_deals
+from hazari._odds.interface import choose
+from hazari._odds.margins import Mean
+from hazari._odds.players import arrange_deals, table_player
+from hazari._odds.sampling import Sample
+from hazari._odds.store import table_for
+from hazari._runtime.threads import ordered_map, spans
 from inputs import RULE_SETS, random_cards
 
 FITTING_DEALS = 4_000_000

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from hazari._cards import IDS, cards_of, mask_of
+from hazari._game.cards import IDS, cards_of, mask_of
 
 ROOT = Path(__file__).resolve().parents[1]
 COMMAND = str(Path(sysconfig.get_path("scripts")) / "hazari-solve")

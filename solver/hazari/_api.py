@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack, cast
 
-from hazari import _options, _parse
-from hazari._cards import mask_of
 from hazari._errors import HazariError, quoted
-from hazari._options import (
+from hazari._game import options as _options
+from hazari._game import parse as _parse
+from hazari._game.cards import mask_of
+from hazari._game.options import (
     DEFAULT_SAMPLES,
     DEFAULT_TOP,
     FilePath,
@@ -16,7 +17,7 @@ from hazari._options import (
     checked_options,
     checked_rules,
 )
-from hazari._parse import Cards
+from hazari._game.parse import Cards
 from hazari._results import Contest, Deal, Review, Solution, Solutions
 
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ def _checked(common: _Common, **own: Any) -> Options:
 def rank(cards: Cards, *, a23: str | None = None, free_fourth: bool = False) -> int:
     """The strength of three cards, or of the best three of four, from 0 to 740."""
     group, rules = _parse.read_group(cards), checked_rules(a23, free_fourth)
-    from hazari._strategy.many import rank_group
+    from hazari._answers.many import rank_group
 
     return rank_group(mask_of(group), rules)
 
@@ -53,7 +54,7 @@ def rank_many(
 ) -> NDArray[np.int16]:
     """The ranks of an (n, 3) array of card ids."""
     rules = checked_rules(a23, free_fourth)
-    from hazari._strategy.many import rank_triples
+    from hazari._answers.many import rank_triples
 
     return rank_triples(triples, rules)
 
@@ -73,7 +74,7 @@ def solve(
     """
     cards = _parse.read_hand(hand)
     options = _checked(common, samples=samples, seat=seat, top=top)
-    from hazari._strategy.single import solve_hand
+    from hazari._answers.single import solve_hand
 
     return solve_hand(cards, options)
 
@@ -88,7 +89,7 @@ def solve_many(
 ) -> Solutions:
     """The best arrangement of each row of an (n, 13) array of card ids."""
     options = _checked(common, samples=samples, seat=seat)
-    from hazari._strategy.many import solve_hands
+    from hazari._answers.many import solve_hands
 
     return solve_hands(hands, options, _options.switch("exhaustive", exhaustive))
 
@@ -103,7 +104,7 @@ def review(
     """Whether four groups, in any order, are legal, and what they lose against the best."""
     groups = _parse.read_arrangement(arrangement)
     options = _checked(common, samples=samples, seat=seat)
-    from hazari._strategy.single import review_arrangement
+    from hazari._answers.single import review_arrangement
 
     return review_arrangement(groups, options)
 
@@ -113,7 +114,7 @@ def play(*hands: Cards, samples: int = DEFAULT_SAMPLES, **common: Unpack[_Common
     if len(hands) == 1 and not isinstance(hands[0], str):
         hands = cast(tuple[Cards, ...], tuple(_parse.items_of(hands[0])))
     holdings, options = _parse.read_deal(hands), _checked(common, samples=samples)
-    from hazari._strategy.single import play_deal
+    from hazari._answers.single import play_deal
 
     return play_deal(holdings, options)
 
@@ -141,7 +142,7 @@ def arena(
     count = _options.ARENA_DEALS if count is None else count
     count = _options.whole_number(unit, count, 1, _options.MAX_DEALS)
     options = _checked(common, samples=samples, top=top)
-    from hazari._strategy.arena import run_contest
+    from hazari._answers.arena import run_contest
 
     return run_contest(player, field, count, unit == "matches", options)
 

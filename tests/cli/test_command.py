@@ -12,7 +12,7 @@ from dataclasses import asdict
 import pytest
 
 import hazari
-from hazari._wording import chance, figure
+from hazari._game.wording import chance, figure
 from support import ARRANGED, COMMAND, HAND, ILLEGAL, WORKED_DEAL, assert_refused, run, run_python
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and terminals")

@@ -6,10 +6,10 @@ import pytest
 
 import hazari
 import naive
-from hazari._cards import names_of
+from hazari._game.cards import names_of
+from hazari._game.rules import Rules, type_of
 from hazari._kernels.evaluate import points_of, ranks_of
 from hazari._kernels.lookup import lookup_for
-from hazari._rules import Rules, type_of
 from support import masks, random_hands
 
 TRIPLES = list(combinations(range(52), 3))

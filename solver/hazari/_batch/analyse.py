@@ -4,16 +4,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from hazari._batch.parsed import Fault, Parsed
-from hazari._cards import PACK, cards_of, text_of
+from hazari._answers import describe
+from hazari._batch.read.parsed import Fault, Parsed
+from hazari._game.cards import PACK, cards_of, text_of
+from hazari._game.options import Options
+from hazari._game.parse import clashes
+from hazari._game.rules import Rules
 from hazari._kernels.jit import Array
-from hazari._kernels.referee import play_deals
-from hazari._options import Options
-from hazari._parse import clashes
-from hazari._rules import Rules
-from hazari._strategy import describe
-from hazari._strategy.choose import Verdicts, judge_many
-from hazari._strategy.table import Table
+from hazari._kernels.play.referee import play_deals
+from hazari._odds.interface import Verdicts, judge_many
+from hazari._odds.table import Table
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ import filelock
 
 from hazari._batch.totals import Totals
 from hazari._errors import HazariError
-from hazari._files import shown, written_whole
+from hazari._runtime.files import shown, written_whole
 
 FORMAT_VERSION = 1
 _SAVE_EVERY = 0.5  # seconds

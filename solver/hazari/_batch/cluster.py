@@ -11,7 +11,7 @@ from typing import Any
 
 import hazari
 from hazari._batch.totals import Totals
-from hazari._batch.work import Task
+from hazari._batch.worker import Task
 from hazari._errors import HazariError, quoted, reason_of
 
 Runner = Callable[[Iterable[Task]], Iterator[tuple[bytes, Totals]]]
@@ -70,7 +70,7 @@ def _on_worker() -> Callable[[Task | None], Any]:
             raise RuntimeError(
                 f"a worker has hazari-solver version {found}, but this is {expected}"
             )
-        from hazari._batch.work import run_task
+        from hazari._batch.worker import run_task
 
         return task and run_task(task)
 

@@ -12,21 +12,21 @@ from typing import IO
 
 import pyarrow as pa
 
-from hazari import _progress
-from hazari._batch import formats
 from hazari._batch.checkpoint import Draft, changed, draft_of
 from hazari._batch.cluster import Runner, cluster_runner
-from hazari._batch.columns import schema_for
-from hazari._batch.job import Job, check_standard_output, plan_job
-from hazari._batch.reading import Bookmark, Reading
-from hazari._batch.source import UnreadableError
+from hazari._batch.read.input_file import UnreadableError
+from hazari._batch.request import Job, check_standard_output, plan_job
 from hazari._batch.summary import Summary, summarise
+from hazari._batch.task_list import Bookmark, Reading
 from hazari._batch.totals import Totals
-from hazari._batch.work import Task, run_task
+from hazari._batch.worker import Task, run_task
+from hazari._batch.write import encode as formats
+from hazari._batch.write.result_table import schema_for
 from hazari._errors import HazariError
-from hazari._files import explaining_failure, is_stream, put_in_place, written_whole
-from hazari._options import Options
-from hazari._threads import ordered_map
+from hazari._game.options import Options
+from hazari._runtime import progress
+from hazari._runtime.files import explaining_failure, is_stream, put_in_place, written_whole
+from hazari._runtime.threads import ordered_map
 
 Tasks = Iterator[tuple[Task, Bookmark]]
 
@@ -75,7 +75,7 @@ def _results(tasks: Tasks, runner: Runner, totals: Totals, top: int) -> Iterator
             yield task
 
     resumed = totals.rows
-    with _progress.task("Analysing", None, "hands") as advance:
+    with progress.task("Analysing", None, "hands") as advance:
         for encoded, found in runner(handed_out()):
             bookmark = bookmarks.popleft()
             totals.add(found, top)
@@ -110,7 +110,7 @@ def _run_to_file(job: Job, runner: Runner, draft: Draft, resume: bool, output: P
         raise
     except KeyboardInterrupt:
         if draft.is_resumable:
-            _progress.notice("To finish, run the same command with --resume.")
+            progress.notice("To finish, run the same command with --resume.")
         raise
     return summary
 
@@ -125,9 +125,9 @@ def _take_up(job: Job, reading: Reading, draft: Draft, resume: bool) -> Tasks:
             raise changed("input")
         return tasks
     if resume:
-        _progress.notice("There is no interrupted run to resume, so this one starts from the top.")
+        progress.notice("There is no interrupted run to resume, so this one starts from the top.")
     elif draft.is_resumable:
-        _progress.notice("Starting again: without --resume, the interrupted run is dropped.")
+        progress.notice("Starting again: without --resume, the interrupted run is dropped.")
     draft.start(
         reading.identity(), formats.preamble(job.form, schema_for(job.options), in_file=True)
     )
@@ -151,7 +151,7 @@ def _publish(job: Job, draft: Draft, output: Path) -> None:
 def _conclude(job: Job, reading: Reading, totals: Totals) -> Summary:
     summary = summarise(totals, job.files, reading.notes, job.options)
     if job.report:
-        from hazari._batch.report import render_report
+        from hazari._batch.write.report import render_report
 
         with explaining_failure(job.report), written_whole(job.report) as stream:
             stream.write(render_report(summary).encode(errors="backslashreplace"))

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
+from hazari._answers.describe import settings_of
 from hazari._batch.totals import UNITS, Totals
 from hazari._errors import printable
-from hazari._options import Options
+from hazari._game.options import Options
+from hazari._game.rules import TYPES
+from hazari._odds.margins import Mean
 from hazari._results import PlayedGroup, Settings
-from hazari._rules import TYPES
-from hazari._strategy.describe import settings_of
-from hazari._strategy.margins import Mean
 
 
 @dataclass(frozen=True)

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from hazari._answers.describe import played_groups
 from hazari._batch.analyse import Analysis
-from hazari._batch.columns import TYPE_OF_RANK
+from hazari._batch.write.result_table import TYPE_OF_RANK
 from hazari._errors import printable
+from hazari._game.options import Options
+from hazari._game.rules import TYPES
 from hazari._kernels.jit import Array
-from hazari._options import Options
-from hazari._rules import TYPES
-from hazari._strategy.describe import played_groups
-from hazari._strategy.margins import Mean
+from hazari._odds.margins import Mean
 
 UNITS = {"tricks": 1_000_000, "points": 10_000}  # integer steps in one of each
 _ERRORS_KEPT = 5

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
-from hazari._options import DEFAULT_TOP, MAX_SAMPLES, MAX_TOP, OBJECTIVES, OPPONENTS
+from hazari._game.options import DEFAULT_TOP, MAX_SAMPLES, MAX_TOP, OBJECTIVES, OPPONENTS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 Flag = Callable[[Any], Any]

@@ -8,10 +8,10 @@ from typing import Any
 
 import click
 
-from hazari import _progress
-from hazari._cli import bulk, hands, measure
-from hazari._cli.listener import StderrListener
+from hazari._cli.commands import bulk, hands, measure
+from hazari._cli.views.progress import StderrListener
 from hazari._errors import HazariError, printable, reason_of
+from hazari._runtime import progress
 from hazari._version import __version__
 
 _HELP = """Find the best arrangement of a Hazari hand.
@@ -75,7 +75,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    _progress.listen(StderrListener())
+    progress.listen(StderrListener())
     # Importing numba makes many objects and little garbage. Collecting less often, and not at all
     # on the way out, shortens a one-hand run.
     gc.set_threshold(100_000)

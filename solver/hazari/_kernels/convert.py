@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hazari._cards import EVERY_SUIT, ONE_SUIT, mask_of
+from hazari._game.cards import EVERY_SUIT, ONE_SUIT, mask_of
 from hazari._kernels.bits import highest_bit, lowest_bit, unsigned, widened
 from hazari._kernels.jit import Array, Record, inline, kernel
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from hazari._cards import CARD_POINTS, HONOURS, ONE_SUIT
+from hazari._game.cards import CARD_POINTS, HONOURS, ONE_SUIT
+from hazari._game.rules import LOWEST_PAIR, LOWEST_TROY
 from hazari._kernels.bits import count_bits, greatest, highest_bit, unsigned, widened
 from hazari._kernels.jit import Array, Record, inline, kernel
-from hazari._rules import LOWEST_PAIR, LOWEST_TROY
 
 
 @kernel

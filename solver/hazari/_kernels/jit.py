@@ -22,10 +22,10 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
-from hazari import _progress
 from hazari._errors import HazariError
-from hazari._files import PACKAGE_FOLDER, cache_folder, try_to_cache
-from hazari._threads import hold_across_forks
+from hazari._runtime import progress
+from hazari._runtime.files import PACKAGE_FOLDER, cache_folder, try_to_cache
+from hazari._runtime.threads import hold_across_forks
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Array = NDArray[Any]
@@ -64,19 +64,19 @@ def new_record(layout: np.dtype[Any]) -> Record:
 @functools.cache
 def _source_digest() -> str:
     """Covers the kernels and the modules whose constants are compiled into them."""
-    sources = sorted((PACKAGE_FOLDER / "_kernels").glob("*.py"))
-    sources += [PACKAGE_FOLDER / "_cards.py", PACKAGE_FOLDER / "_rules.py"]
+    sources = sorted((PACKAGE_FOLDER / "_kernels").rglob("*.py"))
+    sources += [PACKAGE_FOLDER / "_game" / name for name in ("cards.py", "rules.py")]
     return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
 
 
 @functools.cache
 def _announce_compilation() -> None:
-    _progress.notice("Compiling what this command needs. It takes a few seconds, once.")
+    progress.notice("Compiling what this command needs. It takes a few seconds, once.")
 
 
 @functools.cache
 def _announce_no_cache() -> None:
-    _progress.notice("The compiled code cannot be kept: set HAZARI_CACHE_DIR to a writable folder.")
+    progress.notice("The compiled code cannot be kept: set HAZARI_CACHE_DIR to a writable folder.")
 
 
 class _MachineCodeCache(NullCache):  # type: ignore[misc]

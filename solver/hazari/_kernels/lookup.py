@@ -5,9 +5,8 @@ from itertools import permutations
 
 import numpy as np
 
-from hazari._cards import CARD_POINTS, EVERY_SUIT, TEN
-from hazari._kernels.jit import Array, Record, new_record
-from hazari._rules import (
+from hazari._game.cards import CARD_POINTS, EVERY_SUIT, TEN
+from hazari._game.rules import (
     LOWEST_COLOUR,
     LOWEST_COLOUR_RUN,
     LOWEST_PAIR,
@@ -16,6 +15,7 @@ from hazari._rules import (
     Rules,
     strengths,
 )
+from hazari._kernels.jit import Array, Record, new_record
 
 NO_RANK = -1
 _SETS = 1 << 13

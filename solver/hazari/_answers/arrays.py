@@ -1,0 +1,60 @@
+"""Checking users' arrays of card ids, a chunk at a time, before any search sees them."""
+
+from collections.abc import Sequence
+from numbers import Integral
+from typing import NoReturn
+
+import numpy as np
+
+from hazari._errors import HazariError, quoted
+from hazari._game.cards import NAMES
+from hazari._kernels.convert import masks_of_rows
+from hazari._kernels.jit import Array
+
+
+def id_rows(rows: object, width: int) -> Array:
+    """An integer array of shape (n, width), not copied. Its values are not yet checked."""
+    if hasattr(rows, "mask") and np.ma.is_masked(rows):
+        raise HazariError("the array has masked values")
+    try:
+        array = np.asarray(rows)
+    except (ValueError, TypeError):
+        array = np.asarray(None)
+    if array.shape in ((0,), (0, width)):
+        return np.empty((0, width), np.int8)
+    if array.dtype.kind in "iu" and array.ndim == 2 and array.shape[1] == width:
+        return array
+    if isinstance(rows, list | tuple) and all(isinstance(row, list | tuple) for row in rows):
+        for number, row in enumerate(rows):
+            _check_row(row, number, width)
+    wanted = f"expected integer card ids in an array of shape (n, {width})"
+    raise HazariError(f"{wanted}, not {array.dtype} of shape {array.shape}")
+
+
+def checked_hands(cards: Array, first_row: int) -> Array:
+    """The masks of (n, 13) ids."""
+    if not 0 <= np.bitwise_or.reduce(cards, axis=None) < 256:
+        refuse(cards, first_row)
+    hands = masks_of_rows(cards)
+    if (np.bitwise_count(hands) != 13).any():
+        refuse(cards, first_row)
+    return hands
+
+
+def refuse(cards: Array, first_row: int) -> NoReturn:
+    """Name the first bad row of a chunk that is known to hold one."""
+    for number, row in enumerate(cards.tolist(), first_row):
+        _check_row(row, number, cards.shape[1])
+    raise HazariError("the array changed while it was being read")
+
+
+def _check_row(row: Sequence[object], number: int, width: int) -> None:
+    if len(row) != width:
+        raise HazariError(f"row {number}: expected {width} cards, not {len(row)}")
+    for place, card in enumerate(row):
+        if isinstance(card, bool) or not isinstance(card, Integral) or not 0 <= int(card) < 52:
+            raise HazariError(
+                f"row {number}: {quoted(card)} is not an integer card id from 0 to 51"
+            )
+        if card in row[:place]:
+            raise HazariError(f"row {number}: duplicate card {NAMES[int(card)]} (id {card})")

@@ -1,0 +1,58 @@
+"""Nested values, from JSON or Parquet, as the text that a table's cell would hold."""
+
+import json
+from collections.abc import Mapping
+
+from hazari._batch.read.headers import plain_name, seat_order
+from hazari._game.cards import HAND_SIZE
+from hazari._game.deals import NEARLY_A_HAND, count_cards
+
+MAX_NESTING = 32
+_CARD_KEYS = ("groups", "arrangement", "cards", "hand")  # an arrangement first, if there is one
+
+
+class Pairs(list[tuple[str, object]]):
+    """A JSON object, with a repeated key kept so that it can be reported."""
+
+
+def cell_text(value: object, depth: int = 1) -> str:
+    """Raises RecursionError past MAX_NESTING."""
+    if isinstance(value, str):
+        return value
+    if not isinstance(value, list | Mapping):
+        whole = isinstance(value, float) and value.is_integer()
+        return "" if value is None else str(value).removesuffix(".0" * whole)
+    if depth > MAX_NESTING:
+        raise RecursionError
+    if isinstance(value, Pairs | Mapping):
+        return _object_text(
+            {str(key): cell_text(each, depth + 1) for key, each in dict(value).items()}
+        )
+    parts = [cell_text(each, depth + 1) for each in _by_seat(value)]
+    if len(parts) == HAND_SIZE and all(len(part) < 8 for part in parts):
+        return " ".join(parts)
+    if any(map(_is_hand, parts)):
+        return " / ".join(parts)
+    return ("|" if len(parts) == 4 and count_cards(parts[0]) > 1 else " ").join(parts)
+
+
+def _is_hand(text: str) -> bool:
+    return count_cards(text) >= NEARLY_A_HAND
+
+
+def _by_seat(items: list[object]) -> list[object]:
+    """Four objects that each say their seat, in the order of play."""
+    seats = [dict(each).get("seat") for each in items if isinstance(each, Pairs | Mapping)]
+    if not len(seats) == len(items) == 4:
+        return items
+    return [items[place] for place in seat_order([plain_name(str(seat)) for seat in seats])]
+
+
+def _object_text(fields: dict[str, str]) -> str:
+    """A group or a seat, as our own JSON writes them; four hands by seat; or anything else."""
+    for key in _CARD_KEYS:
+        if fields.get(key):
+            return fields[key]
+    if len(fields) == 4 and any(map(_is_hand, hands := list(fields.values()))):
+        return " / ".join(hands[place] for place in seat_order([*map(plain_name, fields)]))
+    return json.dumps(fields, ensure_ascii=False)

@@ -1,0 +1,94 @@
+"""What a batch was asked to do, checked before any work starts."""
+
+import os
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from hazari._errors import HazariError, quoted
+from hazari._game.options import Options, one_of
+from hazari._runtime.files import check_destination, explaining_failure, is_stream, same_file, shown
+
+_EXTENSIONS = {
+    "": "csv",
+    ".csv": "csv",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".parquet": "parquet",
+}
+
+
+@dataclass(frozen=True)
+class Job:
+    files: tuple[str, ...]
+    columns: tuple[str, ...]
+    options: Options
+    output: Path | None
+    form: str
+    report: Path | None
+
+
+def plan_job(
+    files: Sequence[str],
+    columns: Sequence[str],
+    options: Options,
+    output: str | None = None,
+    form: str | None = None,
+    report: str | None = None,
+) -> Job:
+    _check_inputs(files)
+    job = Job(
+        files=tuple(files),
+        columns=tuple(name.strip() for names in columns for name in names.split(",")),
+        options=options,
+        output=None if output is None else Path(output),
+        form=_format_of(output, form),
+        report=None if report is None else Path(report),
+    )
+    inputs = [
+        Path("/dev/stdin" if name == "-" else name) for name in (*files, options.table) if name
+    ]
+    for name in (output, report):
+        if name is not None:
+            check_destination(name, inputs)
+    if job.output and job.report and same_file(job.output, job.report):
+        raise HazariError("the output and the report must be different files")
+    if (
+        job.report
+        and job.report.suffix.lower() not in (".html", ".htm")
+        and not is_stream(job.report)
+    ):
+        raise HazariError(f"the report is a page, so name it .html, not {shown(job.report)}")
+    return job
+
+
+def check_standard_output(job: Job) -> None:
+    if job.form == "parquet" and sys.stdout.isatty():
+        raise HazariError("Parquet is not for a terminal: give -o FILE")
+    for name in job.files:
+        if os.path.isfile(name) and same_file(Path(name), Path("/dev/stdout")):  # noqa: PTH113
+            raise HazariError(f"cannot write {shown(name)}: it is also an input")
+
+
+def _check_inputs(files: Sequence[str]) -> None:
+    if not files:
+        raise HazariError("there are no files to read")
+    if files.count("-") > 1:
+        raise HazariError("standard input can be read only once")
+    for name in files:
+        path = Path(name)
+        with explaining_failure(name, "read"):
+            if name != "-" and (path.is_file() or path.is_dir() or not path.exists()):
+                path.open("rb").close()
+
+
+def _format_of(output: str | None, form: str | None) -> str:
+    if form is not None:
+        return one_of("format", form, dict.fromkeys(_EXTENSIONS.values()))
+    extension = Path(output or "").suffix.lower()
+    if extension not in _EXTENSIONS:
+        raise HazariError(
+            f"cannot write {quoted(extension)} files: use .csv, .jsonl or .parquet, or --format"
+        )
+    return _EXTENSIONS[extension]

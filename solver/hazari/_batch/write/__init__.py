@@ -1,0 +1,1 @@
+"""From analysed hands to result files and the report, and random deals to files."""

@@ -1,0 +1,91 @@
+"""Result tables as CSV, JSON Lines or Parquet.
+
+Each chunk is encoded where it was analysed, and a file is its chunks' bytes in order. Parquet
+cannot be appended to, so its chunks travel as Arrow streams and are converted at the end.
+"""
+
+import codecs
+import io
+from collections.abc import Iterable, Iterator
+from typing import IO
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from hazari._batch.spreadsheet_guard import PLAIN_NUMBER, RISKY
+from hazari._batch.write.result_table import USERS_TEXT
+from hazari._errors import printable
+
+_LENGTH_BYTES = 8
+_ROWS_PER_GROUP = 1 << 17
+
+
+def preamble(form: str, schema: pa.Schema, in_file: bool) -> bytes:
+    """Excel reads CSV as UTF-8 only after a byte-order mark, which is a nuisance in a pipe."""
+    if form != "csv":
+        return b""
+    return codecs.BOM_UTF8 * in_file + ",".join(schema.names).encode() + b"\n"
+
+
+def encode(table: pa.Table, form: str, for_terminal: bool) -> bytes:
+    if for_terminal:
+        ids = [name and printable(name) for name in table["id"].to_pylist()]
+        table = _with_column(table, "id", pa.array(ids, pa.string()))
+    if form == "jsonl":
+        import polars
+
+        text = io.BytesIO()
+        polars.DataFrame(table).write_ndjson(text)
+        return text.getvalue()
+    sink = pa.BufferOutputStream()
+    if form == "csv":
+        pyarrow.csv.write_csv(_guarded(table), sink, pyarrow.csv.WriteOptions(include_header=False))
+        return bytes(sink.getvalue())
+    options = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
+    with pa.ipc.new_stream(sink, table.schema, options=options) as writer:
+        writer.write_table(table)
+    stream = bytes(sink.getvalue())
+    return len(stream).to_bytes(_LENGTH_BYTES, "little") + stream
+
+
+def _with_column(table: pa.Table, name: str, values: pa.Array) -> pa.Table:
+    return table.set_column(table.schema.get_field_index(name), name, values)
+
+
+def _guarded(table: pa.Table) -> pa.Table:
+    any_bad = table["error"].null_count < len(table)  # Only a bad row echoes its text.
+    for name in USERS_TEXT if any_bad else ("id",):
+        text = table[name]
+        risky = pc.and_not(
+            pc.match_substring_regex(text, RISKY), pc.match_substring_regex(text, PLAIN_NUMBER)
+        )
+        if pc.any(risky).as_py():
+            table = _with_column(
+                table, name, pc.if_else(risky, pc.binary_join_element_wise("'", text, ""), text)
+            )
+    return table
+
+
+def decode(encoded: bytes) -> pa.Table:
+    """A chunk that was encoded for Parquet."""
+    return pa.ipc.open_stream(encoded[_LENGTH_BYTES:]).read_all()
+
+
+def stored_chunks(stream: IO[bytes]) -> Iterator[bytes]:
+    while length := stream.read(_LENGTH_BYTES):
+        yield length + stream.read(int.from_bytes(length, "little"))
+
+
+def write_parquet(chunks: Iterable[bytes], schema: pa.Schema, stream: IO[bytes]) -> None:
+    from pyarrow import parquet
+
+    with parquet.ParquetWriter(stream, schema, compression="zstd") as writer:
+        group = schema.empty_table()
+        for encoded in chunks:
+            group = pa.concat_tables([group, decode(encoded)])
+            if len(group) >= _ROWS_PER_GROUP:
+                writer.write_table(group.combine_chunks())
+                group = schema.empty_table()
+        if len(group):
+            writer.write_table(group.combine_chunks())

@@ -1,0 +1,107 @@
+"""The result's columns, as an Arrow table."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from hazari._batch.analyse import Analysis
+from hazari._errors import printable
+from hazari._game.cards import GROUP_SLICES
+from hazari._game.options import Options
+from hazari._game.rules import RANKS, TYPE_STARTS, TYPES
+from hazari._kernels.convert import ids_of_hands, rows_of_groups
+from hazari._kernels.jit import Array
+from hazari._kernels.lookup import lookup_for
+from hazari._kernels.text.spelling import spelt
+from hazari._results import FORMAT_VERSION
+
+USERS_TEXT = ("id", "hand", "error")
+TYPE_OF_RANK = (np.searchsorted(TYPE_STARTS, np.arange(RANKS), side="right") - 1).astype(np.int8)
+_MOST_ECHOED = 300  # characters of a bad row
+
+_FIELDS = [
+    ("line", pa.int64()),
+    ("id", pa.string()),
+    ("seat", pa.int8()),
+    ("hand", pa.string()),
+    *((f"{name}{trick}", pa.string()) for name in ("group", "type") for trick in range(1, 5)),
+    ("expected_tricks", pa.float64()),
+    ("expected_points", pa.float64()),
+    ("tricks", pa.int8()),
+    ("points", pa.int16()),
+    ("loss", pa.float64()),
+    ("error", pa.string()),
+]
+_MARGINS = [(f"{name}_margin", pa.float64()) for name in ("tricks", "points", "loss")]
+
+
+def schema_for(options: Options) -> pa.Schema:
+    fields = _FIELDS + (_MARGINS if options.samples else [])
+    return pa.schema(fields, {"hazari_format_version": str(FORMAT_VERSION)})
+
+
+def result_table(analysis: Analysis, options: Options, origin: str) -> pa.Table:
+    """`origin` goes before each error, to say which of several files or sheets it is in."""
+    parsed, played, good = analysis.parsed, analysis.played, analysis.good
+    hand, *groups = _card_columns(analysis, options)
+    error = pa.nulls(len(good), pa.string())
+    if faults := [analysis.faults[row] for row in sorted(analysis.faults)]:
+        bad = pa.array(~good)
+        texts = [printable(text.strip()[:_MOST_ECHOED]) or None for text, _ in faults]
+        hand = pc.replace_with_mask(hand, bad, pa.array(texts, pa.string()))
+        error = pc.replace_with_mask(
+            error, bad, pa.array([printable(origin + cause) for _, cause in faults])
+        )
+    types = (_where(good, TYPE_OF_RANK.take(ranks)) for ranks in played.ranks.T)
+    columns = [
+        pa.array(parsed.lines),
+        _id_column(parsed.ids, len(good)),
+        _where(parsed.seats > 0, parsed.seats.astype(np.int8)),
+        hand,
+        *groups,
+        *(pa.array(TYPES).take(each) for each in types),
+        _where(good, played.tricks),
+        _where(good, played.points),
+        _where(analysis.refereed, analysis.tricks.astype(np.int8)),
+        _where(analysis.refereed, analysis.points.astype(np.int16)),
+        _where(analysis.graded, analysis.loss),
+        error,
+    ]
+    if options.samples:
+        columns += _where(good, played.tricks_margin), _where(good, played.points_margin)
+        columns.append(_where(analysis.graded, played.loss_margin))
+    return pa.Table.from_arrays(columns, schema=schema_for(options))
+
+
+def _where(present: Array, values: Array | None) -> pa.Array:
+    return pa.array(values, mask=None if present.all() else ~present)
+
+
+def _id_column(ids: list[str | None] | None, count: int) -> pa.Array:
+    if ids is None:
+        return pa.nulls(count, pa.string())
+    # JSON can spell half a character, which UTF-8 cannot.
+    return pa.array([name and name.encode(errors="backslashreplace") for name in ids], pa.string())
+
+
+def _card_columns(analysis: Analysis, options: Options) -> list[pa.Array]:
+    """The hand and its four groups."""
+    good, played = analysis.good, analysis.played
+    rows = slice(None) if good.all() else good
+    arranged = spelt(
+        rows_of_groups(lookup_for(options.rules), played.groups[rows], played.ranks[rows])
+    )
+    parts = [spelt(ids_of_hands(analysis.hands[rows]))]
+    parts += (arranged[:, 3 * group.start : 3 * group.stop] for group in GROUP_SLICES)
+    columns = [_strings(part[:, :-1]) for part in parts]
+    return (
+        columns if good.all() else [each.take(_where(good, good.cumsum() - 1)) for each in columns]
+    )
+
+
+def _strings(characters: Array) -> pa.Array:
+    count, width = characters.shape
+    ends = np.arange(count + 1, dtype=np.int32) * width
+    return pa.StringArray.from_buffers(
+        count, pa.py_buffer(ends), pa.py_buffer(characters.tobytes())
+    )

@@ -1,0 +1,1 @@
+"""Each command's arguments, and the library call that it makes."""

@@ -1,0 +1,77 @@
+"""The commands for many deals."""
+
+import sys
+from typing import Any
+
+import click
+
+from hazari._cli import flags
+from hazari._game import options as _options
+
+
+@click.command(context_settings={"ignore_unknown_options": True})  # -5 is a bad N, not an option
+@click.argument("count", metavar="N", type=int)
+@flags.seed
+@flags.output("A .txt, .csv, .tsv or .jsonl file, or any with .gz.  [default: text, printed]")
+def deal(count: int, seed: int, output: str | None) -> None:
+    """Write N random deals, in a form that 'batch' reads."""
+    count = _options.whole_number("N", count, 0, _options.MAX_DEALS)
+    seed = _options.checked_options(seed=seed).seed
+    from hazari._batch.write.deals import write_deals
+
+    write_deals(count, seed, None if output == "-" else output)
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@flags.output("A .csv, .jsonl or .parquet file.  [default: CSV, printed]")
+@click.option("--format", "form", metavar="csv|jsonl|parquet", help="Overrides the extension.")
+@click.option(
+    "--column",
+    metavar="NAME",
+    multiple=True,
+    help="The cards' column, by name or number. Repeat it for several.",
+)
+@click.option("--report", metavar="FILE.html", help="Also write a page with plots.")
+@click.option("--resume", is_flag=True, help="Finish an interrupted run into the same -o FILE.")
+@click.option("--scheduler", metavar="ADDRESS", help="Run on a Dask cluster.")
+@flags.flags(flags.samples(0), flags.seat, flags.top("Costliest mistakes to list"), flags.solver)
+def batch(
+    files: tuple[str, ...],
+    output: str | None,
+    form: str | None,
+    column: tuple[str, ...],
+    report: str | None,
+    resume: bool,
+    scheduler: str | None,
+    as_json: bool,
+    **settings: Any,
+) -> int:
+    """Analyse many hands or deals; - is standard input.
+
+    Reads text, CSV, TSV, JSON, JSON Lines, PBN, xlsx, Parquet and gzip. Hands are solved, whole
+    deals refereed, and arranged hands graded. Exit 1 means that some row was bad.
+
+    With -o, --json prints the summary as JSON. Without, it prints the rows as JSON Lines.
+
+    \b
+    Examples:
+      hazari-solve deal 1000000 | hazari-solve batch - -o results.parquet
+      hazari-solve batch club.xlsx -o graded.csv --report graded.html
+    """
+    options = _options.checked_options(**settings)
+    output = None if output == "-" else output
+    from hazari._batch.request import plan_job
+
+    form = form or ("jsonl" if as_json and not output else None)
+    job = plan_job(files, column, options, output, form, report)
+    from hazari._batch.run import run_job
+
+    summary = run_job(job, scheduler, resume)
+    if as_json and output:
+        flags.print_json(summary)
+    else:
+        from hazari._cli.views.summary import show_summary
+
+        show_summary(summary, sys.stdout if output else sys.stderr)
+    return 1 if summary.bad else 0

@@ -1,0 +1,103 @@
+"""The commands that measure: strength, the table and speed."""
+
+import os
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Any
+
+import click
+
+import hazari
+from hazari._cli import flags
+from hazari._errors import HazariError, printable
+from hazari._game import options as _options
+from hazari._runtime import files as _files
+
+
+@click.command()
+@click.argument("player")
+@click.option(
+    "--field", metavar="PLAYER", default="expert", show_default=True, help="The other three."
+)
+@flags.number("--deals", None, f"Deals to play.  [default: {_options.ARENA_DEALS}]")
+@flags.number("--matches", None, "Play whole matches to 1,000 points instead.")
+@flags.flags(
+    flags.samples(_options.ARENA_SAMPLES), flags.top("Costliest hands to list"), flags.solver
+)
+def arena(as_json: bool, **options: Any) -> None:
+    """Measure one player against three of another.
+
+    A PLAYER is expert, sampled, points, greedy, random, or your own bot as module:function.
+
+    \b
+    Examples:
+      hazari-solve arena expert --field greedy --deals 100000
+      hazari-solve arena mybot:arrange --field expert --matches 200
+    """
+    with redirect_stdout(sys.stderr):  # A bot's own prints must not mix with the result.
+        contest = hazari.arena(**options)
+    if as_json:
+        flags.print_json(contest)
+    else:
+        from hazari._cli.views.play import show_contest
+
+        show_contest(contest)
+
+
+@click.command()
+@flags.number("--deals", _options.CALIBRATION_DEALS, "Deals to play in all.")
+@flags.output("Where to write it.  [default: the cache folder]")
+@flags.flags(flags.opponents, flags.seed, flags.house_rules, flags.workers, flags.as_json)
+def calibrate(deals: int, output: str | None, as_json: bool, **settings: Any) -> None:
+    """Rebuild the self-play table from a seed.
+
+    The default seed and size give the table that the solver uses. To use any other, pass its file
+    as --table.
+    """
+    options = _options.checked_options(**settings)
+    deals = _options.whole_number("deals", deals, 1, _options.MAX_DEALS)
+    from hazari._odds import calibrate, store
+    from hazari._odds.table import FORMAT_VERSION
+
+    game = options.rules, options.opponents, options.seed, deals
+    path = Path(output) if output else store.cached_path(*game)
+    if Path(os.path.realpath(path)).is_relative_to(_files.PACKAGE_FOLDER):
+        raise HazariError(f"cannot write {_files.shown(path)}: it is inside the installed package")
+    with _files.explaining_failure(path):
+        if not output:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        _files.check_destination(output or path)
+        table = calibrate.calibrate(*game, options.workers)
+        with _files.written_whole(path) as stream:
+            stream.write(table.to_bytes())
+    if as_json:
+        about = {
+            "path": str(path),
+            "opponents": options.opponents,
+            "seed": options.seed,
+            "deals": deals,
+        }
+        flags.print_json(about | vars(options.rules) | {"format_version": FORMAT_VERSION})
+    else:
+        print(f"Calibrated on {deals:,} deals: {options.opponents} opponents, seed {options.seed}.")
+        print(f"Wrote {printable(str(path))}")
+
+
+@click.command()
+@flags.number("--hands", 1_000_000, "Random hands to solve.")
+@flags.flags(flags.objective, flags.seed, flags.house_rules, flags.workers, flags.as_json)
+def bench(hands: int, as_json: bool, **settings: Any) -> None:
+    """Measure this machine's speed.
+
+    The checksum covers every answer, and is the same on every machine.
+    """
+    options = _options.checked_options(**settings)
+    hands = _options.whole_number("hands", hands, 1, 20_000_000)
+    from hazari._cli.commands.speed import measure_speed, show_speed
+
+    speed = measure_speed(hands, options)
+    if as_json:
+        flags.print_json(speed)
+    else:
+        show_speed(speed)

@@ -1,0 +1,93 @@
+"""How a refereed deal and an arena contest look."""
+
+from rich.text import Text
+
+from hazari._cli.views.screen import Screen, house_rules
+from hazari._errors import printable
+from hazari._game.rules import PAR_POINTS, PAR_TRICKS
+from hazari._game.wording import counted, figure, lost
+from hazari._results import Contest, Deal, PlayedGroup, Trick
+
+
+def show_deal(deal: Deal) -> None:
+    screen = Screen()
+    for number, trick in enumerate(deal.tricks):
+        played = {seat: each.groups[number] for seat, each in enumerate(deal.seats, 1)}
+        order = [(trick.leader + turn - 1) % 4 + 1 for turn in range(4)]
+        rows: list[list[str | Text]] = [
+            [
+                f"  seat {seat}",
+                screen.cards(played[seat].cards),
+                played[seat].type,
+                _mark(trick, seat),
+            ]
+            for seat in order
+        ]
+        screen.say(f"Trick {number + 1}: seat {trick.leader} leads", style="bold")
+        screen.say(screen.table([""] * 4, rows), f"  {_why(trick, played)}", "")
+    totals = (
+        [
+            str(seat),
+            "by the solver" if each.solved else "as given",
+            str(each.tricks),
+            str(each.points),
+        ]
+        for seat, each in enumerate(deal.seats, 1)
+    )
+    screen.say(screen.table(["Seat", "arranged", "tricks", "points"], totals, right=2))
+    screen.say(*house_rules(deal), style="dim")
+
+
+def _mark(trick: Trick, seat: int) -> str:
+    return "wins" if seat == trick.winner else "ties" if seat in trick.tied else ""
+
+
+def _why(trick: Trick, played: dict[int, PlayedGroup]) -> str:
+    takes, winning = f"Seat {trick.winner} takes {trick.points} points", played[trick.winner]
+    if trick.tied:
+        seats = ("seats " if len(trick.tied) > 1 else "seat ") + ", ".join(map(str, trick.tied))
+        return f"{takes}: a tie with {seats}, and the later play wins."
+    others = (group for seat, group in played.items() if seat != trick.winner)
+    second = max(others, key=lambda group: group.rank)
+    if second.type == winning.type:
+        return f"{takes}: the highest {winning.type}."
+    return f"{takes}: {winning.type} beats {second.type}."
+
+
+def show_contest(contest: Contest) -> None:
+    screen = Screen()
+    title = f"{contest.player} against three {contest.field} players"
+    screen.say(printable(title), "", style="bold")
+    screen.say(screen.table(["", "result", "par", "edge"], _contest_rows(contest), right=1))
+    for place, mistake in enumerate(contest.mistakes, 1):
+        title = (
+            f"{lost(mistake.loss, None, contest.objective)}, by the table: costliest hand {place}"
+        )
+        show_mistake(screen, title, mistake.played, mistake.best)
+    matches = f" in {counted(contest.matches, 'match')}" if contest.matches else ""
+    size = f"{counted(contest.deals, 'deal')}{matches}, from all four seats; seed {contest.seed}."
+    if contest.samples:
+        size += f" The sampled player takes {counted(contest.samples, 'sample')} a hand."
+    screen.say("", size, "± is a 95% margin.", *house_rules(contest), style="dim")
+
+
+def show_mistake(
+    screen: Screen, title: str, played: tuple[PlayedGroup, ...], best: tuple[PlayedGroup, ...]
+) -> None:
+    screen.say("", title, style="bold")
+    screen.say(Text("  played  ") + screen.arrangement(played))
+    screen.say(Text("  solver  ") + screen.arrangement(best))
+
+
+def _contest_rows(contest: Contest) -> list[list[str]]:
+    def row(name: str, value: float, margin: float | None, par: int, decimals: int) -> list[str]:
+        return [name, f"{value:.{decimals}f}", str(par), figure(value - par, margin, decimals, "+")]
+
+    rows = [
+        row("Tricks a deal", contest.tricks, contest.tricks_margin, PAR_TRICKS, 4),
+        row("Points a deal", contest.points, contest.points_margin, PAR_POINTS, 2),
+    ]
+    if contest.match_share is not None:
+        margin = contest.match_margin and 100 * contest.match_margin
+        rows.append(row("Matches won, %", 100 * contest.match_share, margin, 25, 1))
+    return rows

@@ -1,0 +1,70 @@
+"""Notices and progress on standard error: a bar in a terminal, an occasional line in a log."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from datetime import timedelta
+
+from hazari._runtime.progress import Advance, Listener
+
+_BAR_AFTER = 0.3  # seconds: quick work shows nothing
+_LINE_AFTER = 2.0
+_LINE_EVERY = 10.0
+
+
+class StderrListener(Listener):
+    def notice(self, text: str) -> None:
+        print(text, file=sys.stderr, flush=True)
+
+    @contextmanager
+    def task(self, label: str, total: float | None, unit: str) -> Iterator[Advance]:
+        with ExitStack() as cleanup:
+            yield _Meter(label, total, unit, cleanup).advance
+
+
+class _Meter:
+    def __init__(self, label: str, total: float | None, unit: str, cleanup: ExitStack) -> None:
+        self._label, self._total, self._unit, self._cleanup = label, total, unit, cleanup
+        self._done = self._first_amount = self._started = self._due = 0.0
+        self._in_terminal = sys.stderr.isatty()
+        self._move_bar: Callable[[], None] | None = None
+
+    def advance(self, amount: float, share: float | None = None) -> None:
+        now = time.monotonic()
+        self._done += amount
+        if share:
+            self._total = self._done / share
+        if not self._started:  # Timing starts here, after any compilation.
+            self._started, self._first_amount = now, amount
+            self._due = now + (_BAR_AFTER if self._in_terminal else _LINE_AFTER)
+        if now < self._due:
+            return
+        if self._in_terminal:
+            self._move_bar = self._move_bar or self._open_bar()
+            self._move_bar()
+        else:
+            print(f"{self._label}: {self._status()}", file=sys.stderr, flush=True)
+            self._due = now + _LINE_EVERY
+
+    def _status(self) -> str:
+        rate = (self._done - self._first_amount) / (time.monotonic() - self._started)
+        speed = f"{rate:,.{0 if rate >= 100 else 1}f} {self._unit}/s"
+        if not self._total or not rate:
+            return f"{self._done:,.0f} {self._unit}, {speed}"
+        left = timedelta(seconds=round(max(self._total - self._done, 0) / rate))
+        return f"{min(self._done / self._total, 1):.0%}, {speed}, {left} left"
+
+    def _open_bar(self) -> Callable[[], None]:
+        from rich.console import Console
+        from rich.progress import BarColumn, Progress
+
+        columns = "{task.description}", BarColumn(bar_width=20), "{task.fields[status]}"
+        bar = Progress(
+            *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
+        )
+        task = bar.add_task(self._label, total=self._total, status="")
+        self._cleanup.enter_context(bar)
+        return lambda: bar.update(
+            task, total=self._total, completed=self._done, status=self._status()
+        )

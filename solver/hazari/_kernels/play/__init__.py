@@ -1,0 +1,1 @@
+"""Dealing, refereeing, and counting what happens in play."""

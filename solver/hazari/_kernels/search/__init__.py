@@ -1,0 +1,1 @@
+"""Ways of splitting a hand. docs/method.md has the proofs."""

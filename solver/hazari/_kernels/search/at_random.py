@@ -1,0 +1,35 @@
+"""A legal partition at random, each with the same chance."""
+
+import numpy as np
+
+from hazari._kernels.jit import Array, Record, kernel
+from hazari._kernels.play.shuffle import draw_cards, fill_pile, generator_for
+from hazari._kernels.search.partitions import group_of, in_order, is_legal, room_for, store
+
+
+@kernel
+def _split_at_random(
+    lookup: Record, stream: int, pile: Array, hands: Array, groups: Array, ranks: Array
+) -> None:
+    for row in range(len(hands)):
+        hand = hands[row]
+        state = generator_for(stream, hand)
+        fill_pile(pile, hand)
+        while True:  # About one partition in ten is legal.
+            state, a = draw_cards(state, pile, 13, 3)
+            state, b = draw_cards(state, pile, 10, 3)
+            state, c = draw_cards(state, pile, 7, 3)
+            fourth = group_of(lookup, hand ^ a ^ b ^ c)
+            partition = in_order(
+                group_of(lookup, a), group_of(lookup, b), group_of(lookup, c), fourth
+            )
+            if is_legal(lookup, partition):
+                break
+        store(partition, groups[row], ranks[row])
+
+
+def split_at_random(lookup: Record, stream: int, hands: Array) -> tuple[Array, Array]:
+    """(n, 4) masks and ranks. The choice depends on the stream and the hand alone."""
+    groups, ranks = room_for(len(hands))
+    _split_at_random(lookup, stream, np.empty(13, np.int64), hands, groups, ranks)
+    return groups, ranks

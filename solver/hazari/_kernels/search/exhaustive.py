@@ -1,0 +1,216 @@
+"""The exhaustive search: all 715 four-card groups, each with all 280 splits of the other nine.
+
+One hand has its legal partitions listed. Many are scored side by side, a hand to a vector lane.
+"""
+
+from functools import cache
+from itertools import combinations
+
+import numpy as np
+
+from hazari._game.rules import PARTITIONS
+from hazari._kernels.bits import local_int32s, lowest_bit, unsigned, widened
+from hazari._kernels.jit import Array, Record, inline, kernel, new_record
+from hazari._kernels.play.shuffle import fill_pile
+from hazari._kernels.search.keys import SCORE_SHIFT, WEIGHT_BITS
+from hazari._kernels.search.partitions import (
+    RANK_SHIFT,
+    Partition,
+    fourth_key,
+    group_of,
+    in_order,
+    is_legal,
+    room_for,
+    store,
+    suits_in,
+    wins_tie,
+)
+
+TRIPLES, QUADS, SPLITS = 286, 715, 280
+LANES = 32  # With more, the 84 triples beside a quad outgrow a first-level cache.
+_WEIGHT = (1 << WEIGHT_BITS) - 1
+
+# Triples and quads are sets of positions in the hand.
+_PLAN = np.dtype(
+    [
+        ("subsets", np.uint16, (TRIPLES + QUADS,)),  # the triples, then the quads
+        ("beside", np.uint16, (QUADS, 84)),  # the triples among the nine cards that a quad leaves
+        ("splits", np.uint8, (SPLITS, 3)),  # three of those 84 that share no card
+    ],
+    align=True,
+)
+_BLOCK = np.dtype(
+    [
+        # rank << WEIGHT_BITS | weight, by trick, so that comparing ranks carries the weight along.
+        ("weighed", np.int32, (TRIPLES, 3, LANES)),
+        ("fourth_weight", np.int32, (QUADS, LANES)),
+        ("least_third", np.int32, (QUADS, LANES)),  # the least weighed third group that is legal
+        ("best", np.int32, (QUADS, LANES)),
+        ("legal", np.int32, (LANES,)),
+        ("ranked", np.int64, (LANES, TRIPLES + QUADS)),
+        ("pile", np.int64, (13,)),
+    ]
+)
+
+
+@cache
+def _plan() -> Record:
+    every = np.arange(1 << 13)
+    triples, quads = (every[np.bitwise_count(every) == size] for size in (3, 4))
+    # Sorted masks keep their order when a quad's cards are taken out, so one list fits all quads.
+    among_nine = {int(triple): index for index, triple in enumerate(triples[:84])}
+    plan = new_record(_PLAN)
+    plan["subsets"] = np.concatenate([triples, quads])
+    plan["beside"] = np.nonzero(quads[:, None] & triples == 0)[1].reshape(QUADS, 84)
+    plan["splits"] = sorted(
+        (among_nine[511 ^ a ^ b], among_nine[b], among_nine[a])
+        for a, b in combinations(among_nine, 2)
+        if not a & b and 511 ^ a ^ b > b
+    )
+    return plan
+
+
+@inline
+def _rank_subsets(lookup: Record, plan: Record, hand: int, pile: Array, ranked: Array) -> None:
+    fill_pile(pile, hand)
+    for index in range(TRIPLES + QUADS):
+        positions, cards = widened(plan.subsets[index]), 0
+        while positions:
+            cards |= pile[lowest_bit(positions)]
+            positions &= positions - 1
+        ranked[index] = group_of(lookup, cards)
+
+
+@inline
+def _partition(plan: Record, ranked: Array, quad: int, split: int) -> Partition:
+    beside, chosen = plan.beside[quad], plan.splits[split]
+    a, b, c = ranked[beside[chosen[0]]], ranked[beside[chosen[1]]], ranked[beside[chosen[2]]]
+    return in_order(a, b, c, ranked[TRIPLES + quad])
+
+
+@kernel
+def _list_legal(
+    lookup: Record,
+    plan: Record,
+    hand: int,
+    block: Record,
+    groups: Array,
+    ranks: Array,
+    suits: Array,
+) -> int:
+    ranked = block.ranked[0]
+    _rank_subsets(lookup, plan, hand, block.pile, ranked)
+    count = 0
+    for quad in range(QUADS):
+        for split in range(SPLITS):
+            partition = _partition(plan, ranked, quad, split)
+            if is_legal(lookup, partition):
+                store(partition, groups[count], ranks[count])
+                suits[count] = suits_in(lookup, partition)
+                count += 1
+    return count
+
+
+def legal_partitions(lookup: Record, hand: int) -> tuple[Array, Array, Array]:
+    """Every legal partition of a hand: (n, 4) masks, (n, 4) ranks, and `suits_in` for each."""
+    groups, ranks = room_for(PARTITIONS)
+    suits = np.empty(PARTITIONS, np.uint8)
+    count = _list_legal(lookup, _plan(), hand, new_record(_BLOCK), groups, ranks, suits)
+    return groups[:count], ranks[:count], suits[:count]
+
+
+@inline
+def _fill_lane(lookup: Record, scores: Record, block: Record, lane: int) -> None:
+    ranked = block.ranked[lane]
+    for triple in range(TRIPLES):
+        rank = ranked[triple] >> RANK_SHIFT
+        for trick in range(3):
+            weight = scores.key[trick, unsigned(rank)] >> SCORE_SHIFT
+            block.weighed[triple, trick, lane] = rank << WEIGHT_BITS | weight
+    for quad in range(QUADS):
+        fourth = ranked[TRIPLES + quad]
+        least_third = (fourth >> RANK_SHIFT) - lookup.fourth_allowance
+        block.fourth_weight[quad, lane] = fourth_key(scores, fourth) >> SCORE_SHIFT
+        block.least_third[quad, lane] = least_third << WEIGHT_BITS
+    block.legal[lane] = 0
+
+
+@inline
+def _score_quad(plan: Record, block: Record, quad: int) -> None:
+    """Score a quad's 280 partitions of LANES hands, and keep the best score and the legal count."""
+    best, legal = local_int32s(LANES), local_int32s(LANES)
+    for lane in range(LANES):
+        best[lane], legal[lane] = -1, 0
+    beside = plan.beside[quad]
+    for split in range(SPLITS):
+        a = block.weighed[beside[plan.splits[split, 0]]]
+        b = block.weighed[beside[plan.splits[split, 1]]]
+        c = block.weighed[beside[plan.splits[split, 2]]]
+        for lane in range(LANES):  # The vector loop: 32-bit integers, no branch, no gather.
+            first = max(a[0, lane], b[0, lane], c[0, lane])
+            low, high = min(a[1, lane], b[1, lane]), max(a[1, lane], b[1, lane])
+            second = max(low, min(high, c[1, lane]))
+            third = min(a[2, lane], b[2, lane], c[2, lane])
+            allowed = third >= block.least_third[quad, lane]
+            score = (first & _WEIGHT) + (second & _WEIGHT) + (third & _WEIGHT)
+            score += block.fourth_weight[quad, lane]
+            best[lane] = max(best[lane], np.int32(score if allowed else -1))
+            legal[lane] += allowed
+    for lane in range(LANES):
+        block.best[quad, lane] = best[lane]
+        block.legal[lane] += legal[lane]
+
+
+@inline
+def _break_ties(
+    lookup: Record, scores: Record, plan: Record, block: Record, lane: int
+) -> Partition:
+    """Revisit the quads that reached the top score, for the best ranks and then the best cards."""
+    top_score = -1
+    for quad in range(QUADS):
+        top_score = max(top_score, block.best[quad, lane])
+    best_key, best = -1, (0, 0, 0, 0)
+    for quad in range(QUADS):
+        if block.best[quad, lane] < top_score:
+            continue
+        for split in range(SPLITS):
+            partition = _partition(plan, block.ranked[lane], quad, split)
+            key = fourth_key(scores, partition[3])
+            for trick in range(3):
+                key += scores.key[trick, unsigned(partition[trick] >> RANK_SHIFT)]
+            if key < best_key or not is_legal(lookup, partition):
+                continue
+            if key > best_key or wins_tie(lookup, partition, best):
+                best_key, best = key, partition
+    return best
+
+
+@kernel
+def _search_block(
+    lookup: Record,
+    scores: Record,
+    plan: Record,
+    block: Record,
+    hands: Array,
+    groups: Array,
+    ranks: Array,
+) -> None:
+    for lane in range(len(hands)):
+        _rank_subsets(lookup, plan, hands[lane], block.pile, block.ranked[lane])
+        _fill_lane(lookup, scores, block, lane)
+    for quad in range(QUADS):
+        _score_quad(plan, block, quad)
+    for lane in range(len(hands)):
+        store(_break_ties(lookup, scores, plan, block, lane), groups[lane], ranks[lane])
+
+
+def search_exhaustively(lookup: Record, scores: Record, hands: Array) -> tuple[Array, Array, Array]:
+    """The best partition of each hand, as (n, 4) masks and ranks, and how many were legal."""
+    groups, ranks = room_for(len(hands))
+    legal = np.empty(len(hands), np.int32)
+    block = new_record(_BLOCK)
+    for start in range(0, len(hands), LANES):
+        part = slice(start, start + LANES)
+        _search_block(lookup, scores, _plan(), block, hands[part], groups[part], ranks[part])
+        legal[part] = block["legal"][: len(hands[part])]
+    return groups, ranks, legal

@@ -1,0 +1,1 @@
+"""Cards from and to bytes, many hands at once."""

@@ -1,0 +1,87 @@
+"""The compiled reader for clean lines. Whatever it does not take goes to the forgiving one.
+
+A clean line is one hand, or four with / between them. A hand is 13 different cards, value first,
+with spaces or commas between them and perhaps | between groups of 3, 3, 3 and 4.
+"""
+
+import numpy as np
+
+from hazari._game.cards import SUITS, VALUES
+from hazari._kernels.bits import count_bits, unsigned
+from hazari._kernels.jit import Array, inline, kernel
+
+_NEWLINE, _SPACE, _COMMA, _BAR, _SLASH, _ONE, _ZERO = b"\n ,|/10"
+
+
+def _bits_by_byte(letters: str, step: int) -> Array:
+    bits = np.zeros(256, np.int64)
+    for place, letter in enumerate(letters):
+        bits[[ord(letter), ord(letter.lower())]] = 1 << place * step
+    return bits
+
+
+# A card's mask is its value's bit times its suit's, so 0 for any other two bytes.
+_VALUE_BITS, _SUIT_BITS = _bits_by_byte(VALUES, 1), _bits_by_byte(SUITS, 13)
+_TEN = int(_VALUE_BITS[ord("T")])
+
+
+@inline
+def _scan_group(text: Array, at: int) -> tuple[int, int]:
+    """Read cards up to a byte that starts none, or a repeat. Returns where, and their mask."""
+    cards = 0
+    while True:
+        byte = text[unsigned(at)]
+        if byte in (_SPACE, _COMMA):
+            at += 1
+            continue
+        value, width = _VALUE_BITS[byte], 2
+        if byte == _ONE and text[unsigned(at + 1)] == _ZERO:
+            value, width = _TEN, 3
+        if value == 0:
+            return at, cards
+        card = value * _SUIT_BITS[text[unsigned(at + width - 1)]]
+        if card & ~cards == 0:
+            return at, cards
+        cards |= card
+        at += width
+
+
+@inline
+def _scan_hand(text: Array, at: int, groups: Array) -> tuple[int, bool]:
+    """Fill `groups` with four masks, or with the whole hand and three zeros. Was it clean?"""
+    at, hand = _scan_group(text, at)
+    groups[0], groups[1], groups[2], groups[3] = hand, 0, 0, 0
+    if text[unsigned(at)] == _BAR:
+        for group in range(1, 4):
+            if text[unsigned(at)] != _BAR or count_bits(hand) != 3 * group:
+                return at, False
+            at, groups[group] = _scan_group(text, at + 1)
+            if groups[group] & hand:
+                return at, False
+            hand |= groups[group]
+    return at, count_bits(hand) == 13
+
+
+@kernel
+def _scan(text: Array, groups: Array, counts: Array, ends: Array) -> None:
+    at = row = 0
+    for line in range(len(counts)):
+        at, clean = _scan_hand(text, at, groups[row])
+        hands = 1
+        while clean and hands < 4 and text[unsigned(at)] == _SLASH:
+            at, clean = _scan_hand(text, at + 1, groups[row + hands])
+            hands += 1
+        clean = clean and hands in (1, 4) and text[unsigned(at)] == _NEWLINE
+        while text[unsigned(at)] != _NEWLINE:
+            at += 1
+        counts[line], ends[line] = hands * clean, at
+        row += hands * clean
+        at += 1
+
+
+def scan_lines(text: bytes) -> tuple[Array, Array, Array]:
+    """The (n, 4) groups of all clean hands; by line, how many it gave (0, 1 or 4) and its end."""
+    counts, ends = np.empty((2, text.count(b"\n")), np.int64)
+    groups = np.empty((len(text) // 26 + 4, 4), np.int64)  # A hand takes 26 bytes at least.
+    _scan(np.frombuffer(text, np.uint8), groups, counts, ends)
+    return groups[: counts.sum()], counts, ends

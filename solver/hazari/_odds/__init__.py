@@ -1,0 +1,1 @@
+"""What an arrangement is worth, and the players who arrange by that."""

@@ -1,0 +1,53 @@
+"""Finding the table for some options: the user's own, a shipped one, a cached one or a new one."""
+
+import threading
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from hazari._errors import HazariError
+from hazari._game.options import CALIBRATION_DEALS, Options
+from hazari._game.rules import STANDARD, Rules
+from hazari._odds.calibrate import calibrate
+from hazari._odds.table import FORMAT_VERSION, Table, load_table
+from hazari._runtime import progress
+from hazari._runtime.files import PACKAGE_FOLDER, cache_folder, try_to_cache
+from hazari._runtime.threads import hold_across_forks
+
+_calibrating = threading.RLock()
+hold_across_forks(_calibrating)
+_house_tables: dict[tuple[Rules, str], Table] = {}
+
+
+def table_for(options: Options) -> Table:
+    game = options.rules, options.opponents
+    if options.table is not None:
+        return load_table(Path(options.table), *game)
+    if options.rules == STANDARD:
+        return _shipped(options.opponents)
+    with _calibrating:
+        if game not in _house_tables:
+            _house_tables[game] = _cached_or_new(*game, options.workers)
+        return _house_tables[game]
+
+
+def cached_path(rules: Rules, opponents: str, seed: int, deals: int) -> Path:
+    """Seed and size are in the name, so a trial calibration never replaces the table in use."""
+    name = f"{rules.name}-{opponents}-seed{seed}-{deals}deals.v{FORMAT_VERSION}.npz"
+    return cache_folder() / "tables" / name
+
+
+@cache
+def _shipped(opponents: str) -> Table:
+    return load_table(PACKAGE_FOLDER / "_data" / f"{opponents}.npz", STANDARD, opponents)
+
+
+def _cached_or_new(rules: Rules, opponents: str, workers: int) -> Table:
+    path = cached_path(rules, opponents, 0, CALIBRATION_DEALS)
+    with suppress(HazariError):
+        return load_table(path, rules, opponents)
+    progress.notice("Calibrating a table for these house rules. This happens once.")
+    table = calibrate(rules, opponents, 0, CALIBRATION_DEALS, workers)
+    if not try_to_cache(path, table.to_bytes()):
+        progress.notice("The table cannot be kept: set HAZARI_CACHE_DIR to a writable folder.")
+    return table

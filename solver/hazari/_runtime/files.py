@@ -1,0 +1,107 @@
+"""Files that appear whole or not at all, and the user's cache folder."""
+
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from hazari._errors import HazariError, quoted, reason_of
+
+PACKAGE_FOLDER = Path(__file__).resolve().parents[1]
+
+
+def cache_folder() -> Path:
+    if chosen := os.environ.get("HAZARI_CACHE_DIR"):
+        return Path(chosen)
+    import platformdirs
+
+    return platformdirs.user_cache_path("hazari-solver", appauthor=False)
+
+
+def shown(path: str | os.PathLike[str]) -> str:
+    return quoted(os.fspath(path), limit=200)
+
+
+def is_stream(path: Path) -> bool:
+    """Is it a device or a pipe, which can be written to but must not be replaced?"""
+    return path.exists() and not path.is_file() and not path.is_dir()
+
+
+def same_file(one: Path, other: Path) -> bool:
+    """True for two names of one file, through links too, and for one name of a future file."""
+    with suppress(OSError):
+        return one.samefile(other)
+    return os.path.realpath(one) == os.path.realpath(other)
+
+
+def check_destination(name: str | Path, inputs: Iterable[Path] = ()) -> None:
+    """Refuse, before any work is done, a file that could not or must not be written."""
+    path = Path(name)
+    if str(name).endswith(("/", os.sep)):  # which a Path would drop
+        raise HazariError(f"cannot write {shown(name)}: it names a folder")
+    with explaining_failure(path):
+        folder = Path(os.path.realpath(path)).parent
+        if path.is_dir():
+            raise HazariError(f"cannot write {shown(path)}: it is a folder")
+        if is_stream(path):
+            return
+        if not folder.is_dir():
+            raise HazariError(f"cannot write {shown(path)}: its folder does not exist")
+        if not os.access(folder, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):
+            raise HazariError(f"cannot write {shown(path)}: permission denied")
+        if any(same_file(path, source) for source in inputs):
+            raise HazariError(f"cannot write {shown(path)}: it is also an input")
+
+
+@contextmanager
+def explaining_failure(path: str | Path, verb: str = "write") -> Iterator[None]:
+    """Turn a full disk and its like into one clear line."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise HazariError(f"cannot {verb} {shown(path)}: {reason_of(error)}") from error
+
+
+def put_in_place(finished: Path, path: Path) -> None:
+    """Rename a finished file over `path`, keeping the permissions of what it replaces."""
+    with suppress(OSError):
+        shutil.copymode(path, finished)
+    finished.replace(path)
+
+
+@contextmanager
+def written_whole(path: Path, durable: bool = True) -> Iterator[BinaryIO]:
+    """Write beside `path`, and take its place only once the block has ended well.
+
+    `durable` waits for the disk. A file that is checked when it is read can do without.
+    """
+    if is_stream(path):
+        with path.open("wb") as stream:
+            yield stream
+        return
+    path = Path(os.path.realpath(path))
+    draft = path.with_name(f".hazari-{os.urandom(6).hex()}.tmp")
+    try:
+        with draft.open("xb") as stream:
+            yield stream
+            stream.flush()
+            if durable:
+                os.fsync(stream.fileno())
+        put_in_place(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def try_to_cache(path: Path, content: bytes) -> bool:
+    """Store what can be made again. False if the folder will not have it."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with written_whole(path, durable=False) as stream:
+            stream.write(content)
+    except OSError:
+        return False
+    return True

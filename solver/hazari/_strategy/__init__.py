@@ -1,1 +1,0 @@
-"""What a group is worth, who plays how, and the answers built on that."""

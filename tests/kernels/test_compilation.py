@@ -1,0 +1,81 @@
+"""The machine-code cache, and the kernels under other compiler settings."""
+
+import json
+import shutil
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import hazari
+from hazari._runtime.files import PACKAGE_FOLDER
+from support import HAND, ROOT, run, run_python
+
+RANK = "import hazari; print(hazari.rank('9S 9H 4D'))"
+
+
+def solve_with(cache):
+    done = run(HAND, "--samples", 0, "--json", env={"HAZARI_CACHE_DIR": str(cache)})
+    assert done.returncode == 0, done.stderr
+    found = json.loads(done.stdout)["arrangements"][0]
+    best = hazari.solve(HAND, samples=0).best
+    assert found["expected_tricks"] == best.expected_tricks
+    assert [tuple(group["cards"]) for group in found["groups"]] == [
+        each.cards for each in best.groups
+    ]
+    return done.notices
+
+
+def test_compilation_is_announced_happens_once_and_survives_a_race_and_damage(tmp_path):
+    with ThreadPoolExecutor() as pool:
+        assert any("Compiling" in notices for notices in pool.map(solve_with, [tmp_path] * 2))
+    assert solve_with(tmp_path) == ""
+    truncated, emptied, flipped, *_ = sorted(tmp_path.rglob("*.nbc"))
+    truncated.write_bytes(truncated.read_bytes()[:-100])
+    emptied.write_bytes(b"")
+    code = bytearray(flipped.read_bytes())
+    code[len(code) // 4] ^= 1
+    flipped.write_bytes(code)
+    assert "Compiling" in solve_with(tmp_path)
+    assert solve_with(tmp_path) == ""
+
+
+def test_it_works_where_nothing_can_be_stored(tmp_path):
+    (tmp_path / "file").touch()  # Unlike permissions, this stops root too.
+    assert "cannot be kept" in solve_with(tmp_path / "file" / "cache")
+
+
+def test_a_change_in_another_module_is_compiled_and_the_install_is_left_alone(tmp_path):
+    copy = shutil.copytree(PACKAGE_FOLDER, tmp_path / "site" / "hazari")
+    env = {
+        "PYTHONPATH": str(copy.parent),
+        "PYTHONDONTWRITEBYTECODE": "1",
+        "HAZARI_CACHE_DIR": str(tmp_path / "cache"),
+    }
+    before = sorted(copy.rglob("*"))
+    assert run_python(RANK, env=env).stdout == "360\n"
+    bits = copy / "_kernels" / "bits.py"
+    bits.write_text(bits.read_text() + "\nhighest_bit = lowest_bit\n")
+    assert run_python(RANK, env=env).stdout == "274\n"
+    assert sorted(copy.rglob("*")) == before
+
+
+@pytest.mark.parametrize(
+    "setting", [{"NUMBA_BOUNDSCHECK": "1"}, {"NUMBA_CPU_NAME": "generic"}], ids=str
+)
+def test_the_kernels_pass_with_bounds_checks_and_without_vector_extensions(setting):
+    tests = ["tests/kernels", "tests/strategy/test_sampling.py::test_the_play_out_equals_the_twin"]
+    quick = ["-k", "not plain_python and not pokerkit and not a23-top and not a23-bottom"]
+    done = run(
+        "-m", "pytest", "-q", "-x", *quick, *tests, command=[sys.executable], env=setting, cwd=ROOT
+    )
+    assert done.returncode == 0, done.stdout[-3000:]
+
+
+def test_bounds_checks_really_reach_the_kernels():
+    code = (
+        "import numpy as np\n"
+        "from hazari._kernels.play.referee import play_tricks\n"
+        "play_tricks(np.zeros((2, 4, 4), np.int16), np.zeros((1, 4, 4), np.int64))"
+    )
+    assert "IndexError" in run_python(code, env={"NUMBA_BOUNDSCHECK": "1"}).stderr

@@ -1,0 +1,36 @@
+import random
+
+from hazari._game.cards import mask_of
+from hazari._game.deals import hands_in
+from hazari._game.parse import read_holding
+from hazari._kernels.text.scan import scan_lines
+from support import ARRANGED, HAND, WORKED_DEAL
+
+CLEAN = [HAND, HAND.lower(), HAND.replace(" ", ""), HAND.replace(" ", ", "), ARRANGED]
+CLEAN += [" / ".join(WORKED_DEAL), " / ".join(WORKED_DEAL).replace("T", "10").replace("|", "")]
+
+
+def mangled(rng):
+    text = list(rng.choice(CLEAN))
+    for _ in range(rng.randint(0, 2)):
+        at = rng.randrange(len(text))
+        text[at : at + rng.randint(0, 2)] = rng.choice(["", *"AKT2910SHcx|/, \té", "AS", "10"])
+    return "".join(text)
+
+
+def test_clean_lines_take_the_compiled_path():
+    assert scan_lines("\n".join([*CLEAN, ""]).encode())[1].tolist() == [1, 1, 1, 1, 1, 4, 4]
+
+
+def test_whatever_the_compiled_reader_takes_the_forgiving_one_reads_the_same():
+    rng = random.Random(0)
+    lines = [mangled(rng) for _ in range(5000)] + ["", "1", "10", "A", "/", "|"]
+    groups, counts, _ = scan_lines("\n".join([*lines, ""]).encode())
+    taken = [line for line, count in zip(lines, counts, strict=True) if count]
+    assert 1000 < len(taken) < 4000
+    expected = [
+        [*map(mask_of, read_holding(hand)), 0, 0, 0][:4]
+        for line in taken
+        for hand in hands_in(line)
+    ]
+    assert groups.tolist() == expected

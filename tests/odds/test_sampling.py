@@ -1,0 +1,185 @@
+import numpy as np
+import pytest
+
+import hazari
+import naive
+from hazari._answers.certainty import is_certain
+from hazari._game.cards import IDS, PACK, mask_of
+from hazari._game.options import checked_options
+from hazari._game.parse import read_hand
+from hazari._game.rules import Rules
+from hazari._kernels.lookup import lookup_for
+from hazari._kernels.search.exhaustive import legal_partitions
+from hazari._odds import sampling
+from hazari._odds.players import arrange_deals, opponent_of
+from hazari._odds.store import table_for
+from support import HAND, ODD_HANDS, groups_of, ids, lopsided_hands, random_hands
+
+
+def margin_of(tricks):
+    normal = 1.96 * tricks.std(ddof=1) / len(tricks) ** 0.5
+    return pytest.approx(max(normal, 3.7 / len(tricks)), rel=1e-4)
+
+
+def sampled_opponents(hand, **settings):
+    options = checked_options(**settings)
+    table = table_for(options)
+    hands = sampling.Sample(mask_of(hand), table, options).hands(range(options.samples))
+    assert (np.bitwise_or.reduce(hands, axis=1) == PACK ^ mask_of(hand)).all()
+    return arrange_deals(opponent_of(table, options.seed), hands)
+
+
+@pytest.mark.parametrize("opponents", ["expert", "greedy", "random"])
+@pytest.mark.parametrize("seat", [None, 1, 2, 3, 4])
+def test_the_play_out_equals_the_twin(opponents, seat):
+    hand, settings = (
+        read_hand("AKQ3.KQJ2.A32.87"),
+        {"samples": 300, "seat": seat, "opponents": opponents},
+    )
+    others = [[groups_of(each) for each in deal] for deal in sampled_opponents(hand, **settings)[0]]
+    solution, results = hazari.solve(hand, top=2, **settings), []
+    for found in solution.arrangements:
+        own, played = [[IDS[card] for card in group.cards] for group in found.groups], []
+        for number, (left, across, right) in enumerate(others):
+            at = number % 4 if seat is None else seat - 1
+            table = np.roll(np.array([0, 1, 2, 3]), at)
+            seats = [(own, left, across, right)[place] for place in table]
+            won = [
+                winner == at
+                for winner in naive.winners([[*map(naive.rank, each)] for each in seats])
+            ]
+            played.append([*won, sum(won), naive.referee(seats)[1][at]])
+        means = (np.sum(played, axis=0) / 300).tolist()
+        assert [
+            *(group.win for group in found.groups),
+            found.expected_tricks,
+            found.expected_points,
+        ] == means
+        results.append(np.array(played)[:, 4])
+        assert found.trick_chances == tuple(np.bincount(results[-1], minlength=5) / 300)
+        assert found.tricks_margin == margin_of(results[-1])
+    paired = results[0] - results[1]
+    assert solution.lead == paired.mean()
+    assert solution.lead_margin == margin_of(paired)
+
+
+def results_of_everything(hand, others, seat):
+    """Total tricks and points of every legal partition, by the rule as it is worded."""
+    groups, ranks, _ = legal_partitions(lookup_for(Rules()), mask_of(hand))
+    worth = {mask: naive.points(groups_of([mask])[0]) for mask in np.unique(groups).tolist()}
+    own_points = np.vectorize(worth.get)(groups)
+    tricks, points = np.zeros((2, len(ranks)), int)
+    for their_groups, their_ranks in zip(*others, strict=True):
+        leader = np.full(len(ranks), -(seat - 1) % 4)
+        for trick in range(4):
+            played = np.column_stack(
+                [ranks[:, trick], np.tile(their_ranks[:, trick], (len(ranks), 1))]
+            )
+            winner, rows = leader, np.arange(len(ranks))
+            for turn in (1, 2, 3):
+                player = (leader + turn) % 4
+                winner = np.where(played[rows, player] >= played[rows, winner], player, winner)
+            loot = sum(map(naive.points, groups_of(their_groups[:, trick])))
+            tricks += winner == 0
+            points += (winner == 0) * (own_points[:, trick] + loot)
+            leader = winner
+    return tricks, points
+
+
+@pytest.mark.parametrize("samples", [1, 4, 40])
+def test_the_shortlist_never_misses_the_best_of_all_legal_arrangements(samples):
+    for number, hand in enumerate(
+        [*random_hands(10, samples).tolist(), *lopsided_hands(5).tolist()]
+    ):
+        settings = {"samples": samples, "seat": number % 4 + 1, "seed": number}
+        tricks, points = results_of_everything(
+            hand, sampled_opponents(hand, **settings), settings["seat"]
+        )
+        assert hazari.solve(hand, **settings).best.expected_tricks == tricks.max() / samples
+        by_points = hazari.solve(hand, objective="points", **settings).best
+        assert by_points.expected_points == points.max() / samples
+
+
+def test_the_margins_are_honest():
+    hands = random_hands(120, 12)
+    held = []
+    for hand in hands:
+        short = hazari.solve(hand, samples=500, seed=1, top=1).best
+        long = hazari.review([group.cards for group in short.groups], samples=20_000, seed=2).yours
+        held.append(abs(short.expected_tricks - long.expected_tricks) <= short.tricks_margin)
+        held.append(abs(short.expected_points - long.expected_points) <= short.points_margin)
+    assert 0.89 < np.mean(held) < 0.99
+
+
+def test_the_default_sample_picks_what_a_long_play_out_prefers():
+    hand = "AS KS KC 8H 7S 7H 7D 6H 6C 4D 4C 3D 2S"
+    default, long = hazari.solve(hand), hazari.solve(hand, samples=300_000, seed=1)
+    assert [group.cards for group in default.best.groups] == [
+        group.cards for group in long.best.groups
+    ]
+    assert long.lead > 0.1
+
+
+def test_samples_correct_the_table_where_the_hand_holds_the_cards():
+    hands = random_hands(150, 16)
+    by_table, sampled = hazari.solve_many(hands), hazari.solve_many(hands, samples=5000)
+    changed = by_table.cards[(by_table.ranks != sampled.ranks).any(axis=1)]
+    reviews = [hazari.review(np.split(cards, [3, 6, 9]), seed=1) for cards in changed]
+    assert any(review.loss > 2 * review.loss_margin for review in reviews)
+
+
+def test_a_seed_gives_one_answer_whatever_the_workers_spelling_or_memory(monkeypatch):
+    expected = hazari.solve(HAND, samples=35_000, seed=3, workers=1)
+    assert hazari.solve(HAND.lower().split()[::-1], samples=35_000, seed=3, workers=3) == expected
+    assert hazari.solve(HAND, samples=35_000, seed=4).best != expected.best
+    monkeypatch.setattr(sampling, "_KEPT_DEALS", 10_000)
+    assert hazari.solve(HAND, samples=35_000, seed=3) == expected
+
+
+def test_many_hands_sample_as_one_does():
+    hands = random_hands(20, 13)
+    many = hazari.solve_many(hands, samples=400, objective="points", workers=2)
+    singles = [hazari.solve(hand, samples=400, objective="points").best for hand in hands]
+    assert many.expected_points.tolist() == [best.expected_points for best in singles]
+    assert many.tricks_margin.tolist() == [best.tricks_margin for best in singles]
+
+
+def test_too_close_is_judged_on_the_paired_difference():
+    found = [hazari.solve(hand, samples=100, top=1) for hand in random_hands(40, 14)]
+    assert {each.too_close for each in found} == {True, False}
+    assert all(
+        each.too_close == (each.lead <= each.lead_margin) for each in found if each.lead is not None
+    )
+
+
+@pytest.mark.parametrize(
+    ("hand", "trick", "group", "certain"),
+    [
+        (HAND, 0, "AS AH AD", True),
+        ("AK42.AK5.K97.863", 0, "KS KH KD", True),  # Two aces are left.
+        ("AK42.QK5.K97.863", 0, "KS KH KD", False),
+        ("AK42.QK5.K97.863", 1, "KS KH KD", True),  # One troy of aces cannot be played twice.
+        (ODD_HANDS["one suit"], 3, "5S 4S 3S", False),
+    ],
+)
+def test_certainty_is_proved_from_the_cards(hand, trick, group, certain):
+    assert (
+        is_certain(mask_of(read_hand(hand)), Rules(), None, trick, naive.rank(ids(group)))
+        == certain
+    )
+
+
+def test_a_free_fourth_needs_only_one_better_group_to_lose():
+    hand, rank = mask_of(read_hand("AK42.QK5.K97.863")), hazari.rank("KS KH KD")
+    assert is_certain(hand, Rules(), None, 3, rank)
+    assert not is_certain(hand, Rules(free_fourth=True), None, 3, rank)
+
+
+def test_what_is_called_certain_is_never_lost():
+    groups = [
+        group
+        for hand in lopsided_hands(60)
+        for group in hazari.solve(hand, samples=2000).best.groups
+    ]
+    assert {group.win for group in groups if group.certain} == {1.0}
+    assert any(group.win == 1 and not group.certain and group.win_margin > 0 for group in groups)
