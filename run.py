@@ -15,27 +15,32 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+WITH_TESTS = ".[test]"
+
+
+def stamp_for(requirement: str) -> Path:
+    wanted = f"{ROOT} {requirement}".encode() + (ROOT / "pyproject.toml").read_bytes()
+    return VENV / f"installed-{hashlib.sha256(wanted).hexdigest()[:16]}"
 
 
 def set_up(requirement: str) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("The solver needs Python 3.11 or later.")
-    wanted = f"{ROOT} {requirement}".encode() + (ROOT / "pyproject.toml").read_bytes()
-    stamp = VENV / f"installed-{hashlib.sha256(wanted).hexdigest()[:16]}"
-    if stamp.exists() and PYTHON.exists():
+    if PYTHON.exists() and (stamp_for(requirement).exists() or stamp_for(WITH_TESTS).exists()):
         return
     print("Setting up .venv. This takes a minute, once.", file=sys.stderr)
     install = ["install", "--quiet", "--disable-pip-version-check", "--editable", requirement]
     for step in ([sys.executable, "-m", "venv", str(VENV)], [str(PYTHON), "-m", "pip", *install]):
         if subprocess.call(step, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr):
             sys.exit("Setting up failed; the cause is above.")
-    stamp.touch()
+    stamp_for(requirement).touch()
 
 
 def main(arguments: "list[str]") -> int:
     if arguments[:1] == ["test"]:
-        set_up(".[test]")
-        return subprocess.call([str(PYTHON), "-m", "pytest", *arguments[1:]], cwd=ROOT)
+        set_up(WITH_TESTS)
+        on_every_core = ["--numprocesses=logical", "--maxprocesses=8", "--dist=worksteal"]
+        return subprocess.call([PYTHON, "-m", "pytest", *on_every_core, *arguments[1:]], cwd=ROOT)
     set_up(".")
     command = [str(PYTHON), "-m", "hazari", *arguments]
     if os.name == "posix":

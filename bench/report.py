@@ -22,7 +22,7 @@ import numpy as np
 import hazari
 from hazari._game.rules import STANDARD
 from hazari._kernels.lookup import ranks_by_cards
-from inputs import random_cards, slowest_hands
+from inputs import IS_TRIAL, random_cards, rounds, sized, slowest_hands
 from timing import COMMAND, Baseline, Ratio, process, seconds, side_by_side
 
 HAND = "AS KS QS AH AD 9C 9D 7H 6H 5C 4D 3S 2C"
@@ -74,7 +74,8 @@ def library(baseline: Baseline, _folder: Path) -> Iterator[Row]:
     to_baseline = partial(side_by_side, theirs=baseline.hands_per_second, rounds=ROUNDS)
     yield Row("pruned search, one core / baseline", to_baseline(solving(hands)), 500)
     slowest = min(
-        (np.tile(hand, (2000, 1)) for hand in slowest_hands()), key=lambda same: solving(same)()
+        (np.tile(hand, (sized(2000), 1)) for hand in slowest_hands()),
+        key=lambda same: solving(same)(),
     )
     yield Row("its slowest known hand / baseline", to_baseline(solving(slowest)))
     yield Row(
@@ -86,7 +87,9 @@ def library(baseline: Baseline, _folder: Path) -> Iterator[Row]:
     yield Row(
         "points objective / baseline", to_baseline(solving(hands[:100_000], objective="points")), 20
     )
-    arena = rate(100_000, partial(hazari.arena, "expert", "greedy", deals=100_000, workers=1))
+    arena = rate(
+        100_000, partial(hazari.arena, "expert", "greedy", deals=sized(100_000), workers=1)
+    )
     yield Row("arena deals, expert against greedy / baseline", to_baseline(arena), 10)
     more = random_cards(4_000_000, seed=1)
     yield Row(
@@ -112,7 +115,8 @@ def start(baseline: Baseline, folder: Path) -> Iterator[Row]:
         return lambda: process(COMMAND, *arguments, **more).seconds
 
     def first_run(*arguments: object) -> float:
-        return process(COMMAND, *arguments, HAZARI_CACHE_DIR=tempfile.mkdtemp(dir=folder)).seconds
+        empty_cache = {} if IS_TRIAL else {"HAZARI_CACHE_DIR": tempfile.mkdtemp(dir=folder)}
+        return process(COMMAND, *arguments, **empty_cache).seconds
 
     (script := folder / "trivial.py").write_text(TRIVIAL)
     process(sys.executable, script)
@@ -129,9 +133,9 @@ def start(baseline: Baseline, folder: Path) -> Iterator[Row]:
     )
     sampled = side_by_side(command(HAND), command(HAND, "--samples", 0), ROUNDS)
     yield Row("time: default samples / --samples 0", sampled, at_most=1.5)
-    stops = [seconds_to_stop(HAND, "--samples", 100_000_000) for _ in range(3)]
+    stops = [seconds_to_stop(HAND, "--samples", 100_000_000) for _ in range(rounds(3))]
     yield Row("seconds from Ctrl-C to exit, sampling", Ratio.of(stops), at_most=1)
-    for rule in ("--a23=top", "--free-fourth"):
+    for rule in ["--a23=second"] if IS_TRIAL else ["--a23=top", "--free-fourth"]:
         ratio = side_by_side(
             partial(first_run, HAND, rule), lambda: 100_000 / baseline.hands_per_second(), 3
         )
@@ -155,9 +159,9 @@ def batch(baseline: Baseline, folder: Path) -> Iterator[Row]:
         return count / usages[count][-1].seconds
 
     for count in usages:
-        deals = subprocess.check_output([COMMAND, "deal", str(count // 4)])
+        deals = subprocess.check_output([COMMAND, "deal", str(sized(count // 4))])
         (folder / f"{count}.txt").write_bytes(deals.replace(b" / ", b"\n"))
-    for _ in range(4):
+    for _ in range(1 + rounds(3)):
         hands_per_second(500_000, "--report", folder / "report.html")
     del usages[500_000][0]  # which may have compiled
     whole = partial(hands_per_second, 5_000_000, "--report", folder / "report.html")
@@ -184,7 +188,7 @@ def memory(_baseline: Baseline, _folder: Path) -> Iterator[Row]:
     def growth(*arguments: object, size: int) -> Ratio:
         process(COMMAND, *arguments, 100)
         big, small = (
-            lambda n=n: process(COMMAND, *arguments, n).mebibytes for n in (10 * size, size)
+            lambda n=n: process(COMMAND, *arguments, sized(n)).mebibytes for n in (10 * size, size)
         )
         return side_by_side(big, small, 3)
 
@@ -214,7 +218,7 @@ def main() -> int:
                 print(row, flush=True)
                 missed |= row.missed
     print("\nBaseline: {:,.0f} hands a second ({:,}–{:,}).".format(*Ratio.of(baseline.rates)))
-    return int(missed)
+    return int(missed and not IS_TRIAL)
 
 
 if __name__ == "__main__":

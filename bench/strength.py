@@ -13,20 +13,21 @@ from hazari._answers.arena import play_from_each_seat
 from hazari._game.options import Options, checked_options
 from hazari._game.wording import figure
 from hazari._kernels.convert import masks_of_rows
+from hazari._kernels.data import Splits
 from hazari._odds.calibrate import calibrate
 from hazari._odds.dealing import numbered_deals
-from hazari._odds.interface import choose
 from hazari._odds.margins import Mean
 from hazari._odds.players import arrange_deals, table_player
 from hazari._odds.sampling import Sample
+from hazari._odds.sources import odds_for
 from hazari._odds.store import table_for
 from hazari._runtime.threads import ordered_map, spans
-from inputs import RULE_SETS, random_cards
+from inputs import RULE_SETS, random_cards, sized
 
-FITTING_DEALS = 4_000_000
-SCORING_DEALS = 1_000_000
+FITTING_DEALS = sized(4_000_000)
+SCORING_DEALS = sized(1_000_000)
 REPLY_HANDS = 2500
-REPLY_SAMPLES = 40_000
+REPLY_SAMPLES = sized(40_000)
 
 
 def percent(share: Mean) -> str:
@@ -38,7 +39,7 @@ def players() -> None:
     print("|---|---|--:|--:|--:|")
     pairs = [("expert", "greedy"), ("expert", "random"), ("points", "expert"), ("greedy", "expert")]
     for player, field in [*pairs, ("random", "expert"), ("sampled", "expert")]:
-        contest = hazari.arena(player, field, matches=500 if player == "sampled" else 50_000)
+        contest = hazari.arena(player, field, matches=sized(500 if player == "sampled" else 50_000))
         cells = (
             figure(contest.tricks_edge, contest.tricks_margin, 4, "+"),
             figure(contest.points_edge, contest.points_margin, 2, "+"),
@@ -54,8 +55,9 @@ def fitted_reply(options: Options) -> str:
 
     def edge(numbers: range) -> Mean:
         deals = numbered_deals(2, numbers)
-        seats = [table_player(reply, seat=seat + 1)(deals[:, seat].copy()) for seat in range(4)]
-        own = tuple(np.stack(part, axis=1) for part in zip(*seats, strict=True))
+        own = Splits.empty(deals.size).shaped(-1, 4)
+        for seat in range(4):
+            own.put((slice(None), seat), table_player(reply, seat=seat + 1)(deals[:, seat].copy()))
         tricks, _ = play_from_each_seat(own, arrange_deals(expert, deals))
         return Mean.of(tricks.trace(axis1=1, axis2=2) - 4)
 
@@ -66,20 +68,14 @@ def fitted_reply(options: Options) -> str:
 def sampled_reply(options: Options) -> str:
     """Choose on one sample with the seat known; score both choices on another, deal by deal."""
     table, hands = table_for(options), masks_of_rows(random_cards(REPLY_HANDS, seed=3))
-    expert_groups, expert_ranks = table_player(table)(hands)
+    experts = table_player(table)(hands)
 
     def gain(row: int) -> int:
         choosing = replace(options, samples=REPLY_SAMPLES, seed=4, seat=row % 4 + 1, workers=1)
-        chosen = choose(int(hands[row]), table, choosing)
-        if (chosen.ranks[0] == expert_ranks[row]).all():
+        both = Splits.joined([odds_for(choosing).choose(int(hands[row])).splits, experts.at(row)])
+        if (both.ranks[0] == both.ranks[1]).all():
             return 0
-        ranks, groups = (
-            np.vstack([chosen.ranks, expert_ranks[row]]),
-            np.vstack([chosen.groups, expert_groups[row]]),
-        )
-        reply, expert = Sample(int(hands[row]), table, replace(choosing, seed=5)).totals(
-            ranks, groups
-        )
+        reply, expert = Sample(int(hands[row]), table, replace(choosing, seed=5)).totals(both)
         return reply - expert
 
     gains = Mean.of(np.array(list(ordered_map(gain, range(len(hands)), options.workers))))
@@ -99,7 +95,7 @@ def margins() -> None:
     for hand in random_cards(300, seed=6):
         short = hazari.solve(hand, top=1).best
         groups = [group.cards for group in short.groups]
-        long = hazari.review(groups, samples=400_000, seed=1).yours
+        long = hazari.review(groups, samples=sized(400_000), seed=1).yours
         held["tricks"].append(
             abs(short.expected_tricks - long.expected_tricks) <= short.tricks_margin
         )

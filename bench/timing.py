@@ -11,6 +11,8 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
+import inputs
+
 COMMAND = str(Path(sysconfig.get_path("scripts")) / "hazari-solve")
 
 # A child starts with its parent's peak memory, so a small process in between does the measuring.
@@ -54,7 +56,7 @@ def process(*arguments: object, exit_code: int = 0, **env: str) -> Usage:
 def side_by_side(ours: Callable[[], float], theirs: Callable[[], float], rounds: int) -> Ratio:
     """Each of our figures over the mean of theirs just before and after, as the machine drifts."""
     ratios, before = [], theirs()
-    for _ in range(rounds):
+    for _ in range(inputs.rounds(rounds)):
         figure, after = ours(), theirs()
         ratios.append(2 * figure / (before + after))
         before = after
@@ -70,6 +72,6 @@ class Baseline:
         subprocess.check_call(["cc", "-O3", "-march=native", source, "-o", self._program])
 
     def hands_per_second(self, hands: int = 1000) -> float:
-        printed = subprocess.check_output([self._program, str(hands)])
+        printed = subprocess.check_output([self._program, str(inputs.sized(hands))])
         self.rates.append(json.loads(printed)["hands_per_second"])
         return self.rates[-1]

@@ -24,7 +24,7 @@ def main() -> int:
             )
             differing = hands[(fast.cards != slow.cards).any(axis=1)]
             print(
-                f"{name}, {objective}: {len(differing)} of {count:,} differ",
+                f"{name}, {objective}: {len(differing)} of {len(hands):,} differ",
                 *differing[:3],
                 flush=True,
             )

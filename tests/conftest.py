@@ -1,5 +1,6 @@
 import os
 import signal
+import tempfile
 
 import pytest
 
@@ -8,12 +9,9 @@ pytest.register_assert_rewrite("support")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
-@pytest.fixture(scope="session", autouse=True)
-def private_cache(tmp_path_factory):
-    """Tests neither trust nor touch the user's own cache."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv(
-            "HAZARI_CACHE_DIR",
-            os.environ.get("HAZARI_TEST_CACHE") or str(tmp_path_factory.mktemp("cache")),
-        )
-        yield
+def pytest_configure(config):
+    """One fresh cache for every test process: the user's own is neither trusted nor touched."""
+    if not hasattr(config, "workerinput"):  # Workers inherit the environment.
+        folder = tempfile.TemporaryDirectory(prefix="hazari-tests-")
+        config.add_cleanup(folder.cleanup)
+        os.environ["HAZARI_CACHE_DIR"] = os.environ.get("HAZARI_TEST_CACHE") or folder.name

@@ -43,3 +43,8 @@ def test_an_install_is_whole(source, tmp_path):
         ).returncode
         == 0
     )
+
+
+def test_run_py_solves_a_hand():
+    done = run(ROOT / "run.py", HAND, command=[sys.executable])
+    assert (done.returncode, done.stdout) == (0, run(HAND).stdout)

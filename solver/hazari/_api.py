@@ -2,20 +2,28 @@
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, TypedDict, Unpack, cast
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from hazari._errors import HazariError, quoted
-from hazari._game import options as _options
-from hazari._game import parse as _parse
+from hazari._game import deals as deal_text
+from hazari._game import house_rules, parse
 from hazari._game.cards import mask_of
 from hazari._game.options import (
+    ARENA_DEALS,
+    ARENA_SAMPLES,
     DEFAULT_SAMPLES,
     DEFAULT_TOP,
+    MAX_DEALS,
+    PLAYERS,
     FilePath,
     Options,
     checked_options,
     checked_rules,
+    file_name,
+    switch,
+    whole_number,
 )
 from hazari._game.parse import Cards
 from hazari._results import Contest, Deal, Review, Solution, Solutions
@@ -24,129 +32,172 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
+Function = TypeVar("Function", bound=Callable[..., Any])
+HouseRule = str | bool | None
 
-class _Common(TypedDict, total=False):
-    objective: str
-    seed: int
-    opponents: str
-    workers: int | None
-    a23: str | None
-    free_fourth: bool
-    table: FilePath | None
+_OPTIONS = frozenset(inspect.signature(checked_options).parameters) - {"rules"}
 
 
-def _checked(common: _Common, **own: Any) -> Options:
-    for name in common.keys() - _Common.__annotations__.keys():
-        raise TypeError(f"unexpected keyword argument {name!r}")
-    return checked_options(**common, **own)
+def _naming_house_rules(function: Function) -> Function:
+    """Show each house rule as a keyword, in place of ``**rules``, to `help` and to editors."""
+    signature = inspect.signature(function)
+    *own, _ = signature.parameters.values()
+    rules = (
+        inspect.Parameter(rule.keyword, inspect.Parameter.KEYWORD_ONLY, default=rule.standard)
+        for rule in house_rules.declared()
+    )
+    function.__signature__ = signature.replace(parameters=[*own, *rules])  # type: ignore[attr-defined]
+    return function
 
 
-def rank(cards: Cards, *, a23: str | None = None, free_fourth: bool = False) -> int:
+def _options_among(arguments: dict[str, Any]) -> Options:
+    """Check those of a public function's `locals()` that are options of the solver."""
+    checked_rules(**arguments["rules"])  # An option that this function lacks would land there.
+    own = {name: arguments[name] for name in arguments.keys() & _OPTIONS}
+    return checked_options(**own, **arguments["rules"])
+
+
+@_naming_house_rules
+def rank(cards: Cards, **rules: HouseRule) -> int:
     """The strength of three cards, or of the best three of four, from 0 to 740."""
-    group, rules = _parse.read_group(cards), checked_rules(a23, free_fourth)
+    group, checked = parse.read_group(cards), checked_rules(**rules)
     from hazari._answers.many import rank_group
 
-    return rank_group(mask_of(group), rules)
+    return rank_group(mask_of(group), checked)
 
 
-def rank_many(
-    triples: ArrayLike, *, a23: str | None = None, free_fourth: bool = False
-) -> NDArray[np.int16]:
+@_naming_house_rules
+def rank_many(triples: ArrayLike, **rules: HouseRule) -> NDArray[np.int16]:
     """The ranks of an (n, 3) array of card ids."""
-    rules = checked_rules(a23, free_fourth)
+    checked = checked_rules(**rules)
     from hazari._answers.many import rank_triples
 
-    return rank_triples(triples, rules)
+    return rank_triples(triples, checked)
 
 
+@_naming_house_rules
 def solve(
     hand: Cards,
     *,
     samples: int = DEFAULT_SAMPLES,
     seat: int | None = None,
     top: int = DEFAULT_TOP,
-    **common: Unpack[_Common],
+    objective: str = "tricks",
+    seed: int = 0,
+    opponents: str = "expert",
+    workers: int | None = None,
+    table: FilePath | None = None,
+    **rules: HouseRule,
 ) -> Solution:
     """The best arrangement of 13 cards and its alternatives, by visiting every partition.
 
-    `samples` deals of the unseen cards give the odds; 0 takes them from the self-play table. Other
-    keywords, here and below: objective, seed, opponents, workers, a23, free_fourth and table.
+    samples: deals of the unseen cards that give the odds; 0 takes them from the self-play table.
+    seat: your turn in the first trick, 1 to 4, if you know it.
+    top: how many arrangements to return.
+    objective: "tricks" or "points".
+    seed: one seed gives one answer, at any number of `workers` (threads).
+    opponents: how the others are assumed to arrange: "expert", "greedy" or "random".
+    table: a file that `hazari-solve calibrate` wrote.
+
+    The last keywords are house rules. All mean the same in the other functions.
     """
-    cards = _parse.read_hand(hand)
-    options = _checked(common, samples=samples, seat=seat, top=top)
+    cards, options = parse.read_hand(hand), _options_among(locals())
     from hazari._answers.single import solve_hand
 
     return solve_hand(cards, options)
 
 
+@_naming_house_rules
 def solve_many(
     hands: ArrayLike,
     *,
     samples: int = 0,
     seat: int | None = None,
     exhaustive: bool = False,
-    **common: Unpack[_Common],
+    objective: str = "tricks",
+    seed: int = 0,
+    opponents: str = "expert",
+    workers: int | None = None,
+    table: FilePath | None = None,
+    **rules: HouseRule,
 ) -> Solutions:
     """The best arrangement of each row of an (n, 13) array of card ids."""
-    options = _checked(common, samples=samples, seat=seat)
+    options = _options_among(locals())
     from hazari._answers.many import solve_hands
 
-    return solve_hands(hands, options, _options.switch("exhaustive", exhaustive))
+    return solve_hands(hands, options, switch("exhaustive", exhaustive))
 
 
+@_naming_house_rules
 def review(
     arrangement: Cards,
     *,
     samples: int = DEFAULT_SAMPLES,
     seat: int | None = None,
-    **common: Unpack[_Common],
+    objective: str = "tricks",
+    seed: int = 0,
+    opponents: str = "expert",
+    workers: int | None = None,
+    table: FilePath | None = None,
+    **rules: HouseRule,
 ) -> Review:
     """Whether four groups, in any order, are legal, and what they lose against the best."""
-    groups = _parse.read_arrangement(arrangement)
-    options = _checked(common, samples=samples, seat=seat)
+    groups, options = parse.read_arrangement(arrangement), _options_among(locals())
     from hazari._answers.single import review_arrangement
 
     return review_arrangement(groups, options)
 
 
-def play(*hands: Cards, samples: int = DEFAULT_SAMPLES, **common: Unpack[_Common]) -> Deal:
-    """Referee four hands, given one by one or in a list. One that is not arranged is solved."""
-    if len(hands) == 1 and not isinstance(hands[0], str):
-        hands = cast(tuple[Cards, ...], tuple(_parse.items_of(hands[0])))
-    holdings, options = _parse.read_deal(hands), _checked(common, samples=samples)
+@_naming_house_rules
+def play(
+    *hands: Cards,
+    samples: int = DEFAULT_SAMPLES,
+    objective: str = "tricks",
+    seed: int = 0,
+    opponents: str = "expert",
+    workers: int | None = None,
+    table: FilePath | None = None,
+    **rules: HouseRule,
+) -> Deal:
+    """Referee four hands: one by one, in a list or in one text. Any not arranged is solved."""
+    holdings, options = deal_text.read_deal(hands), _options_among(locals())
     from hazari._answers.single import play_deal
 
     return play_deal(holdings, options)
 
 
+@_naming_house_rules
 def arena(
     player: str | Callable[[list[str]], Cards],
     field: str | Callable[[list[str]], Cards] = "expert",
     *,
     deals: int | None = None,
     matches: int | None = None,
-    samples: int = _options.ARENA_SAMPLES,
+    samples: int = ARENA_SAMPLES,
     top: int = DEFAULT_TOP,
-    **common: Unpack[_Common],
+    objective: str = "tricks",
+    seed: int = 0,
+    opponents: str = "expert",
+    workers: int | None = None,
+    table: FilePath | None = None,
+    **rules: HouseRule,
 ) -> Contest:
     """Measure a player against three of another: a name, "module:function" or a function."""
     for each in (player, field):
-        if not (
-            callable(each) or (isinstance(each, str) and (":" in each or each in _options.PLAYERS))
-        ):
-            names = ", ".join(_options.PLAYERS)
+        if not (callable(each) or (isinstance(each, str) and (":" in each or each in PLAYERS))):
+            names = ", ".join(PLAYERS)
             raise HazariError(f"unknown player {quoted(each)}: use {names} or module:function")
     if deals is not None and matches is not None:
         raise HazariError("give deals or matches, not both")
     unit, count = ("deals", deals) if matches is None else ("matches", matches)
-    count = _options.ARENA_DEALS if count is None else count
-    count = _options.whole_number(unit, count, 1, _options.MAX_DEALS)
-    options = _checked(common, samples=samples, top=top)
+    count = whole_number(unit, ARENA_DEALS if count is None else count, 1, MAX_DEALS)
+    options = _options_among(locals())
     from hazari._answers.arena import run_contest
 
     return run_contest(player, field, count, unit == "matches", options)
 
 
+@_naming_house_rules
 def batch(
     files: FilePath | Iterable[FilePath],
     *,
@@ -154,13 +205,18 @@ def batch(
     scheduler: str | None = None,
     samples: int = 0,
     seat: int | None = None,
-    **common: Unpack[_Common],
+    objective: str = "tricks",
+    seed: int = 0,
+    opponents: str = "expert",
+    workers: int | None = None,
+    table: FilePath | None = None,
+    **rules: HouseRule,
 ) -> Any:
     """Analyse files of hands or deals. Returns a `pyarrow.Table` with a row a hand."""
     paths = files if isinstance(files, Iterable) and not isinstance(files, str) else [files]
-    names = [_options.file_name("each file", path) for path in paths]
+    names = [file_name("each file", path) for path in paths]
     columns = [column] if isinstance(column, str | int) else list(column or ())
-    options = _checked(common, samples=samples, seat=seat)
+    options = _options_among(locals())
     from hazari._batch.run import batch_table
 
     return batch_table(names, [str(each) for each in columns], options, scheduler)

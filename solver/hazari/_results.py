@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from hazari._game.house_rules import HouseRules
+
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
@@ -39,15 +41,17 @@ class Arrangement:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings:
-    """The options that produced a result."""
-
+class _Method:
     objective: str
     samples: int
     seed: int
     opponents: str
-    a23: str
-    free_fourth: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(HouseRules, _Method):
+    """The options that produced a result."""
+
     format_version: int = FORMAT_VERSION
 
 

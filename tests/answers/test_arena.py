@@ -1,3 +1,5 @@
+import sys
+
 import numpy as np
 import pytest
 
@@ -138,3 +140,18 @@ def test_a_faulty_bot_is_reported_with_its_hand(bot, cause):
 def test_bad_arguments(arguments, cause):
     with pytest.raises(hazari.HazariError, match=cause):
         hazari.arena(**arguments)
+
+
+def test_a_bot_can_import_its_neighbours_and_the_path_is_left_as_it_was(tmp_path, monkeypatch):
+    (tmp_path / "late_helper.py").write_text("from hazari import solve")
+    (tmp_path / "late_bot.py").write_text(
+        "def arrange(hand):\n"
+        "    from late_helper import solve\n"
+        "    return solve(hand, samples=0).best.groups\n"
+    )
+    monkeypatch.chdir(tmp_path)
+    before = sys.path.copy()
+    assert hazari.arena("late_bot:arrange", deals=1).deals == 1
+    with pytest.raises(hazari.HazariError):
+        hazari.arena("late_bot:missing")
+    assert sys.path == before

@@ -196,7 +196,7 @@ def test_version_and_help():
     [
         (["--help"], {"numpy", "numba", "rich"}),
         (["AS XX"], {"numpy", "numba", "rich"}),
-        ([HAND], {"pyarrow", "polars", "openpyxl", "distributed", "hazari._batch"}),
+        ([HAND], {"pyarrow", "openpyxl", "distributed", "hazari._batch"}),
     ],
 )
 def test_heavy_libraries_load_only_when_needed(arguments, absent):

@@ -1,6 +1,7 @@
 """The machine-code cache, and the kernels under other compiler settings."""
 
 import json
+import os
 import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -45,6 +46,22 @@ def test_it_works_where_nothing_can_be_stored(tmp_path):
     assert "cannot be kept" in solve_with(tmp_path / "file" / "cache")
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        "from numba.core.compiler import CompileResult; del CompileResult._reduce",
+        "from numba.core.compiler import CompileResult; del CompileResult._rebuild",
+    ],
+)
+def test_a_numba_with_other_internals_compiles_uncached(change, tmp_path):
+    env = {"HAZARI_CACHE_DIR": str(tmp_path)}
+    assert run_python(RANK, env=env).stdout == "360\n"
+    if "_reduce" in change:
+        shutil.rmtree(tmp_path / "hazari-kernels")
+    done = run_python(f"{change}; {RANK}", env=env)
+    assert (done.stdout, done.stderr) == ("360\n", "")
+
+
 def test_a_change_in_another_module_is_compiled_and_the_install_is_left_alone(tmp_path):
     copy = shutil.copytree(PACKAGE_FOLDER, tmp_path / "site" / "hazari")
     env = {
@@ -64,11 +81,11 @@ def test_a_change_in_another_module_is_compiled_and_the_install_is_left_alone(tm
     "setting", [{"NUMBA_BOUNDSCHECK": "1"}, {"NUMBA_CPU_NAME": "generic"}], ids=str
 )
 def test_the_kernels_pass_with_bounds_checks_and_without_vector_extensions(setting):
-    tests = ["tests/kernels", "tests/strategy/test_sampling.py::test_the_play_out_equals_the_twin"]
+    tests = ["tests/kernels", "tests/odds/test_sampling.py::test_the_play_out_equals_the_twin"]
     quick = ["-k", "not plain_python and not pokerkit and not a23-top and not a23-bottom"]
-    done = run(
-        "-m", "pytest", "-q", "-x", *quick, *tests, command=[sys.executable], env=setting, cwd=ROOT
-    )
+    quick += ["--ignore", __file__]
+    env = setting | {"HAZARI_TEST_CACHE": os.environ["HAZARI_CACHE_DIR"]}
+    done = run("-m", "pytest", "-qx", *quick, *tests, command=[sys.executable], env=env, cwd=ROOT)
     assert done.returncode == 0, done.stdout[-3000:]
 
 
@@ -76,6 +93,7 @@ def test_bounds_checks_really_reach_the_kernels():
     code = (
         "import numpy as np\n"
         "from hazari._kernels.play.referee import play_tricks\n"
-        "play_tricks(np.zeros((2, 4, 4), np.int16), np.zeros((1, 4, 4), np.int64))"
+        "from hazari._kernels.data import Splits\n"
+        "play_tricks(Splits(np.zeros((1, 4, 4), np.int64), np.zeros((2, 4, 4), np.int16)))"
     )
     assert "IndexError" in run_python(code, env={"NUMBA_BOUNDSCHECK": "1"}).stderr

@@ -20,7 +20,7 @@ def test_every_triple_ranks_as_the_twin_does(a23):
     expected = [naive.rank(triple, a23) for triple in TRIPLES]
     shuffled = np.random.default_rng(0).permuted(TRIPLES, axis=1)
     assert hazari.rank_many(shuffled, a23=a23).tolist() == expected
-    assert ranks_of(lookup_for(Rules(a23)), masks(TRIPLES)).tolist() == expected
+    assert ranks_of(lookup_for(Rules(a23=a23)), masks(TRIPLES)).tolist() == expected
 
 
 @pytest.mark.parametrize("size", [4, 7, 13])

@@ -65,7 +65,7 @@ def test_the_play_out_equals_the_twin(opponents, seat):
 
 def results_of_everything(hand, others, seat):
     """Total tricks and points of every legal partition, by the rule as it is worded."""
-    groups, ranks, _ = legal_partitions(lookup_for(Rules()), mask_of(hand))
+    (groups, ranks), _ = legal_partitions(lookup_for(Rules()), mask_of(hand))
     worth = {mask: naive.points(groups_of([mask])[0]) for mask in np.unique(groups).tolist()}
     own_points = np.vectorize(worth.get)(groups)
     tricks, points = np.zeros((2, len(ranks)), int)
@@ -167,6 +167,15 @@ def test_certainty_is_proved_from_the_cards(hand, trick, group, certain):
         is_certain(mask_of(read_hand(hand)), Rules(), None, trick, naive.rank(ids(group)))
         == certain
     )
+
+
+def test_a_tie_is_harmless_only_to_seat_4_in_the_first_trick():
+    """With two of every value gone no troy is left, so A-K-Q in one suit can only be equalled."""
+    hand, rank = mask_of(card for card in range(52) if card % 4 >= 2), hazari.rank("AS KS QS")
+    found = [is_certain(hand, Rules(), seat, 0, rank) for seat in (None, 1, 2, 3, 4)]
+    assert found == [False, False, False, False, True]
+    assert not is_certain(hand, Rules(), 4, 0, rank - 1)
+    assert not is_certain(hand, Rules(), 4, 1, rank)
 
 
 def test_a_free_fourth_needs_only_one_better_group_to_lose():

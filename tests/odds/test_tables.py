@@ -1,11 +1,15 @@
 import io
 import json
 import random
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import hazari
+from hazari._game.objectives import POINTS
 from hazari._game.options import CALIBRATION_DEALS, checked_options
 from hazari._game.rules import Rules
 from hazari._odds import store
@@ -37,7 +41,7 @@ def test_each_shipped_table_is_what_its_seed_builds(opponents):
 @pytest.mark.parametrize("opponents", ["greedy", "random"])
 def test_a_table_predicts_what_its_player_wins(opponents, monkeypatch):
     # The cap trims only overestimates, so it is the table without it that must be unbiased.
-    monkeypatch.setattr("hazari._odds.table.PACK_POINTS", np.inf)
+    monkeypatch.setattr("hazari._odds.by_table.POINTS", replace(POINTS, most=np.inf))
     expected = hazari.solve_many(random_hands(200_000), opponents=opponents)
     contest = hazari.arena("expert", opponents, deals=50_000, opponents=opponents)
     assert contest.tricks == pytest.approx(expected.expected_tricks.mean(), abs=0.008)
@@ -86,6 +90,24 @@ def test_house_rules_reach_every_call(small_house_tables):
         714,
         715,
     ]
+
+
+def test_calibrating_one_table_does_not_hold_up_another(small_house_tables, monkeypatch):
+    started, other_is_done = threading.Event(), threading.Event()
+
+    def slow_for_top(rules, *rest):
+        if rules.a23 == "top":
+            started.set()
+            assert other_is_done.wait(60)
+        return calibrate(rules, *rest)
+
+    monkeypatch.setattr(store, "calibrate", slow_for_top)
+    with ThreadPoolExecutor() as pool:
+        slow = pool.submit(hazari.solve, HAND, samples=0, a23="top")
+        assert started.wait(60)
+        hazari.solve(HAND, samples=0, a23="bottom")
+        other_is_done.set()
+        assert slow.result().a23 == "top"
 
 
 def rewritten(path, **changes):

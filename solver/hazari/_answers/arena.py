@@ -1,31 +1,31 @@
 """One player against three of another, with every deal played from all four seats."""
 
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
 
 from hazari._answers import describe
-from hazari._answers.bots import Bot, bot_player, load_bot
+from hazari._answers.bots import Bot, bot_player, loaded_bot
 from hazari._game.cards import PACK, cards_of, names_of
+from hazari._game.objectives import OBJECTIVES, POINTS, TRICKS
 from hazari._game.options import Options
-from hazari._game.rules import MATCH_POINTS, PAR_POINTS, PAR_TRICKS
-from hazari._kernels.jit import Array
-from hazari._kernels.play.referee import play_deals
+from hazari._game.rules import MATCH_POINTS
+from hazari._kernels.data import Array, Splits
+from hazari._kernels.play.referee import Takings, play_deals
 from hazari._kernels.play.shuffle import deal_hands, stream_for
 from hazari._odds.dealing import numbered_deals
-from hazari._odds.interface import hands_per_chunk, judge_many
+from hazari._odds.interface import Odds
 from hazari._odds.margins import Mean
 from hazari._odds.players import arrange_deals, greedy_player, random_player, table_player
-from hazari._odds.store import table_for
-from hazari._odds.table import Table
+from hazari._odds.sources import odds_for
 from hazari._results import Contest, Mistake
 from hazari._runtime import progress
 from hazari._runtime.threads import ordered_map, spans
 
-# From hands by (deal, seat) to masks and ranks by (deal, seat, trick).
-Side = Callable[[Array], tuple[Array, Array]]
+Side = Callable[[Array], Splits]  # both by (deal, seat)
 
 _DEALS_PER_CHUNK = 4096
 _BOT_DEALS_PER_CHUNK = 64
@@ -53,9 +53,16 @@ class _Score:
 class _Arena:
     player: Side
     field: Side
-    table: Table
     options: Options
-    finds_mistakes: bool
+    critic: Odds | None  # to find the player's mistakes by
+
+    def run(self, count: int, in_matches: bool, chunk_size: int, workers: int) -> _Score:
+        score, play = _Score(), self.play_matches if in_matches else self.play_deals
+        with progress.task("Playing", count, "matches" if in_matches else "deals") as advance:
+            for found in ordered_map(play, spans(count, chunk_size), workers):
+                score.add(found, self.options.top)
+                advance((found.matches if in_matches else found.tricks).count)
+        return score
 
     def play_deals(self, numbers: range) -> _Score:
         return self._play(numbered_deals(self.options.seed, numbers))[0]
@@ -85,33 +92,32 @@ class _Arena:
         own_tricks, own_points = (
             Mean.of(each.trace(axis1=1, axis2=2)) for each in (tricks, points)
         )
-        mistakes = self._mistakes(deals.reshape(-1), *own) if self.finds_mistakes else []
+        mistakes = _mistakes(own.shaped(-1), self.critic) if self.critic else []
         return _Score(own_tricks, own_points, mistakes=mistakes), points
 
-    def _mistakes(self, hands: Array, groups: Array, ranks: Array) -> list[Mistake]:
-        played, objective = (groups.reshape(-1, 4), ranks.reshape(-1, 4)), self.options.objective
-        best, own = judge_many(hands, self.table, replace(self.options, samples=0), given=played)
-        losses = (best.of(objective) - own.of(objective)).round(9)
-        cutoff = np.sort(losses)[-self.options.top :][0]
-        return [
-            Mistake(
-                names_of(cards_of(int(hands[row]))),
-                describe.played_groups(self.table.rules, own.groups[row], own.ranks[row]),
-                describe.played_groups(self.table.rules, best.groups[row], best.ranks[row]),
-                float(losses[row]),
-            )
-            for row in np.flatnonzero((losses >= cutoff) & (losses > 0))
-        ]
+
+def _mistakes(played: Splits, odds: Odds) -> list[Mistake]:
+    """At least the costliest `top`."""
+    hands, options = played.hands, odds.options
+    best, own = odds.judge(hands, played)
+    losses = (best.of(options.objective) - own.of(options.objective)).round(9)
+    cutoff = np.sort(losses)[-options.top :][0]
+    return [
+        Mistake(
+            names_of(cards_of(int(hands[row]))),
+            describe.played_groups(options.rules, own.splits.at(row)),
+            describe.played_groups(options.rules, best.splits.at(row)),
+            float(losses[row]),
+        )
+        for row in np.flatnonzero((losses >= cutoff) & (losses > 0))
+    ]
 
 
-def play_from_each_seat(
-    own: tuple[Array, Array], others: tuple[Array, Array]
-) -> tuple[Array, Array]:
+def play_from_each_seat(own: Splits, others: Splits) -> Takings:
     """Tricks and points by (deal, the player's seat, seat)."""
-    groups, ranks = (np.repeat(each[:, None], 4, axis=1) for each in others)
-    groups[:, _SEATS, _SEATS], ranks[:, _SEATS, _SEATS] = own
-    tricks, points = play_deals(ranks.reshape(-1, 4, 4), groups.reshape(-1, 4, 4))
-    return tricks.reshape(-1, 4, 4), points.reshape(-1, 4, 4)
+    tables = Splits(*(np.repeat(each[:, None], 4, axis=1) for each in others))
+    tables.put((slice(None), _SEATS, _SEATS), own)
+    return Takings(*(each.reshape(-1, 4, 4) for each in play_deals(tables.shaped(-1, 4))))
 
 
 def is_decided(totals: Array) -> Array:
@@ -125,24 +131,23 @@ def run_contest(
 ) -> Contest:
     if "sampled" not in (player, rival):
         options = replace(options, samples=0)
-    entrants = [
-        load_bot(each) if isinstance(each, str) and ":" in each else each
-        for each in (player, rival)
-    ]
-    table = table_for(options)
-    own = _side(entrants[0], _name(player), table, options)
-    others = own if player == rival else _side(entrants[1], _name(rival), table, options)
-    solver = "expert" if options.objective == "tricks" else "points"
-    arena = _Arena(own, others, table, options, finds_mistakes=player not in (solver, "sampled"))
-
-    size, workers = max(1, hands_per_chunk(options, 4 * _DEALS_PER_CHUNK) // 4), options.workers
-    if any(map(callable, entrants)):  # A bot need not be thread-safe.
-        size, workers = min(size, _BOT_DEALS_PER_CHUNK), 1
-    score, play = _Score(), arena.play_matches if in_matches else arena.play_deals
-    with progress.task("Playing", count, "matches" if in_matches else "deals") as advance:
-        for found in ordered_map(play, spans(count, size), workers):
-            score.add(found, options.top)
-            advance((found.matches if in_matches else found.tricks).count)
+    with ExitStack() as bots:
+        entrants = [
+            bots.enter_context(loaded_bot(each)) if isinstance(each, str) and ":" in each else each
+            for each in (player, rival)
+        ]
+        odds = odds_for(options)
+        own = _side(entrants[0], _name(player), odds)
+        others = own if player == rival else _side(entrants[1], _name(rival), odds)
+        is_solver = player in (options.objective.table_player, "sampled")
+        arena = _Arena(
+            own, others, options, None if is_solver else odds_for(replace(options, samples=0))
+        )
+        size = max(1, odds.hands_per_chunk(options, 4 * _DEALS_PER_CHUNK) // 4)
+        if any(map(callable, entrants)):  # A bot need not be thread-safe.
+            score = arena.run(count, in_matches, min(size, _BOT_DEALS_PER_CHUNK), workers=1)
+        else:
+            score = arena.run(count, in_matches, size, options.workers)
     return _contest(_name(player), _name(rival), score, options)
 
 
@@ -150,24 +155,21 @@ def _name(player: str | Bot) -> str:
     return player if isinstance(player, str) else getattr(player, "__name__", type(player).__name__)
 
 
-def _side(player: str | Bot, name: str, table: Table, options: Options) -> Side:
+def _side(player: str | Bot, name: str, odds: Odds) -> Side:
+    table, options = odds.table, odds.options
     if not isinstance(player, str):
-        return partial(arrange_deals, bot_player(player, name, table.rules))
-    if player == "sampled" and options.samples:
-        return partial(_arrange_by_samples, table, replace(options, workers=1))
-    players = {
-        "expert": table_player(table),
-        "sampled": table_player(table, options.objective),
-        "points": table_player(table, "points"),
-        "greedy": greedy_player(table.rules),
-        "random": random_player(table.rules, options.seed),
-    }
+        return partial(arrange_deals, bot_player(player, name, options.rules))
+    if player == "sampled":
+        return partial(_arrange_in_seats, odds.but(workers=1))
+    players = {each.table_player: table_player(table, each) for each in OBJECTIVES.values()}
+    players["greedy"] = greedy_player(options.rules)
+    players["random"] = random_player(options.rules, options.seed)
     return partial(arrange_deals, players[player])
 
 
-def _arrange_by_samples(table: Table, options: Options, deals: Array) -> tuple[Array, Array]:
-    best, _ = judge_many(deals.reshape(-1), table, options, seats=np.tile(_SEATS + 1, len(deals)))
-    return best.groups.reshape(-1, 4, 4), best.ranks.reshape(-1, 4, 4)
+def _arrange_in_seats(odds: Odds, deals: Array) -> Splits:
+    best, _ = odds.judge(deals.reshape(-1), seats=np.tile(_SEATS + 1, len(deals)))
+    return best.splits.shaped(-1, 4)
 
 
 def _contest(player: str, rival: str, score: _Score, options: Options) -> Contest:
@@ -178,8 +180,8 @@ def _contest(player: str, rival: str, score: _Score, options: Options) -> Contes
         deals=score.tricks.count,
         tricks=score.tricks.value(4),
         points=score.points.value(4),
-        tricks_edge=score.tricks.value(4) - PAR_TRICKS,
-        points_edge=score.points.value(4) - PAR_POINTS,
+        tricks_edge=score.tricks.value(4) - TRICKS.par,
+        points_edge=score.points.value(4) - POINTS.par,
         tricks_margin=score.tricks.margin(4),
         points_margin=score.points.margin(4),
         matches=matches or None,

@@ -9,7 +9,7 @@ import numpy as np
 from hazari._errors import HazariError, quoted
 from hazari._game.cards import NAMES
 from hazari._kernels.convert import masks_of_rows
-from hazari._kernels.jit import Array
+from hazari._kernels.data import Array
 
 
 def id_rows(rows: object, width: int) -> Array:

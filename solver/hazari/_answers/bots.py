@@ -4,30 +4,40 @@ import importlib
 import sys
 import traceback
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import reduce
 from pathlib import Path
 
 import numpy as np
 
-from hazari._answers import describe
+from hazari._answers.legality import illegal_rows, in_playing_order
 from hazari._errors import HazariError, printable, quoted, reason_of
-from hazari._game.cards import cards_of, names_of, text_of
+from hazari._game.cards import cards_of, mask_of, names_of, text_of
 from hazari._game.parse import Cards, read_arrangement
 from hazari._game.rules import Rules
-from hazari._kernels.jit import Array
+from hazari._kernels.data import Array, Splits
 from hazari._odds.players import Player
 
 Bot = Callable[[list[str]], Cards]
 
 
-def load_bot(name: str) -> Bot:
-    """Import ``module:function``. The current folder joins the path, for its own imports too."""
+@contextmanager
+def loaded_bot(name: str) -> Iterator[Bot]:
+    """Import ``module:function``. While it plays, it can import from the current folder too."""
+    folder = str(Path.cwd())
+    sys.path.insert(0, folder)
+    try:
+        yield _imported(name)
+    finally:
+        with suppress(ValueError):
+            sys.path.remove(folder)
+
+
+def _imported(name: str) -> Bot:
     module, _, function = name.rpartition(":")
     if module.endswith(".py"):
         hint = quoted(f"{Path(module).stem}:{function}")
         raise HazariError(f"name the bot by its module, not its file: {hint}, run from its folder")
-    if str(Path.cwd()) not in sys.path:
-        sys.path.insert(0, str(Path.cwd()))
     importlib.invalidate_caches()
     try:
         bot = reduce(getattr, function.split("."), importlib.import_module(module))
@@ -50,19 +60,18 @@ def bot_player(bot: Bot, name: str, rules: Rules) -> Player:
         except (Exception, SystemExit) as error:
             raise fault(hand, f"raised {_named(error)} ({_where(error)})") from error
         try:
-            masks = describe.masks_of(read_arrangement(answer))
+            masks = [*map(mask_of, read_arrangement(answer))]
         except HazariError as error:
             raise fault(hand, f"answered illegally: {error}") from None
         if foreign := sum(masks) & ~hand:
             raise fault(hand, f"answered illegally: it does not hold {text_of(cards_of(foreign))}")
         return masks
 
-    def play(hands: Array) -> tuple[Array, Array]:
-        groups, ranks = describe.in_playing_order(rules, np.array([*map(ask, hands.tolist())]))
-        for row in describe.illegal_rows(rules, ranks):
-            reason = describe.why_illegal(rules, groups[row], ranks[row])
+    def play(hands: Array) -> Splits:
+        splits = in_playing_order(rules, np.array([*map(ask, hands.tolist())]))
+        for row, reason in illegal_rows(rules, splits).items():
             raise fault(int(hands[row]), f"answered illegally: {reason}")
-        return groups, ranks
+        return splits
 
     return play
 

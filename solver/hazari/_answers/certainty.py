@@ -12,8 +12,8 @@ def is_certain(hand: int, rules: Rules, seat: int | None, trick: int, rank: int)
     """To play a rank in the nth trick, an opponent needs n disjoint groups at least as strong."""
     needed = 1 if trick == 3 and rules.free_fourth else trick + 1
     threat = _threats(hand, rules)[needed - 1]
-    wins_ties = trick == 0 and seat == 4
-    return rank > threat or (wins_ties and rank == threat)
+    plays_last = trick == 0 and seat == 4
+    return rank > threat or (plays_last and rank == threat)
 
 
 @lru_cache(maxsize=1)

@@ -1,20 +1,16 @@
 """The answers about whole arrays: rank_many and solve_many."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from hazari._answers.arrays import checked_hands, id_rows, refuse
 from hazari._game.options import Options
 from hazari._game.rules import Rules
-from hazari._kernels.convert import rows_of_groups
+from hazari._kernels.convert import ids_of_splits
+from hazari._kernels.data import Array
 from hazari._kernels.evaluate import rank_rows, ranks_of
-from hazari._kernels.jit import Array
 from hazari._kernels.lookup import lookup_for, ranks_by_cards
-from hazari._kernels.search.exhaustive import search_exhaustively
-from hazari._odds.interface import by_table, hands_per_chunk, judge_many
-from hazari._odds.store import table_for
-from hazari._odds.table import Table
+from hazari._odds.interface import Odds
+from hazari._odds.sources import kind_of_odds, odds_for
 from hazari._results import Solutions
 from hazari._runtime import progress
 from hazari._runtime.threads import ordered_map, spans
@@ -41,19 +37,18 @@ def rank_triples(triples: object, rules: Rules) -> Array:
 
 
 def solve_hands(hands: object, options: Options, exhaustive: bool) -> Solutions:
-    cards = id_rows(hands, 13)
-    if exhaustive and options.samples:
-        exhaustive = False  # Sampling searches each hand exhaustively as it is.
-    size = _EXHAUSTIVE_CHUNK if exhaustive else hands_per_chunk(options, _HANDS_PER_CHUNK)
+    cards, kind = id_rows(hands, 13), kind_of_odds(options)
+    exhaustive = exhaustive and kind.is_pruned
+    size = _EXHAUSTIVE_CHUNK if exhaustive else kind.hands_per_chunk(options, _HANDS_PER_CHUNK)
     if size < _HANDS_PER_CHUNK:  # A slow run should not meet a bad row near its end.
         for span in spans(len(cards), _HANDS_PER_CHUNK):
             checked_hands(cards[span.start : span.stop], span.start)
-    table, solutions = table_for(options), _empty(len(cards), options, exhaustive)
-    each = replace(options, workers=1) if len(cards) > size else options
+    odds = odds_for(options).but(workers=1 if len(cards) > size else options.workers)
+    solutions = _empty(len(cards), odds, exhaustive)
 
     def solve_chunk(span: range) -> int:
         part = slice(span.start, span.stop)
-        _fill(solutions, part, checked_hands(cards[part], span.start), table, each)
+        _fill(solutions, part, checked_hands(cards[part], span.start), odds)
         return len(span)
 
     with progress.task("Solving", len(cards), "hands") as advance:
@@ -62,28 +57,25 @@ def solve_hands(hands: object, options: Options, exhaustive: bool) -> Solutions:
     return solutions
 
 
-def _empty(count: int, options: Options, exhaustive: bool) -> Solutions:
+def _empty(count: int, odds: Odds, exhaustive: bool) -> Solutions:
     return Solutions(
         cards=np.empty((count, 13), np.int8),
         ranks=np.empty((count, 4), np.int16),
         expected_tricks=np.empty(count),
         expected_points=np.empty(count),
-        tricks_margin=np.empty(count) if options.samples else None,
-        points_margin=np.empty(count) if options.samples else None,
+        tricks_margin=np.empty(count) if odds.has_margins else None,
+        points_margin=np.empty(count) if odds.has_margins else None,
         legal_partitions=np.empty(count, np.int32) if exhaustive else None,
     )
 
 
-def _fill(solutions: Solutions, part: slice, hands: Array, table: Table, options: Options) -> None:
-    lookup = lookup_for(table.rules)
+def _fill(solutions: Solutions, part: slice, hands: Array, odds: Odds) -> None:
     if solutions.legal_partitions is None:
-        best, _ = judge_many(hands, table, options)
+        best, _ = odds.judge(hands)
     else:
-        scores = table.scores(options.objective, options.seat)
-        groups, ranks, solutions.legal_partitions[part] = search_exhaustively(lookup, scores, hands)
-        best = by_table(table, options.seat, groups, ranks)
-    solutions.cards[part] = rows_of_groups(lookup, best.groups, best.ranks)
-    solutions.ranks[part] = best.ranks
+        best, solutions.legal_partitions[part] = odds.judge_exhaustively(hands)
+    solutions.cards[part] = ids_of_splits(lookup_for(odds.options.rules), best.splits)
+    solutions.ranks[part] = best.splits.ranks
     solutions.expected_tricks[part] = best.tricks
     solutions.expected_points[part] = best.points
     if solutions.tricks_margin is not None and solutions.points_margin is not None:

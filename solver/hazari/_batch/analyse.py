@@ -1,19 +1,18 @@
 """Solving, grading and refereeing the hands of a chunk."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
-from hazari._answers import describe
+from hazari._answers.legality import illegal_rows, in_playing_order
 from hazari._batch.read.parsed import Fault, Parsed
 from hazari._game.cards import PACK, cards_of, text_of
-from hazari._game.options import Options
-from hazari._game.parse import clashes
+from hazari._game.deals import clashes
 from hazari._game.rules import Rules
-from hazari._kernels.jit import Array
+from hazari._kernels.data import Array, Splits
 from hazari._kernels.play.referee import play_deals
-from hazari._odds.interface import Verdicts, judge_many
-from hazari._odds.table import Table
+from hazari._odds.interface import Odds, Verdicts
 
 
 @dataclass(frozen=True)
@@ -33,31 +32,27 @@ class Analysis:
     points: Array
 
 
-def analyse(parsed: Parsed, table: Table, options: Options) -> Analysis:
-    hands = parsed.groups.sum(axis=1)
+def analyse(parsed: Parsed, odds: Odds) -> Analysis:
+    hands, options = parsed.groups.sum(axis=1), odds.options
     arranged, in_deal = parsed.groups[:, 1] != 0, parsed.seats > 0
-    given = np.zeros((len(hands), 4), np.int64), np.zeros((len(hands), 4), np.int16)
-    given[0][arranged], given[1][arranged] = describe.in_playing_order(
-        table.rules, parsed.groups[arranged]
-    )
+    given = Splits.zeros(len(hands))
+    given.put(arranged, in_playing_order(options.rules, parsed.groups[arranged]))
     deals = np.flatnonzero(in_deal).reshape(-1, 4)
-    faults = _clashing(hands, deals) | _illegal(table.rules, *given) | parsed.faults
+    faults = _clashing(hands, deals) | _illegal(options.rules, given) | parsed.faults
     good = np.ones(len(hands), bool)
     good[list(faults)] = False
 
-    best, played = _blank(len(hands)), _blank(len(hands))
-    for dealt in (False, True):
-        seated = replace(options, seat=None) if dealt else options  # A deal knows its own seats.
-        for graded in (False, True):
-            rows = np.flatnonzero(good & (in_deal == dealt) & (arranged == graded))
-            if len(rows):
-                own = (given[0][rows], given[1][rows]) if graded else None
-                verdicts = judge_many(hands[rows], table, seated, parsed.seats[rows], own)
-                _place(best, rows, verdicts[0])
-                _place(played, rows, verdicts[1])
+    best, played = _blank(len(hands), odds), _blank(len(hands), odds)
+    for dealt, graded in product((False, True), repeat=2):
+        rows = np.flatnonzero(good & (in_deal == dealt) & (arranged == graded))
+        if len(rows):
+            own, seats = given.at(rows) if graded else None, parsed.seats[rows] if dealt else None
+            verdicts = odds.judge(hands[rows], own, seats)
+            _place(best, rows, verdicts[0])
+            _place(played, rows, verdicts[1])
 
     loss = (best.of(options.objective) - played.of(options.objective)).round(9)
-    refereed, tricks, points = _referee(played, deals[good[deals].all(axis=1)])
+    refereed, tricks, points = _referee(played.splits, deals[good[deals].all(axis=1)])
     return Analysis(
         parsed, faults, good, good & arranged, refereed, hands, played, best, loss, tricks, points
     )
@@ -72,35 +67,33 @@ def _clashing(hands: Array, deals: Array) -> dict[int, Fault]:
     return faults
 
 
-def _illegal(rules: Rules, groups: Array, ranks: Array) -> dict[int, Fault]:
+def _illegal(rules: Rules, splits: Splits) -> dict[int, Fault]:
     return {
         row: (
-            " | ".join(text_of(cards_of(group)) for group in groups[row].tolist()),
-            "illegal: " + describe.why_illegal(rules, groups[row], ranks[row]),
+            " | ".join(text_of(cards_of(mask)) for mask in splits.masks[row].tolist()),
+            f"illegal: {reason}",
         )
-        for row in describe.illegal_rows(rules, ranks).tolist()
+        for row, reason in illegal_rows(rules, splits).items()
     }
 
 
-def _blank(count: int) -> Verdicts:
-    return Verdicts(
-        np.zeros((count, 4), np.int64), np.zeros((count, 4), np.int16), *np.zeros((5, count))
-    )
+def _blank(count: int, odds: Odds) -> Verdicts:
+    return Verdicts(Splits.zeros(count), *np.zeros((5 if odds.has_margins else 2, count)))
 
 
 def _place(whole: Verdicts, rows: Array, part: Verdicts) -> None:
-    where = slice(None) if len(rows) == len(whole.groups) else rows  # A slice copies faster.
+    where = slice(None) if len(rows) == len(whole.tricks) else rows  # A slice copies faster.
+    whole.splits.put(where, part.splits)
     for name, values in vars(part).items():
-        if values is not None:
+        if isinstance(values, np.ndarray):
             getattr(whole, name)[where] = values
 
 
-def _referee(played: Verdicts, deals: Array) -> tuple[Array, Array, Array]:
-    refereed = np.zeros(len(played.groups), bool)
+def _referee(played: Splits, deals: Array) -> tuple[Array, Array, Array]:
+    """Which rows were refereed, and each row's tricks and points."""
+    refereed = np.zeros(len(played.masks), bool)
     refereed[deals] = True
     tricks, points = np.zeros((2, len(refereed)), np.int64)
     if len(deals):
-        tricks[deals], points[deals] = play_deals(
-            played.ranks.take(deals, 0), played.groups.take(deals, 0)
-        )
+        tricks[deals], points[deals] = play_deals(Splits(*(each.take(deals, 0) for each in played)))
     return refereed, tricks, points

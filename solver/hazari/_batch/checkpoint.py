@@ -16,6 +16,7 @@ from typing import IO, Any
 
 import filelock
 
+from hazari._batch.stored_options import changed_options
 from hazari._batch.totals import Totals
 from hazari._errors import HazariError
 from hazari._runtime.files import shown, written_whole
@@ -54,15 +55,12 @@ class Draft:
 
     def resume(self, identity: dict[str, Any]) -> None:
         self.progress = self._load()
-        for what, now in identity.items():
-            before = self.progress.identity.get(what)
-            if before != now:
-                names = (
-                    [name for name in now if now[name] != before.get(name)]
-                    if isinstance(before, dict)
-                    else []
-                )
-                raise changed(what, f" ({', '.join(names)})" if names else "")
+        stored = self.progress.identity
+        if names := changed_options(stored["options"], identity["options"]):
+            raise changed("options", f" ({', '.join(names)})")
+        for what in ("table", "input"):
+            if stored.get(what) != identity[what]:
+                raise changed(what)
         self.stream.seek(0)
         checksum, left = 0, self.progress.size
         while left and (block := self.stream.read(min(left, 1 << 20))):
@@ -119,7 +117,7 @@ def draft_of(output: Path) -> Iterator[Draft]:
         raise HazariError(f"cannot write {shown(output)}: {shown(folder)} is in the way")
     folder.mkdir(exist_ok=True)
     try:
-        lock = filelock.FileLock(folder / "lock", blocking=False).acquire()
+        lock = filelock.FileLock(folder / "lock", timeout=0).acquire()
     except filelock.Timeout:
         raise HazariError(f"cannot write {shown(output)}: another run is writing it") from None
     try:

@@ -1,5 +1,6 @@
 """Running tasks on a Dask cluster."""
 
+import importlib
 import logging
 import time
 from collections import deque
@@ -9,10 +10,10 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 
-import hazari
 from hazari._batch.totals import Totals
 from hazari._batch.worker import Task
 from hazari._errors import HazariError, quoted, reason_of
+from hazari._version import __version__
 
 Runner = Callable[[Iterable[Task]], Iterator[tuple[bytes, Totals]]]
 
@@ -57,13 +58,11 @@ def _quiet(name: str) -> Iterator[None]:
 
 def _on_worker() -> Callable[[Task | None], Any]:
     """A closure travels by value, so it runs whichever version the worker has, or none."""
-    expected = hazari.__version__
+    expected = __version__
 
     def run(task: Any) -> Any:  # Naming a class here would make it travel too.
         try:
-            import hazari as installed
-
-            found = installed.__version__
+            found = importlib.import_module("hazari").__version__
         except ImportError:
             found = "none"
         if found != expected:

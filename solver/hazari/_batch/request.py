@@ -20,7 +20,7 @@ _EXTENSIONS = {
 
 
 @dataclass(frozen=True)
-class Job:
+class Request:
     files: tuple[str, ...]
     columns: tuple[str, ...]
     options: Options
@@ -29,16 +29,16 @@ class Job:
     report: Path | None
 
 
-def plan_job(
+def checked_request(
     files: Sequence[str],
     columns: Sequence[str],
     options: Options,
     output: str | None = None,
     form: str | None = None,
     report: str | None = None,
-) -> Job:
+) -> Request:
     _check_inputs(files)
-    job = Job(
+    request = Request(
         files=tuple(files),
         columns=tuple(name.strip() for names in columns for name in names.split(",")),
         options=options,
@@ -52,21 +52,21 @@ def plan_job(
     for name in (output, report):
         if name is not None:
             check_destination(name, inputs)
-    if job.output and job.report and same_file(job.output, job.report):
+    if request.output and request.report and same_file(request.output, request.report):
         raise HazariError("the output and the report must be different files")
     if (
-        job.report
-        and job.report.suffix.lower() not in (".html", ".htm")
-        and not is_stream(job.report)
+        request.report
+        and request.report.suffix.lower() not in (".html", ".htm")
+        and not is_stream(request.report)
     ):
-        raise HazariError(f"the report is a page, so name it .html, not {shown(job.report)}")
-    return job
+        raise HazariError(f"the report is a page, so name it .html, not {shown(request.report)}")
+    return request
 
 
-def check_standard_output(job: Job) -> None:
-    if job.form == "parquet" and sys.stdout.isatty():
+def check_standard_output(request: Request) -> None:
+    if request.form == "parquet" and sys.stdout.isatty():
         raise HazariError("Parquet is not for a terminal: give -o FILE")
-    for name in job.files:
+    for name in request.files:
         if os.path.isfile(name) and same_file(Path(name), Path("/dev/stdout")):  # noqa: PTH113
             raise HazariError(f"cannot write {shown(name)}: it is also an input")
 

@@ -15,12 +15,12 @@ import pyarrow as pa
 from hazari._batch.checkpoint import Draft, changed, draft_of
 from hazari._batch.cluster import Runner, cluster_runner
 from hazari._batch.read.input_file import UnreadableError
-from hazari._batch.request import Job, check_standard_output, plan_job
+from hazari._batch.request import Request, check_standard_output, checked_request
 from hazari._batch.summary import Summary, summarise
-from hazari._batch.task_list import Bookmark, Reading
+from hazari._batch.task_list import Bookmark, TaskList
 from hazari._batch.totals import Totals
 from hazari._batch.worker import Task, run_task
-from hazari._batch.write import encode as formats
+from hazari._batch.write import encode
 from hazari._batch.write.result_table import schema_for
 from hazari._errors import HazariError
 from hazari._game.options import Options
@@ -34,35 +34,35 @@ Tasks = Iterator[tuple[Task, Bookmark]]
 def batch_table(
     files: list[str], columns: list[str], options: Options, scheduler: str | None
 ) -> pa.Table:
-    job = plan_job(files, columns, options, form="parquet")
-    with _runner(job, scheduler) as runner:
-        reading = Reading(job)
-        results = _results(reading.tasks(), runner, Totals(), options.top)
-        table = pa.concat_tables(formats.decode(encoded) for encoded, _ in results)
-    notes = {b"hazari_notes": "\n".join(reading.notes)} if reading.notes else {}
+    request = checked_request(files, columns, options, form="parquet")
+    with _runner(request, scheduler) as runner:
+        task_list = TaskList(request)
+        results = _results(task_list.tasks(), runner, Totals(), options.top)
+        table = pa.concat_tables(encode.decode(encoded) for encoded, _ in results)
+    notes = {b"hazari_notes": "\n".join(task_list.notes)} if task_list.notes else {}
     return table.replace_schema_metadata(table.schema.metadata | notes)
 
 
-def run_job(job: Job, scheduler: str | None, resume: bool) -> Summary:
-    output = job.output
+def run_batch(request: Request, scheduler: str | None, resume: bool) -> Summary:
+    output = request.output
     if resume and (output is None or is_stream(output)):
         raise HazariError("--resume needs the -o FILE of the interrupted run")
-    with _runner(job, scheduler) as runner:
+    with _runner(request, scheduler) as runner:
         if output is None:
-            check_standard_output(job)
-            return _run_to_stream(job, runner, sys.stdout.buffer)
+            check_standard_output(request)
+            return _run_to_stream(request, runner, sys.stdout.buffer)
         with explaining_failure(output):
             if is_stream(output):
                 with written_whole(output) as stream:
-                    return _run_to_stream(job, runner, stream)
+                    return _run_to_stream(request, runner, stream)
             with draft_of(output) as draft:
-                return _run_to_file(job, runner, draft, resume, Path(os.path.realpath(output)))
+                return _run_to_file(request, runner, draft, resume, Path(os.path.realpath(output)))
 
 
-def _runner(job: Job, scheduler: str | None) -> AbstractContextManager[Runner]:
+def _runner(request: Request, scheduler: str | None) -> AbstractContextManager[Runner]:
     if scheduler is not None:
         return cluster_runner(scheduler)
-    return nullcontext(partial(ordered_map, run_task, workers=job.options.workers))
+    return nullcontext(partial(ordered_map, run_task, workers=request.options.workers))
 
 
 def _results(tasks: Tasks, runner: Runner, totals: Totals, top: int) -> Iterator[tuple[bytes, int]]:
@@ -84,27 +84,37 @@ def _results(tasks: Tasks, runner: Runner, totals: Totals, top: int) -> Iterator
             resumed = 0
 
 
-def _run_to_stream(job: Job, runner: Runner, stream: IO[bytes]) -> Summary:
-    reading, totals, schema = Reading(job, stream.isatty()), Totals(), schema_for(job.options)
-    chunks = (encoded for encoded, _ in _results(reading.tasks(), runner, totals, job.options.top))
-    if job.form == "parquet":
-        formats.write_parquet(chunks, schema, stream)
+def _run_to_stream(request: Request, runner: Runner, stream: IO[bytes]) -> Summary:
+    task_list, totals, schema = (
+        TaskList(request, stream.isatty()),
+        Totals(),
+        schema_for(request.options),
+    )
+    chunks = (
+        encoded for encoded, _ in _results(task_list.tasks(), runner, totals, request.options.top)
+    )
+    if request.form == "parquet":
+        encode.write_parquet(chunks, schema, stream)
     else:
         # The header waits for the first rows, so that unusable input prints nothing.
-        stream.write(formats.preamble(job.form, schema, in_file=False) + next(chunks))
+        stream.write(encode.preamble(request.form, schema, in_file=False) + next(chunks))
         stream.writelines(chunks)
     stream.flush()
-    return _conclude(job, reading, totals)
+    return _conclude(request, task_list, totals)
 
 
-def _run_to_file(job: Job, runner: Runner, draft: Draft, resume: bool, output: Path) -> Summary:
-    reading = Reading(job)
-    tasks = _take_up(job, reading, draft, resume)
+def _run_to_file(
+    request: Request, runner: Runner, draft: Draft, resume: bool, output: Path
+) -> Summary:
+    task_list = TaskList(request)
+    tasks = _take_up(request, task_list, draft, resume)
     try:
-        for encoded, checksum in _results(tasks, runner, draft.progress.totals, job.options.top):
+        for encoded, checksum in _results(
+            tasks, runner, draft.progress.totals, request.options.top
+        ):
             draft.append(encoded, checksum)
-        summary = _conclude(job, reading, draft.progress.totals)
-        _publish(job, draft, output)
+        summary = _conclude(request, task_list, draft.progress.totals)
+        _publish(request, draft, output)
     except UnreadableError:
         draft.discard()  # The input has to change, and then there is nothing to resume.
         raise
@@ -115,11 +125,11 @@ def _run_to_file(job: Job, runner: Runner, draft: Draft, resume: bool, output: P
     return summary
 
 
-def _take_up(job: Job, reading: Reading, draft: Draft, resume: bool) -> Tasks:
+def _take_up(request: Request, task_list: TaskList, draft: Draft, resume: bool) -> Tasks:
     """The tasks that are still to do."""
-    tasks = reading.tasks()
+    tasks = task_list.tasks()
     if resume and draft.is_resumable:
-        draft.resume(reading.identity())
+        draft.resume(task_list.identity())
         done = deque(islice(tasks, draft.progress.chunks), maxlen=1)
         if not done or done[0][1].checksum != draft.progress.input_checksum:
             raise changed("input")
@@ -129,17 +139,18 @@ def _take_up(job: Job, reading: Reading, draft: Draft, resume: bool) -> Tasks:
     elif draft.is_resumable:
         progress.notice("Starting again: without --resume, the interrupted run is dropped.")
     draft.start(
-        reading.identity(), formats.preamble(job.form, schema_for(job.options), in_file=True)
+        task_list.identity(),
+        encode.preamble(request.form, schema_for(request.options), in_file=True),
     )
     return tasks
 
 
-def _publish(job: Job, draft: Draft, output: Path) -> None:
-    if job.form == "parquet":
+def _publish(request: Request, draft: Draft, output: Path) -> None:
+    if request.form == "parquet":
         draft.stream.seek(0)
         with written_whole(output) as stream:
-            formats.write_parquet(
-                formats.stored_chunks(draft.stream), schema_for(job.options), stream
+            encode.write_parquet(
+                encode.stored_chunks(draft.stream), schema_for(request.options), stream
             )
     else:
         os.fsync(draft.stream.fileno())
@@ -148,11 +159,11 @@ def _publish(job: Job, draft: Draft, output: Path) -> None:
     draft.discard()
 
 
-def _conclude(job: Job, reading: Reading, totals: Totals) -> Summary:
-    summary = summarise(totals, job.files, reading.notes, job.options)
-    if job.report:
+def _conclude(request: Request, task_list: TaskList, totals: Totals) -> Summary:
+    summary = summarise(totals, request.files, task_list.notes, request.options)
+    if request.report:
         from hazari._batch.write.report import render_report
 
-        with explaining_failure(job.report), written_whole(job.report) as stream:
+        with explaining_failure(request.report), written_whole(request.report) as stream:
             stream.write(render_report(summary).encode(errors="backslashreplace"))
     return summary

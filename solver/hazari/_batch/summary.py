@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from hazari._answers.describe import settings_of
-from hazari._batch.totals import UNITS, Totals
+from hazari._batch.totals import Totals
 from hazari._errors import printable
+from hazari._game.objectives import POINTS, TRICKS, Objective
 from hazari._game.options import Options
 from hazari._game.rules import TYPES
 from hazari._odds.margins import Mean
@@ -70,8 +71,8 @@ class Summary(Settings):
 def summarise(
     totals: Totals, files: tuple[str, ...], notes: list[str], options: Options
 ) -> Summary:
-    def estimate(name: str, objective: str) -> Estimate | None:
-        return _estimate(totals.mean(name), UNITS[objective]) if totals.mean(name).count else None
+    def estimate(name: str, unit: Objective) -> Estimate | None:
+        return _estimate(totals.mean(name), unit.total_steps) if totals.mean(name).count else None
 
     deals = totals.mean("seat1_tricks").count
     return Summary(
@@ -83,12 +84,15 @@ def summarise(
         bad=totals.bad,
         deals=deals,
         graded=totals.mean("loss").count,
-        expected_tricks=estimate("tricks", "tricks"),
-        expected_points=estimate("points", "points"),
+        expected_tricks=estimate("tricks", TRICKS),
+        expected_points=estimate("points", POINTS),
         loss=estimate("loss", options.objective),
         types=dict(reversed([*zip(TYPES, zip(*totals.types, strict=True), strict=True)])),
         seats=tuple(
-            SeatResult(seat, *(_estimate(totals.mean(f"seat{seat}_{name}")) for name in UNITS))
+            SeatResult(
+                seat,
+                *(_estimate(totals.mean(f"seat{seat}_{name}")) for name in ("tricks", "points")),
+            )
             for seat in (range(1, 5) if deals else ())
         ),
         mistakes=tuple(map(_mistake, totals.mistakes)),

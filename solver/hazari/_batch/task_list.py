@@ -1,20 +1,20 @@
-"""All of a job's inputs as one series of tasks, with how far through them each one is."""
+"""All of a request's inputs as one series of tasks, with how far through them each one is."""
 
 import hashlib
 import json
 import zlib
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from hazari._batch.read.chunks import Chunk, Lines
-from hazari._batch.read.input_file import Source
-from hazari._batch.request import Job
+from hazari._batch.read.input_file import InputFile
+from hazari._batch.request import Request
+from hazari._batch.stored_options import as_stored
 from hazari._batch.worker import Task
 from hazari._errors import quoted
-from hazari._odds.interface import hands_per_chunk
-from hazari._odds.store import table_for
+from hazari._odds.sources import odds_for
 from hazari._runtime.files import explaining_failure
 
 _HANDS_PER_CHUNK = 8192
@@ -26,14 +26,14 @@ class Bookmark:
     share: float | None  # of the input's bytes, if its size is known
 
 
-class Reading:
-    def __init__(self, job: Job, for_terminal: bool = False) -> None:
-        self._job, self._for_terminal = job, for_terminal
-        self._table = table_for(job.options)
-        size = hands_per_chunk(job.options, _HANDS_PER_CHUNK)
-        self._sources = [Source(name, job.columns, size) for name in job.files]
+class TaskList:
+    def __init__(self, request: Request, for_terminal: bool = False) -> None:
+        self._request, self._for_terminal = request, for_terminal
+        self._odds = odds_for(request.options).but(workers=1)
+        size = self._odds.hands_per_chunk(request.options, _HANDS_PER_CHUNK)
+        self._sources = [InputFile(name, request.columns, size) for name in request.files]
         self._paths = [
-            Path(name) if name != "-" and Path(name).is_file() else None for name in job.files
+            Path(name) if name != "-" and Path(name).is_file() else None for name in request.files
         ]
 
     @property
@@ -42,23 +42,17 @@ class Reading:
 
     def identity(self) -> dict[str, Any]:
         """Everything that decides the result, in plain data. The worker count does not."""
-        job = self._job
-        options = {
-            name: value
-            for name, value in asdict(job.options).items()
-            if name not in ("workers", "table")
-        }
+        request, table = self._request, self._odds.table
         return {
-            "options": options | {"columns": list(job.columns), "format": job.form},
-            "table": hashlib.sha256(
-                self._table.win.tobytes() + self._table.loot.tobytes()
-            ).hexdigest(),
+            "options": as_stored(request.options)
+            | {"columns": list(request.columns), "format": request.form},
+            "table": hashlib.sha256(table.win.tobytes() + table.loot.tobytes()).hexdigest(),
             "input": [path and _digest(path) for path in self._paths],
         }
 
     def tasks(self) -> Iterator[tuple[Task, Bookmark]]:
         sizes = [path.stat().st_size if path else 0 for path in self._paths]
-        options, checksum = replace(self._job.options, workers=1), 0
+        checksum = 0
         for place, source in enumerate(self._sources):
             for chunk in source.chunks():
                 checksum = zlib.crc32(_as_bytes(chunk), checksum)
@@ -68,14 +62,13 @@ class Reading:
                 task = Task(
                     chunk,
                     self._origin(source),
-                    self._table,
-                    options,
-                    self._job.form,
+                    self._odds,
+                    self._request.form,
                     self._for_terminal,
                 )
                 yield task, Bookmark(checksum, share)
 
-    def _origin(self, source: Source) -> str:
+    def _origin(self, source: InputFile) -> str:
         file = f"{source.label}: " if len(self._sources) > 1 else ""
         return file + ("" if source.sheet is None else f"sheet {quoted(source.sheet)}: ")
 

@@ -9,12 +9,12 @@ from hazari._answers.describe import played_groups
 from hazari._batch.analyse import Analysis
 from hazari._batch.write.result_table import TYPE_OF_RANK
 from hazari._errors import printable
+from hazari._game.objectives import POINTS, TRICKS, Objective
 from hazari._game.options import Options
 from hazari._game.rules import TYPES
-from hazari._kernels.jit import Array
+from hazari._kernels.data import Array
 from hazari._odds.margins import Mean
 
-UNITS = {"tricks": 1_000_000, "points": 10_000}  # integer steps in one of each
 _ERRORS_KEPT = 5
 
 
@@ -49,8 +49,8 @@ class Totals:
 def totals_of(analysis: Analysis, options: Options, origin: str) -> Totals:
     good, played, lines = analysis.good, analysis.played, analysis.parsed.lines
     means = {
-        "tricks": _in_units(played.tricks[good], "tricks"),
-        "points": _in_units(played.points[good], "points"),
+        "tricks": _in_units(played.tricks[good], TRICKS),
+        "points": _in_units(played.points[good], POINTS),
         "loss": _in_units(analysis.loss[analysis.graded], options.objective),
     }
     for name, won in (("tricks", analysis.tricks), ("points", analysis.points)):
@@ -58,7 +58,7 @@ def totals_of(analysis: Analysis, options: Options, origin: str) -> Totals:
         means |= {f"seat{seat}_{name}": Mean.of(values) for seat, values in enumerate(by_seat, 1)}
     types = [
         np.bincount(TYPE_OF_RANK.take(ranks[good]), minlength=len(TYPES))
-        for ranks in played.ranks.T
+        for ranks in played.splits.ranks.T
     ]
     errors = [
         {"line": int(lines[row]), "error": printable(origin + analysis.faults[row][1])}
@@ -72,14 +72,14 @@ def totals_of(analysis: Analysis, options: Options, origin: str) -> Totals:
     )
 
 
-def _in_units(values: Array, objective: str) -> Mean:
-    return Mean.of(np.rint(values * UNITS[objective]))
+def _in_units(values: Array, objective: Objective) -> Mean:
+    return Mean.of(np.rint(values * objective.total_steps))
 
 
 def _mistake(analysis: Analysis, row: int, options: Options, origin: str) -> dict[str, Any]:
     parsed, margins = analysis.parsed, analysis.played.loss_margin
     played, best = (
-        [asdict(group) for group in played_groups(options.rules, each.groups[row], each.ranks[row])]
+        [asdict(group) for group in played_groups(options.rules, each.splits.at(row))]
         for each in (analysis.played, analysis.best)
     )
     return {
@@ -88,7 +88,7 @@ def _mistake(analysis: Analysis, row: int, options: Options, origin: str) -> dic
         "id": parsed.ids[row] if parsed.ids else None,
         "seat": int(parsed.seats[row]) or None,
         "loss": float(analysis.loss[row]),
-        "loss_margin": float(margins[row]) if options.samples and margins is not None else None,
+        "loss_margin": None if margins is None else float(margins[row]),
         "played": played,
         "best": best,
     }

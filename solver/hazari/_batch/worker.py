@@ -8,25 +8,21 @@ from hazari._batch.read.parsed import parse_chunk
 from hazari._batch.totals import Totals, totals_of
 from hazari._batch.write.encode import encode
 from hazari._batch.write.result_table import result_table
-from hazari._game.options import Options
-from hazari._odds.table import Table
+from hazari._odds.interface import Odds
 
 
 @dataclass(frozen=True)
 class Task:
-    """All that a worker needs, the table included."""
+    """All that a worker needs, the odds included."""
 
     chunk: Chunk
     origin: str  # which file or sheet, where there are several
-    table: Table
-    options: Options
+    odds: Odds
     form: str
     for_terminal: bool
 
 
 def run_task(task: Task) -> tuple[bytes, Totals]:
-    analysis = analyse(parse_chunk(task.chunk), task.table, task.options)
-    rows = result_table(analysis, task.options, task.origin)
-    return encode(rows, task.form, task.for_terminal), totals_of(
-        analysis, task.options, task.origin
-    )
+    analysis, options = analyse(parse_chunk(task.chunk), task.odds), task.odds.options
+    rows = result_table(analysis, options, task.origin)
+    return encode(rows, task.form, task.for_terminal), totals_of(analysis, options, task.origin)

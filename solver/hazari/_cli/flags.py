@@ -7,7 +7,9 @@ from typing import Any, TypeVar
 
 import click
 
-from hazari._game.options import DEFAULT_TOP, MAX_SAMPLES, MAX_TOP, OBJECTIVES, OPPONENTS
+from hazari._game.house_rules import HouseRule, declared
+from hazari._game.objectives import OBJECTIVES
+from hazari._game.options import DEFAULT_TOP, MAX_SAMPLES, MAX_TOP, OPPONENTS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 Flag = Callable[[Any], Any]
@@ -32,6 +34,13 @@ def _choice(name: str, choices: tuple[str, ...], about: str) -> Flag:
     )
 
 
+def _house_rule(rule: HouseRule) -> Flag:
+    about = f"House rule: {rule.about}"
+    if rule.choices:
+        return click.option(rule.flag, metavar="|".join(rule.choices), help=about)
+    return click.option(rule.flag, is_flag=True, help=about)
+
+
 def samples(default: int) -> Flag:
     about = f"Deals of the unseen cards to play out, up to {MAX_SAMPLES:,}. 0 uses the table."
     return number("--samples", default, about)
@@ -45,7 +54,7 @@ def output(about: str) -> Flag:
     return click.option("-o", "--output", metavar="FILE", help=about)
 
 
-objective = _choice("--objective", OBJECTIVES, "What to maximise.")
+objective = _choice("--objective", tuple(OBJECTIVES), "What to maximise.")
 opponents = _choice("--opponents", OPPONENTS, "How the others are assumed to arrange.")
 seat = click.option(
     "--seat", type=int, metavar="1-4", help="Your turn in the first trick, if known."
@@ -54,12 +63,7 @@ seed = number("--seed", 0, "The same seed gives the same output.")
 workers = number("--workers", None, "Threads.  [default: the usable cores]")
 table = click.option("--table", metavar="FILE", help="A table that 'calibrate' wrote.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-house_rules = flags(
-    click.option("--a23", metavar="top|bottom", help="House rule: A-2-3 is the best or worst run."),
-    click.option(
-        "--free-fourth", is_flag=True, help="House rule: the last group may be any strength."
-    ),
-)
+house_rules = flags(*map(_house_rule, declared()))
 solver = flags(objective, opponents, seed, house_rules, table, workers, as_json)
 
 

@@ -75,11 +75,11 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    progress.listen(StderrListener())
     # Importing numba makes many objects and little garbage. Collecting less often, and not at all
     # on the way out, shortens a one-hand run.
     gc.set_threshold(100_000)
-    code = _run(sys.argv[1:])
+    with progress.heard_by(StderrListener()):
+        code = _run(sys.argv[1:])
     gc.freeze()
     sys.exit(code)
 

@@ -3,6 +3,9 @@
 A card's id is ``4 * value + suit``. A set of cards is a mask with bit ``13 * suit + value`` set for
 each, so that a suit is 13 adjacent bits. "Rank" always means the strength of a group, never the
 value of a card.
+
+    bit  51 ...... 39  38 ...... 26  25 ...... 13  12 ....... 0
+         spades A...2  hearts A...2  diamonds A..2  clubs A...2
 """
 
 from collections.abc import Iterable
@@ -22,7 +25,6 @@ EVERY_SUIT = 1 | 1 << 13 | 1 << 26 | 1 << 39  # times a set of values: those val
 PACK = ONE_SUIT * EVERY_SUIT
 HONOURS = (ONE_SUIT >> TEN << TEN) * EVERY_SUIT  # the 10-point cards
 CARD_POINTS = 5  # for every card, and as much again for an honour
-PACK_POINTS = 360
 
 
 def mask_of(cards: Iterable[int]) -> int:

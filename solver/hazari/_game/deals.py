@@ -1,13 +1,26 @@
-"""The forgiving reader's view of a line or a cell: nothing, one hand, or the four of a deal."""
+"""Whole deals as people type them. `play` and `batch` both split a deal's text here."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
+from itertools import combinations
+from typing import Any, TypeVar
 
 from hazari._errors import HazariError
-from hazari._game.cards import HAND_SIZE, text_of
-from hazari._game.parse import MAX_TEXT, read_cards, read_holding, tokens_of
+from hazari._game.cards import HAND_SIZE, NAMES, cards_of, mask_of, text_of
+from hazari._game.parse import (
+    MAX_TEXT,
+    Cards,
+    Groups,
+    items_of,
+    read_cards,
+    read_holding,
+    tokens_of,
+)
 
 NEARLY_A_HAND = HAND_SIZE - 3  # So many cards were meant as a hand, a few mistyped or not.
+
+Hand = TypeVar("Hand")
 
 _COMPASS = "NESW"
 _SHORTEST_DEAL = 64  # characters: four hands in bridge notation
@@ -27,16 +40,17 @@ def is_blank(text: str) -> bool:
 
 def count_cards(text: str) -> int:
     """How many cards can be made out, whatever else is there."""
+    return sum(map(_count_in_part, re.split("[/:]", text[:MAX_TEXT])))
+
+
+def _count_in_part(text: str) -> int:
+    with suppress(HazariError):
+        return len(read_cards(text))
     count = 0
-    for token in tokens_of(re.sub("[/:]", " ", text[:MAX_TEXT])):
+    for token in tokens_of(text):
         with suppress(HazariError):
             count += len(read_cards(token))
     return count
-
-
-def is_comment(text: str) -> bool:
-    """A line that starts with # but holds a hand is a row, or it would vanish unnoticed."""
-    return text.lstrip().startswith("#") and count_cards(text) < NEARLY_A_HAND
 
 
 def in_seat_order(deal: str) -> list[str] | None:
@@ -77,14 +91,42 @@ def hands_in(text: str) -> list[str]:
     return [text_of(cards[start : start + HAND_SIZE]) for start in range(0, 52, HAND_SIZE)]
 
 
-def is_readable(text: str) -> bool:
-    try:
-        return all(read_holding(hand) for hand in hands_in(text))
-    except HazariError:
-        return False
-
-
-def _four(hands: list[str]) -> list[str]:
+def _four(hands: list[Hand]) -> list[Hand]:
     if len(hands) != 4:
         raise HazariError(f"a deal has 4 hands, not {len(hands)}")
     return hands
+
+
+def read_deal(hands: Sequence[Cards]) -> list[Groups]:
+    """The holdings of seats 1 to 4: given one by one, as one list, or as one text."""
+    holdings = []
+    for seat, hand in enumerate(_four(_seats_in(hands)), 1):
+        try:
+            holdings.append(read_holding(hand))
+        except HazariError as error:
+            raise HazariError(f"seat {seat}: {error}") from None
+    for clash in clashes([sum(map(mask_of, holding)) for holding in holdings]).values():
+        raise HazariError(clash)
+    return holdings
+
+
+def _seats_in(given: Sequence[Any]) -> list[Any]:
+    if len(given) == 1 and not isinstance(given[0], str):
+        given = items_of(given[0])
+    if not given or not all(isinstance(each, str) for each in given):
+        return list(given)
+    text = " ".join(given)  # A shell splits an unquoted deal at its spaces.
+    if len(given) > 1 and "/" not in text and not _FROM_A_SEAT.match(text):
+        return list(given)
+    hands = hands_in(text)
+    return hands if len(hands) == 4 else text.split("/")  # which lets an error name the seat
+
+
+def clashes(hands: Sequence[int]) -> dict[int, str]:
+    """For each seat, 0 to 3, whose mask shares a card with another's: a message that says so."""
+    found: dict[int, str] = {}
+    for one, other in combinations(range(4), 2):
+        for card in cards_of(hands[one] & hands[other])[:1]:
+            message = f"{NAMES[card]} is held by both seat {one + 1} and seat {other + 1}"
+            found = {one: message, other: message} | found
+    return found

@@ -4,12 +4,14 @@ import os
 from collections.abc import Collection
 from dataclasses import dataclass
 from numbers import Integral
+from typing import Any
 
 from hazari._errors import HazariError, quoted
-from hazari._game.rules import A23_PLACES, Rules
+from hazari._game import house_rules
+from hazari._game.objectives import OBJECTIVES, Objective
+from hazari._game.rules import Rules
 from hazari._runtime.threads import usable_cores
 
-OBJECTIVES = ("tricks", "points")
 OPPONENTS = ("expert", "greedy", "random")
 PLAYERS = ("expert", "sampled", "points", "greedy", "random")
 
@@ -57,14 +59,23 @@ def file_name(name: str, value: object) -> str:
     return os.fsdecode(value)
 
 
-def checked_rules(a23: str | None, free_fourth: bool) -> Rules:
-    place = one_of("a23", "second" if a23 is None else a23, A23_PLACES)
-    return Rules(place, switch("free_fourth", free_fourth))
+def checked_rules(**given: object) -> Rules:
+    checked: dict[str, Any] = {}
+    for rule in house_rules.declared():
+        value = given.pop(rule.keyword, rule.standard)
+        if rule.choices:
+            value = rule.standard if value is None else value
+            checked[rule.keyword] = one_of(rule.keyword, value, (str(rule.standard), *rule.choices))
+        else:
+            checked[rule.keyword] = switch(rule.keyword, value)
+    for name in given:
+        raise TypeError(f"unexpected keyword argument {name!r}")
+    return Rules(**checked)
 
 
 @dataclass(frozen=True)
 class Options:
-    objective: str
+    objective: Objective
     samples: int
     seed: int
     seat: int | None
@@ -84,20 +95,19 @@ def checked_options(
     opponents: str = "expert",
     top: int = 1,
     workers: int | None = None,
-    a23: str | None = None,
-    free_fourth: bool = False,
     table: FilePath | None = None,
+    **rules: object,
 ) -> Options:
     if workers is None:
         workers = min(usable_cores(), MAX_WORKERS)
     return Options(
-        objective=one_of("objective", objective, OBJECTIVES),
+        objective=OBJECTIVES[one_of("objective", objective, OBJECTIVES)],
         samples=whole_number("samples", samples, 0, MAX_SAMPLES),
         seed=whole_number("seed", seed, 0, MAX_SEED),
         seat=None if seat is None else whole_number("seat", seat, 1, 4),
         opponents=one_of("opponents", opponents, OPPONENTS),
         top=whole_number("top", top, 1, MAX_TOP),
         workers=whole_number("workers", workers, 1, MAX_WORKERS),
-        rules=checked_rules(a23, free_fourth),
+        rules=checked_rules(**rules),
         table=None if table is None else file_name("table", table),
     )

@@ -1,12 +1,11 @@
-"""Cards as people type them. Every form of typed or listed hand is read here and nowhere else."""
+"""Cards as people type them. Every form of a typed or listed hand is read here."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import combinations
 from numbers import Integral
 
 from hazari._errors import HazariError, quoted
-from hazari._game.cards import GROUP_SIZES, HAND_SIZE, IDS, NAMES, cards_of, mask_of
+from hazari._game.cards import GROUP_SIZES, HAND_SIZE, IDS, NAMES
 
 MAX_TEXT = 10_000
 _MAX_ITEMS = 100
@@ -67,30 +66,6 @@ def read_arrangement(cards: Cards) -> Groups:
         apart = "with | between them" if isinstance(cards, str) else "not one list of cards"
         raise HazariError(f"an arrangement is four groups, {apart}")
     return groups
-
-
-def read_deal(hands: Sequence[Cards]) -> list[Groups]:
-    if len(hands) != 4:
-        raise HazariError(f"a deal has 4 hands, not {len(hands)}")
-    holdings = []
-    for seat, hand in enumerate(hands, 1):
-        try:
-            holdings.append(read_holding(hand))
-        except HazariError as error:
-            raise HazariError(f"seat {seat}: {error}") from None
-    for clash in clashes([sum(map(mask_of, holding)) for holding in holdings]).values():
-        raise HazariError(clash)
-    return holdings
-
-
-def clashes(hands: Sequence[int]) -> dict[int, str]:
-    """For each seat, 0 to 3, whose mask shares a card with another's: a message that says so."""
-    found: dict[int, str] = {}
-    for one, other in combinations(range(4), 2):
-        for card in cards_of(hands[one] & hands[other])[:1]:
-            message = f"{NAMES[card]} is held by both seat {one + 1} and seat {other + 1}"
-            found = {one: message, other: message} | found
-    return found
 
 
 def tokens_of(text: str) -> list[str]:

@@ -6,16 +6,17 @@ from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
+from hazari._game.house_rules import HouseRules, short_name
+
 TYPES = ("indi", "pair", "colour", "run", "colour run", "troy")
 TYPE_STARTS = (0, 274, 430, 704, 716, 728)
 _, LOWEST_PAIR, LOWEST_COLOUR, LOWEST_RUN, LOWEST_COLOUR_RUN, LOWEST_TROY = TYPE_STARTS
 RANKS = 741
 PARTITIONS = 200_200
 MATCH_POINTS = 1000
-PAR_TRICKS, PAR_POINTS = 1, 90
 
 # How many of the other eleven sequences A-2-3 beats.
-A23_PLACES = {"second": 10, "top": 11, "bottom": 0}
+_A23_PLACES = {"second": 10, "top": 11, "bottom": 0}
 
 Values = tuple[int, ...]
 
@@ -28,13 +29,12 @@ class Strength(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Rules:
-    a23: str = "second"
-    free_fourth: bool = False
+class Rules(HouseRules):
+    """What a choice of house rules means for the game."""
 
     @property
     def name(self) -> str:
-        return f"a23-{self.a23}" + ("-free-fourth" if self.free_fourth else "")
+        return short_name(self)
 
     @property
     def fourth_allowance(self) -> int:
@@ -44,7 +44,7 @@ class Rules:
     def sequences(self) -> list[Values]:
         """The twelve sequences, weakest first."""
         sequences: list[Values] = [(low + 2, low + 1, low) for low in range(11)]
-        sequences.insert(A23_PLACES[self.a23], (12, 1, 0))
+        sequences.insert(_A23_PLACES[self.a23], (12, 1, 0))
         return sequences
 
 

@@ -1,7 +1,8 @@
 """Figures and cards in words, the same in the terminal and in reports."""
 
+from hazari._game.objectives import OBJECTIVES
+
 SUIT_SIGNS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
-DECIMALS = {"tricks": 3, "points": 1}
 
 
 def face(card: str, signs: bool = True) -> str:
@@ -21,8 +22,13 @@ def figure(value: float, margin: float | None, decimals: int, sign: str = "") ->
     return f"{text} ±{max(margin, 10**-decimals * (margin > 0)):.{decimals}f}"
 
 
-def lost(loss: float, margin: float | None, objective: str) -> str:
-    return f"{figure(loss, margin, DECIMALS[objective])} {objective} lost"
+def amount(value: float, margin: float | None, unit: str) -> str:
+    """So many tricks or points, without the word."""
+    return figure(value, margin, OBJECTIVES[unit].decimals)
+
+
+def lost(loss: float, margin: float | None, unit: str) -> str:
+    return f"{amount(loss, margin, unit)} {unit} lost"
 
 
 def chance(odds: float, margin: float | None = None, certain: bool = False) -> str:

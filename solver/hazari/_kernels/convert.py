@@ -4,7 +4,8 @@ import numpy as np
 
 from hazari._game.cards import EVERY_SUIT, ONE_SUIT, mask_of
 from hazari._kernels.bits import highest_bit, lowest_bit, unsigned, widened
-from hazari._kernels.jit import Array, Record, inline, kernel
+from hazari._kernels.data import Array, Record, Splits
+from hazari._kernels.jit import inline, kernel
 
 _MASK_OF_ID = np.array([mask_of([card]) if card < 52 else 0 for card in range(256)])
 _ID_OF_BIT = np.array([4 * (bit % 13) + bit // 13 for bit in range(65)], np.int8)
@@ -70,8 +71,8 @@ def _lay_out_rows(lookup: Record, groups: Array, ranks: Array, cards: Array) -> 
         cards[row, 12] = _ID_OF_BIT[lowest_bit(spare)]
 
 
-def rows_of_groups(lookup: Record, groups: Array, ranks: Array) -> Array:
+def ids_of_splits(lookup: Record, splits: Splits) -> Array:
     """(n, 13) ids in arranged order: a pair before its third card, else high first; spare last."""
-    cards = np.empty((len(groups), 13), np.int8)
-    _lay_out_rows(lookup, groups, ranks, cards)
+    cards = np.empty((len(splits.masks), 13), np.int8)
+    _lay_out_rows(lookup, *splits, cards)
     return cards

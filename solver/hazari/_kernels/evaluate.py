@@ -1,11 +1,16 @@
 """The evaluator: cards in, a rank from 0 to 740 out."""
 
+from typing import TypeVar
+
 import numpy as np
 
 from hazari._game.cards import CARD_POINTS, HONOURS, ONE_SUIT
 from hazari._game.rules import LOWEST_PAIR, LOWEST_TROY
 from hazari._kernels.bits import count_bits, greatest, highest_bit, unsigned, widened
-from hazari._kernels.jit import Array, Record, inline, kernel
+from hazari._kernels.data import Array, Record
+from hazari._kernels.jit import inline, kernel
+
+Ranks = TypeVar("Ranks", int, Array)
 
 
 @kernel
@@ -32,7 +37,11 @@ def suits_of(cards: int) -> tuple[int, int, int, int]:
 
 @inline
 def counts_of(cards: int) -> int:
-    """A mask whose four parts are the values held at least once, twice, three and four times."""
+    """Which values are held how often, laid out as a mask is:
+
+    bit  51 ...... 39  38 ........... 26  25 ....... 13  12 ....... 0
+          four times   at least 3 times   at least twice  at least once
+    """
     c, d, h, s = suits_of(cards)
     twice = c & d | h & s | (c | d) & (h | s)
     thrice = c & d & (h | s) | h & s & (c | d)
@@ -61,6 +70,13 @@ def best_rank_from(lookup: Record, counts: int, cards: int) -> int:
 def best_rank(lookup: Record, cards: int) -> int:
     """The rank of the strongest triple in a mask of three cards or more."""
     return best_rank_from(lookup, counts_of(cards), cards)
+
+
+@inline
+def best_fourth(lookup: Record, third: Ranks) -> Ranks:
+    """The rule of legality: the highest rank that the four-card group may have after a third."""
+    allowed: Ranks = third + lookup["fourth_allowance"]
+    return allowed
 
 
 @inline

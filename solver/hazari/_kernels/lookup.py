@@ -15,7 +15,7 @@ from hazari._game.rules import (
     Rules,
     strengths,
 )
-from hazari._kernels.jit import Array, Record, new_record
+from hazari._kernels.data import Array, Record, new_record
 
 NO_RANK = -1
 _SETS = 1 << 13
@@ -84,7 +84,11 @@ def _best_of_subsets(value_sets: Array, ranks: Array) -> Array:
 
 @cache
 def ranks_by_cards(rules: Rules) -> Array:
-    """The rank of ids a, b, c at ``a << 12 | b << 6 | c``; NO_RANK unless they are three cards."""
+    """The rank of any three ids, or NO_RANK unless they are three cards. The index is:
+
+    bit  17 .. 12  11 .. 6  5 .. 0
+           id a     id b     id c
+    """
     lookup = lookup_for(rules)
     by_values = np.zeros((2, 13, 13, 13), np.int16)
     for order in permutations(range(3)):

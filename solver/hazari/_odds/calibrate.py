@@ -6,12 +6,13 @@ from functools import partial
 import numpy as np
 
 from hazari._game.cards import PACK
+from hazari._game.objectives import POINTS, TRICKS
 from hazari._game.rules import RANKS, Rules
-from hazari._kernels.jit import Array
+from hazari._kernels.data import Array
 from hazari._kernels.play import tally
 from hazari._kernels.play.shuffle import deal_hands, stream_for
 from hazari._odds.players import Player, arrange_deals, opponent_of, table_player
-from hazari._odds.table import SCALES, SHAPE, Table
+from hazari._odds.table import SHAPE, Table
 from hazari._runtime import progress
 from hazari._runtime.threads import ordered_map, spans
 
@@ -53,9 +54,9 @@ def _rounds(deals: int) -> Iterator[range]:
 
 def _play(player: Player, field: Player, stream: int, numbers: range) -> Array:
     deals = deal_hands(PACK, stream, numbers)
-    groups, ranks = arrange_deals(field, deals)
-    own_ranks = ranks if player is field else arrange_deals(player, deals)[1]
-    return tally.tally(own_ranks, ranks, groups)
+    others = arrange_deals(field, deals)
+    own = others if player is field else arrange_deals(player, deals)
+    return tally.tally(own.ranks, others)
 
 
 def _estimate(counts: Array) -> tuple[Array, Array]:
@@ -78,10 +79,10 @@ def _estimate(counts: Array) -> tuple[Array, Array]:
     chances = _centred(wins / (played + prior), played, won) + would_win - would_win[0]
     rising = [[_rising(*row) for row in zip(seat, played + prior, strict=True)] for seat in chances]
 
-    certain = SCALES["tricks"]
+    certain = TRICKS.search_steps
     win = np.rint(np.array(rising) * certain).clip(0, certain - 1)
     win[..., -1] = certain  # A-A-A, and no other rank whatever the hand, cannot lose.
-    loot = np.broadcast_to(np.rint(loot * SCALES["points"]), SHAPE)
+    loot = np.broadcast_to(np.rint(loot * POINTS.search_steps), SHAPE)
     return win.astype(np.uint16), loot.astype(np.uint16)
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from hazari._game.options import Options
-from hazari._kernels.jit import Array
+from hazari._kernels.data import Array, Splits
 from hazari._kernels.lookup import lookup_for
 from hazari._kernels.search.exhaustive import legal_partitions
 from hazari._kernels.search.keys import RANK_SHIFTS, keys_of
@@ -19,27 +19,31 @@ class Candidates:
     """
 
     def __init__(self, hand: int, table: Table, options: Options) -> None:
-        self._groups, self._ranks, self._suits = legal_partitions(lookup_for(table.rules), hand)
-        self.legal_partitions = len(self._groups)
-        vectors = self._ranks @ (1 << RANK_SHIFTS - RANK_SHIFTS[-1])
+        self._legal, self._suits = legal_partitions(lookup_for(table.rules), hand)
+        self.legal_partitions = len(self._suits)
+        # Sorted as one integer: the four ranks, and under them the partition's row.
+        vectors = self._legal.ranks @ (1 << RANK_SHIFTS - RANK_SHIFTS[-1])
         numbered = np.sort(vectors << _ROW_BITS | np.arange(len(vectors)))
         rows = numbered[np.diff(numbered >> _ROW_BITS, prepend=-1) > 0] & (1 << _ROW_BITS) - 1
         scores = table.scores(options.objective, options.seat)
-        rows = rows[np.argsort(-keys_of(scores, self._groups[rows], self._ranks[rows]))]
+        rows = rows[np.argsort(-keys_of(scores, self._legal.at(rows)))]
         self._vectors, self._rows = vectors, rows
-        self.ranks: Array = self._ranks[rows]
-        self.some_groups: Array = self._groups[rows]  # in any one suiting
+        self.splits = self._legal.at(rows)  # each in any one suiting
+        self.all = np.arange(len(rows))
 
-    def groups(self, candidate: int) -> Array:
-        """A candidate's cards, in the suits that the tie rule picks."""
+    def preferred(self, candidates: list[int]) -> Splits:
+        """Some candidates, each in the suiting that the order of preference picks."""
+        return self._legal.at([self._preferred_row(candidate) for candidate in candidates])
+
+    def _preferred_row(self, candidate: int) -> int:
         rows = np.flatnonzero(self._vectors == self._vectors[self._rows[candidate]])
-        order = np.lexsort((*self._groups[rows].T[::-1], self._suits[rows]))
-        return np.asarray(self._groups[rows[order[-1]]])
+        order = np.lexsort((*self._legal.masks[rows].T[::-1], self._suits[rows]))
+        return int(rows[order[-1]])
 
     def real_choices(self, among: Array, most: int | None = None) -> list[int]:
         """Going down `among`, those that win one place and lose one to each earlier choice."""
         choices: list[int] = []
-        ranks = self.ranks[among].T.copy()
+        ranks = self.splits.ranks[among].T.copy()
         while len(among) and len(choices) != most:
             choices.append(int(among[0]))
             different = (ranks > ranks[:, :1]).any(axis=0) & (ranks < ranks[:, :1]).any(axis=0)

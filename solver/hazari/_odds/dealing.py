@@ -1,7 +1,7 @@
 """The deals that a seed stands for."""
 
 from hazari._game.cards import PACK
-from hazari._kernels.jit import Array
+from hazari._kernels.data import Array
 from hazari._kernels.play.shuffle import deal_hands, stream_for
 
 

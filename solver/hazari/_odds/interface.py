@@ -1,131 +1,94 @@
-"""Choosing for one hand, by the table or by samples, and for many."""
+"""What every source of odds answers, so that nothing else needs to know which one it has."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
+from typing import Any, ClassVar, NamedTuple, Self
 
-import numpy as np
-
+from hazari._game.objectives import Objective
 from hazari._game.options import Options
-from hazari._game.rules import PAR_POINTS, PAR_TRICKS
-from hazari._kernels.jit import Array
-from hazari._odds.candidates import Candidates
-from hazari._odds.players import table_player
-from hazari._odds.sampling import Sample, Showing
+from hazari._kernels.data import Array, Splits
 from hazari._odds.table import Table
 from hazari._runtime.progress import Advance, ignore
-from hazari._runtime.threads import ordered_map
 
-# What one trick more or less typically changes.
-STEPS = {"tricks": PAR_TRICKS, "points": PAR_POINTS}
+
+class Figure(NamedTuple):
+    value: float
+    margin: float | None = None  # if it was sampled
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """What one arrangement can expect."""
+
+    wins: list[Figure]  # by trick
+    tricks: Figure
+    points: Figure
+    behind: Figure  # how far it trails the first of its hand's choices
+    trick_chances: list[Figure]  # of taking exactly 0 to 4 tricks; empty if they are not known
 
 
 @dataclass(frozen=True)
 class Choices:
     """Arrangements of one hand: the best, its alternatives, and last any that was given."""
 
-    groups: Array  # (n, 4) masks
-    ranks: Array
-    showings: list[Showing] | None  # with samples
+    splits: Splits
+    outlooks: list[Outlook]
     legal_partitions: int
-
-
-def choose(
-    hand: int,
-    table: Table,
-    options: Options,
-    given: tuple[Array, Array] | None = None,
-    advance: Advance = ignore,
-) -> Choices:
-    """Search a hand exhaustively. `given` is the masks and ranks of one more to measure."""
-    candidates = Candidates(hand, table, options)
-    order = np.arange(len(candidates.ranks))
-    sample = Sample(hand, table, options, advance) if options.samples else None
-    if sample:
-        order = _in_sampled_order(candidates, sample, order)
-    chosen = candidates.real_choices(order, options.top)
-    groups, ranks = np.array([candidates.groups(each) for each in chosen]), candidates.ranks[chosen]
-    if given:
-        groups, ranks = np.vstack([groups, given[0]]), np.vstack([ranks, given[1]])
-    showings = sample.measure(ranks, groups) if sample else None
-    return Choices(groups, ranks, showings, candidates.legal_partitions)
-
-
-def _in_sampled_order(candidates: Candidates, sample: Sample, everyone: Array) -> Array:
-    """All that could be best, and the table's alternatives. Equal results keep their order."""
-    hopeful = sample.shortlist(candidates.ranks, candidates.some_groups)
-    played = np.union1d(hopeful, candidates.real_choices(everyone))
-    totals = sample.totals(candidates.ranks[played], candidates.some_groups[played])
-    return played[np.argsort(-totals, kind="stable")]
 
 
 @dataclass(frozen=True)
 class Verdicts:
-    """Many hands, a row each."""
+    """One arrangement of each of many hands, a row each."""
 
-    groups: Array
-    ranks: Array
+    splits: Splits
     tricks: Array
     points: Array
     tricks_margin: Array | None = None
     points_margin: Array | None = None
     loss_margin: Array | None = None  # of how far each trails its hand's best
 
-    def of(self, objective: str) -> Array:
-        return self.tricks if objective == "tricks" else self.points
+    def of(self, objective: Objective) -> Array:
+        payoff: Array = objective.payoff(self.tricks, self.points)
+        return payoff
 
 
-def by_table(table: Table, seat: int | None, groups: Array, ranks: Array) -> Verdicts:
-    tricks, points = (table.expected(objective, seat, groups, ranks) for objective in STEPS)
-    return Verdicts(groups, ranks, tricks, points)
+@dataclass(frozen=True)
+class Odds(ABC):
+    table: Table
+    options: Options
 
+    has_margins: ClassVar[bool]
+    is_pruned: ClassVar[bool]  # Does `judge` leave partitions unvisited?
 
-def by_samples(groups: Array, ranks: Array, showings: list[Showing], objective: str) -> Verdicts:
-    return Verdicts(
-        groups,
-        ranks,
-        np.array([showing.tricks.value() for showing in showings]),
-        np.array([showing.points.value() for showing in showings]),
-        np.array([showing.tricks.cautious_margin(STEPS["tricks"]) for showing in showings]),
-        np.array([showing.points.cautious_margin(STEPS["points"]) for showing in showings]),
-        np.array([showing.behind.cautious_margin(STEPS[objective]) for showing in showings]),
-    )
+    def but(self, **changes: Any) -> Self:
+        """The same odds under other options."""
+        return replace(self, options=replace(self.options, **changes))
 
+    @abstractmethod
+    def dealt_to(self, seat: int) -> Self:
+        """As a hand that sits at a seat of a whole deal uses them."""
 
-def judge_many(
-    hands: Array,
-    table: Table,
-    options: Options,
-    seats: Array | None = None,
-    given: tuple[Array, Array] | None = None,
-) -> tuple[Verdicts, Verdicts]:
-    """Verdicts on each hand's best arrangement, and on its `given` one (without any: the best).
+    @abstractmethod
+    def choose(self, hand: int, given: Splits | None = None, advance: Advance = ignore) -> Choices:
+        """Search one hand exhaustively. `given` is one more arrangement to measure."""
 
-    Where `seats` is not 0, sampling uses it in place of the options' seat.
-    """
-    if not options.samples:
-        arranged = table_player(table, options.objective, options.seat)(hands)
-        best = by_table(table, options.seat, *arranged)
-        return best, by_table(table, options.seat, *given) if given else best
+    @abstractmethod
+    def judge(
+        self, hands: Array, given: Splits | None = None, seats: Array | None = None
+    ) -> tuple[Verdicts, Verdicts]:
+        """Each hand's best arrangement, and its `given` one (without any: the best again).
 
-    def choose_row(row: int) -> Choices:
-        seat = int(seats[row]) if seats is not None and seats[row] else options.seat
-        own = (given[0][row], given[1][row]) if given else None
-        return choose(int(hands[row]), table, replace(options, seat=seat, top=1), own)
+        `seats` says where the hands of whole deals sit, as for `dealt_to`.
+        """
 
-    choices = list(ordered_map(choose_row, range(len(hands)), workers=1))
-    return _verdicts_at(choices, 0, options), _verdicts_at(choices, -1, options)
+    def judge_exhaustively(self, hands: Array) -> tuple[Verdicts, Array]:
+        """Where `is_pruned`: the best by visiting every partition, and how many were legal."""
+        raise NotImplementedError
 
+    @staticmethod
+    @abstractmethod
+    def hands_per_chunk(options: Options, fastest: int) -> int:
+        """Few enough that progress and Ctrl-C are prompt. `fastest` suits the quickest search.
 
-def _verdicts_at(choices: list[Choices], place: int, options: Options) -> Verdicts:
-    return by_samples(
-        np.array([each.groups[place] for each in choices]),
-        np.array([each.ranks[place] for each in choices]),
-        [each.showings[place] for each in choices if each.showings],
-        options.objective,
-    )
-
-
-def hands_per_chunk(options: Options, fastest: int) -> int:
-    """Few enough that progress and Ctrl-C are prompt. `fastest` suits the table and tricks."""
-    if options.samples:
-        return max(1, min(16, 100_000 // options.samples))
-    return fastest if options.objective == "tricks" else fastest // 8
+        A stored run counts chunks, so changing this needs a migration.
+        """

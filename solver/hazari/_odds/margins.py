@@ -5,7 +5,7 @@ from math import sqrt
 
 import numpy as np
 
-from hazari._kernels.jit import Array
+from hazari._kernels.data import Array
 
 _Z95 = 1.959964
 _UNSEEN = 3.7  # n samples miss an event of chance 3.7 / n in 2.5% of runs

@@ -1,18 +1,19 @@
 """One hand against sampled opponents: who could be best, and how each choice fares."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
 
 from hazari._game.cards import PACK
+from hazari._game.objectives import POINTS, TRICKS, Objective
 from hazari._game.options import Options
 from hazari._game.rules import RANKS
+from hazari._kernels.data import Array, Splits
 from hazari._kernels.evaluate import points_of
-from hazari._kernels.jit import Array
-from hazari._kernels.play.playout import Opposition, play_out
+from hazari._kernels.play.playout import Opposition, Outcome, play_out
 from hazari._kernels.play.shuffle import deal_hands, stream_for
+from hazari._odds.interface import Figure, Outlook
 from hazari._odds.margins import Mean
 from hazari._odds.players import arrange_deals, opponent_of
 from hazari._odds.table import Table
@@ -21,20 +22,9 @@ from hazari._runtime.threads import ordered_map, spans
 
 Result = TypeVar("Result")
 
-PASSES = 3  # `shortlist`, `totals` and `measure` each go through the sample once
+PASSES = 3  # `shortlist`, `totals` and `outlooks` each go through the sample once
 _CHUNK = 10_000
 _KEPT_DEALS = 200_000  # Later ones are dealt again in each pass, so that memory stays flat.
-
-
-@dataclass
-class Showing:
-    """How one arrangement fared."""
-
-    wins: list[Mean]  # by trick
-    hauls: list[Mean]  # did it take exactly 0, 1, 2, 3, 4 tricks?
-    tricks: Mean
-    points: Mean
-    behind: Mean  # the first arrangement's result less this one's, deal by deal
 
 
 class Sample:
@@ -52,7 +42,7 @@ class Sample:
         """The opponents' hands, in their order of play after ours."""
         return deal_hands(self._unseen, self._stream, numbers)
 
-    def shortlist(self, ranks: Array, groups: Array) -> Array:
+    def shortlist(self, splits: Splits) -> Array:
         """Those of some arrangements that could be the best on this sample, or the first such.
 
         Whoever leads, a result lies between losing every tie and winning every tie. Dropped are
@@ -60,47 +50,50 @@ class Sample:
         an earlier one does.
         """
         deals, loot = sum(self._each_chunk(_count_tops), np.zeros((2, 4, RANKS + 1), np.int64))
-        own, trick = points_of(groups), np.arange(4)
-        beaten, reached = deals[trick, ranks], deals[trick, ranks + 1]
-        worst, best, habits = beaten, reached, beaten + reached
-        if self._options.objective == "points":
-            worst = beaten * own + loot[trick, ranks]
-            best = reached * own + loot[trick, ranks + 1]
-            habits = np.hstack([habits, own * (reached > 0)])
-        hopeful = np.flatnonzero(best.sum(axis=1) >= worst.sum(axis=1).max())
-        return hopeful[np.unique(habits[hopeful], axis=0, return_index=True)[1]]
+        own, trick, payoff = points_of(splits.masks), np.arange(4), self._options.objective.payoff
+        beaten, reached = deals[trick, splits.ranks], deals[trick, splits.ranks + 1]
+        worst = payoff(beaten, beaten * own + loot[trick, splits.ranks]).sum(axis=1)
+        best = payoff(reached, reached * own + loot[trick, splits.ranks + 1]).sum(axis=1)
+        hopeful = np.flatnonzero(best >= worst.max())
+        # Two arrangements play alike if they beat and tie the same deals, for the same own points.
+        likeness = np.hstack([beaten + reached, payoff(0 * own, own * (reached > 0))])
+        return hopeful[np.unique(likeness[hopeful], axis=0, return_index=True)[1]]
 
-    def totals(self, ranks: Array, groups: Array) -> Array:
+    def totals(self, splits: Splits) -> Array:
         """Each arrangement's tricks or points, summed over the sample."""
-        plays = list(zip(ranks.tolist(), points_of(groups).tolist(), strict=True))
+        payoff = self._options.objective.payoff
 
-        def total(won: Array, points: Array) -> int:
-            return int(
-                np.count_nonzero(won) if self._options.objective == "tricks" else points.sum()
-            )
+        def total(outcome: Outcome) -> int:
+            return int(payoff(np.count_nonzero(outcome.won), outcome.points.sum()))
 
         def play(opposition: Opposition) -> Array:
-            return np.array([total(*play_out(opposition, *each)) for each in plays])
+            return np.array([*map(total, _outcomes(opposition, splits))])
 
-        return sum(self._each_chunk(play), np.zeros(len(plays), np.int64))
+        return sum(self._each_chunk(play), np.zeros(len(splits.ranks), np.int64))
 
-    def measure(self, ranks: Array, groups: Array) -> list[Showing]:
-        plays = list(zip(ranks.tolist(), points_of(groups).tolist(), strict=True))
-
+    def outlooks(self, splits: Splits) -> list[Outlook]:
         def play(opposition: Opposition) -> Array:
-            outcomes = [play_out(opposition, *each) for each in plays]
+            outcomes = list(_outcomes(opposition, splits))
             return np.array([self._means(outcome, outcomes[0]) for outcome in outcomes])
 
-        means = sum(self._each_chunk(play), np.array(Mean()))
-        return [Showing(list(row[:4]), list(row[4:9]), *row[9:]) for row in means]
+        return [self._outlook(*means) for means in sum(self._each_chunk(play), np.array(Mean()))]
 
-    def _means(self, outcome: tuple[Array, Array], first: tuple[Array, Array]) -> list[Mean]:
-        won, points = outcome
-        tricks = won.sum(axis=0)
-        by_tricks = self._options.objective == "tricks"
-        behind = first[0].sum(axis=0) - tricks if by_tricks else first[1] - points
-        hauls = (tricks == count for count in range(5))
-        return [Mean.of(values) for values in (*won, *hauls, tricks, points, behind)]
+    def _means(self, outcome: Outcome, first: Outcome) -> list[Mean]:
+        """In the order that `_outlook` takes them."""
+        tricks, points = outcome.tricks, outcome.points
+        behind = self._options.objective.payoff(first.tricks - tricks, first.points - points)
+        took_exactly = (tricks == count for count in range(5))
+        return [Mean.of(each) for each in (tricks, points, behind, *outcome.won, *took_exactly)]
+
+    def _outlook(self, tricks: Mean, points: Mean, behind: Mean, *events: Mean) -> Outlook:
+        chances = [Figure(each.value(), min(each.cautious_margin(1), 1)) for each in events]
+        return Outlook(
+            wins=chances[:4],
+            tricks=_figure(tricks, TRICKS),
+            points=_figure(points, POINTS),
+            behind=_figure(behind, self._options.objective),
+            trick_chances=chances[4:],
+        )
 
     def _each_chunk(self, function: Callable[[Opposition], Result]) -> Iterator[Result]:
         def run(numbers: range) -> tuple[int, Result]:
@@ -114,8 +107,8 @@ class Sample:
     def _opposition(self, numbers: range) -> Opposition:
         if numbers in self._kept:
             return self._kept[numbers]
-        groups, ranks = arrange_deals(self._opponent, self.hands(numbers))
-        loot = points_of(groups[:, 0] | groups[:, 1] | groups[:, 2])
+        masks, ranks = arrange_deals(self._opponent, self.hands(numbers))
+        loot = points_of(masks[:, 0] | masks[:, 1] | masks[:, 2])
         # An unknown seat takes the four in turn.
         seat, deal = self._options.seat, np.arange(numbers.start, numbers.stop)
         seats = deal % 4 if seat is None else np.full_like(deal, seat - 1)
@@ -123,6 +116,15 @@ class Sample:
         if numbers.stop <= _KEPT_DEALS:
             self._kept[numbers] = opposition
         return opposition
+
+
+def _outcomes(opposition: Opposition, splits: Splits) -> Iterator[Outcome]:
+    for ranks, points in zip(splits.ranks.tolist(), points_of(splits.masks).tolist(), strict=True):
+        yield play_out(opposition, ranks, points)
+
+
+def _figure(mean: Mean, unit: Objective) -> Figure:
+    return Figure(mean.value(), mean.cautious_margin(unit.par))
 
 
 def _count_tops(opposition: Opposition) -> Array:

@@ -1,5 +1,6 @@
 """Finding the table for some options: the user's own, a shipped one, a cached one or a new one."""
 
+import os
 import threading
 from contextlib import suppress
 from functools import cache
@@ -12,11 +13,13 @@ from hazari._odds.calibrate import calibrate
 from hazari._odds.table import FORMAT_VERSION, Table, load_table
 from hazari._runtime import progress
 from hazari._runtime.files import PACKAGE_FOLDER, cache_folder, try_to_cache
-from hazari._runtime.threads import hold_across_forks
 
-_calibrating = threading.RLock()
-hold_across_forks(_calibrating)
-_house_tables: dict[tuple[Rules, str], Table] = {}
+Game = tuple[Rules, str]  # and the opponents
+
+_house_tables: dict[Game, Table] = {}
+_calibrating: dict[Game, threading.Lock] = {}  # a lock each, so that one table delays no other
+if hasattr(os, "register_at_fork"):  # The threads that hold them do not live on in a child.
+    os.register_at_fork(after_in_child=_calibrating.clear)
 
 
 def table_for(options: Options) -> Table:
@@ -25,7 +28,7 @@ def table_for(options: Options) -> Table:
         return load_table(Path(options.table), *game)
     if options.rules == STANDARD:
         return _shipped(options.opponents)
-    with _calibrating:
+    with _calibrating.setdefault(game, threading.Lock()):
         if game not in _house_tables:
             _house_tables[game] = _cached_or_new(*game, options.workers)
         return _house_tables[game]

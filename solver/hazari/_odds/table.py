@@ -4,24 +4,24 @@ import io
 import json
 import zipfile
 import zlib
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
 from hazari._errors import HazariError, quoted
-from hazari._game.cards import CARD_POINTS, PACK_POINTS
+from hazari._game.cards import CARD_POINTS
+from hazari._game.house_rules import keywords
+from hazari._game.objectives import POINTS, TRICKS, Objective
 from hazari._game.rules import RANKS, Rules
-from hazari._kernels.jit import Array, Record
+from hazari._kernels.data import Array, Record, Splits
 from hazari._kernels.lookup import lookup_for
 from hazari._kernels.search.keys import FOURTH, ROWS, SCORE_SHIFT, TRICK_OF_ROW, keys_of, scores_for
 from hazari._runtime.files import explaining_failure, shown
 
 FORMAT_VERSION = 1
-# Integer units, so that every search agrees exactly. Four of either kind fit the key's 17 bits.
-SCALES = {"tricks": 32_000, "points": 250}
 SHAPE = (5, 4, RANKS)  # [seat, or 0 if it is unknown; trick; rank]
-_MOST_LOOT = 30 * np.array([3, 3, 3, 4])[:, None] * SCALES["points"]
+_MOST_LOOT = 30 * np.array([3, 3, 3, 4])[:, None] * POINTS.search_steps
 _MAX_BYTES = 1 << 20
 
 
@@ -31,8 +31,8 @@ class Table:
     opponents: str
     seed: int
     deals: int
-    win: Array  # the chance of taking the trick; never falls as rank rises
-    loot: Array  # the mean points in the other three groups of a trick so taken
+    win: Array  # the chance of taking the trick, in search steps; never falls as rank rises
+    loot: Array  # the mean points in the other three groups of a trick so taken, likewise
     _scores: dict[tuple[str, int | None], Record] = field(default_factory=dict, repr=False)
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -40,33 +40,32 @@ class Table:
 
     def chances(self, seat: int | None) -> Array:
         """By [trick, rank]."""
-        chances: Array = self.win[seat or 0] / SCALES["tricks"]
+        chances: Array = self.win[seat or 0] / TRICKS.search_steps
         return chances
 
-    def scores(self, objective: str, seat: int | None = None) -> Record:
-        if (objective, seat) not in self._scores:
-            self._scores[objective, seat] = scores_for(self._weights(objective, seat))
-        return self._scores[objective, seat]
+    def scores(self, objective: Objective, seat: int | None = None) -> Record:
+        if (objective.name, seat) not in self._scores:
+            weights = objective.weights(self.chances(seat)[TRICK_OF_ROW], self._pots(seat))
+            self._scores[objective.name, seat] = scores_for(weights)
+        return self._scores[objective.name, seat]
 
-    def expected(self, objective: str, seat: int | None, groups: Array, ranks: Array) -> Array:
-        """The expected tricks or points of arrangements given as (n, 4) masks and ranks."""
-        keys = keys_of(self.scores(objective, seat), groups, ranks)
+    def expected(self, objective: Objective, seat: int | None, splits: Splits) -> Array:
+        """The expected tricks or points of rows of splits."""
+        keys = keys_of(self.scores(objective, seat), splits)
         # The table does not know that a hand full of honours leaves the others few to win.
-        return np.minimum((keys >> SCORE_SHIFT) / SCALES[objective], PACK_POINTS)
+        return np.minimum((keys >> SCORE_SHIFT) / objective.search_steps, objective.most)
 
-    def _weights(self, objective: str, seat: int | None) -> Array:
-        if objective == "tricks":
-            return np.asarray(self.win[seat or 0][TRICK_OF_ROW])
+    def _pots(self, seat: int | None) -> Array:
+        """The points in a trick that is won, by the rows and ranks of a search's weights."""
         own = np.tile(lookup_for(self.rules)["points"].astype(np.int64), (ROWS, 1))
         # A fourth group is its triple and a 5 or a 10. Clipping the rows that no group of a rank
         # can reach keeps the ceilings tight.
         by_honours = CARD_POINTS * (4 + np.arange(ROWS - FOURTH)[:, None])
         own[FOURTH:] = by_honours.clip(own[0] + CARD_POINTS, own[0] + 2 * CARD_POINTS)
-        pot = own * SCALES["points"] + self.loot[seat or 0][TRICK_OF_ROW]
-        return np.asarray(np.rint(self.chances(seat)[TRICK_OF_ROW] * pot))
+        return np.asarray(own * POINTS.search_steps + self.loot[seat or 0][TRICK_OF_ROW])
 
     def to_bytes(self) -> bytes:
-        about = {"format_version": FORMAT_VERSION, "rules": asdict(self.rules)}
+        about = {"format_version": FORMAT_VERSION, "rules": keywords(self.rules)}
         about |= {"opponents": self.opponents, "seed": self.seed, "deals": self.deals}
         stream = io.BytesIO()
         np.savez_compressed(stream, about=json.dumps(about), win=self.win, loot=self.loot)
@@ -107,10 +106,10 @@ def _from_bytes(content: bytes) -> Table:
         win, loot = member("win"), member("loot")
     if any(part.shape != SHAPE or part.dtype != np.uint16 for part in (win, loot)):
         raise ValueError("wrong shape")
-    # The pruned search is only right for chances that never fall.
+    # The search by values is only right for chances that never fall.
     if (
         (win[..., 1:] < win[..., :-1]).any()
-        or win.max() > SCALES["tricks"]
+        or win.max() > TRICKS.search_steps
         or (loot > _MOST_LOOT).any()
     ):
         raise ValueError("impossible values")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
+from contextvars import ContextVar
 from typing import Protocol
 
 
@@ -11,7 +12,7 @@ class Advance(Protocol):
 
 
 class Listener:
-    """Hears nothing. The command line replaces it with one that draws on standard error."""
+    """Hears nothing. The command line passes one that draws on standard error."""
 
     def notice(self, text: str) -> None:
         pass
@@ -25,18 +26,23 @@ def ignore(amount: float, share: float | None = None) -> None:
     pass
 
 
-_listener = Listener()
+_listener: ContextVar[Listener] = ContextVar("listener", default=Listener())  # noqa: B039
 
 
-def listen(listener: Listener) -> None:
-    global _listener
-    _listener = listener
+@contextmanager
+def heard_by(listener: Listener) -> Iterator[None]:
+    """Report the work of this block, and of the threads that it starts, but nobody else's."""
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
 
 
 def notice(text: str) -> None:
-    _listener.notice(text)
+    _listener.get().notice(text)
 
 
 def task(label: str, total: float | None, unit: str) -> AbstractContextManager[Advance]:
     """A piece of work of `total` units. Call what it yields with each amount done."""
-    return _listener.task(label, total, unit)
+    return _listener.get().task(label, total, unit)

@@ -8,6 +8,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from itertools import chain, islice
 from typing import Any, TypeVar
 
@@ -59,7 +60,7 @@ def _on_pool(
     pending: deque[Future[Result]] = deque()
     try:
         for item in items:
-            pending.append(pool.submit(function, item))
+            pending.append(pool.submit(copy_context().run, function, item))
             if len(pending) > 2 * workers:
                 yield pending.popleft().result()
         while pending:
@@ -71,10 +72,7 @@ def _on_pool(
 
 
 def hold_across_forks(lock: Any) -> None:
-    """Make a fork wait for a lock, so that no child starts with it held by a vanished thread.
-
-    A fork takes such locks newest first, which must be the order in which code nests them.
-    """
+    """Make a fork wait for a lock, so that no child starts with it held by a vanished thread."""
     if hasattr(os, "register_at_fork"):
         os.register_at_fork(
             before=lock.acquire, after_in_parent=lock.release, after_in_child=lock.release

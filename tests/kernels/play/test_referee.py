@@ -3,6 +3,7 @@ import numpy as np
 import naive
 from hazari._game.cards import PACK, mask_of
 from hazari._game.rules import Rules
+from hazari._kernels.data import Splits
 from hazari._kernels.lookup import lookup_for
 from hazari._kernels.play import tally
 from hazari._kernels.play.referee import play_deals, play_tricks
@@ -13,8 +14,7 @@ from support import groups_of
 
 def random_deals(count):
     hands = deal_hands(PACK, 1, range(count)).reshape(-1)
-    groups, ranks = split_at_random(lookup_for(Rules()), 0, hands)
-    return groups.reshape(-1, 4, 4), ranks.reshape(-1, 4, 4)
+    return split_at_random(lookup_for(Rules()), 0, hands).shaped(-1, 4)
 
 
 def tied_ranks(count, seed):
@@ -24,12 +24,14 @@ def tied_ranks(count, seed):
 def test_the_referee_equals_the_twin_through_every_kind_of_tie():
     groups, ranks = random_deals(3000)[0], tied_ranks(3000, 0)
     assert set((ranks == ranks.max(axis=1, keepdims=True)).sum(axis=1).flat) == {1, 2, 3, 4}
-    assert play_tricks(ranks, groups)[0].tolist() == [*map(naive.winners, ranks.tolist())]
+    assert play_tricks(Splits(groups, ranks)).winners.tolist() == [
+        *map(naive.winners, ranks.tolist())
+    ]
 
 
 def test_real_deals_give_out_4_tricks_and_360_points_as_the_twin_does():
     groups, ranks = random_deals(500)
-    tricks, points = play_deals(ranks, groups)
+    tricks, points = play_deals(Splits(groups, ranks))
     expected = [naive.referee([groups_of(seat) for seat in deal]) for deal in groups]
     assert [*zip(tricks.tolist(), points.tolist(), strict=True)] == expected
     assert set(tricks.sum(axis=1)) == {4}
@@ -51,7 +53,7 @@ def test_calibration_counts_what_the_twin_counts():
         rank, bar = own[deal, seat, trick], next(filter(wins_with, range(738, 742)))
         expected[:3, seat, trick, rank] += 1, wins_with(rank), loot * wins_with(rank)
         expected[3:, seat, trick, bar] += 1, loot
-    np.testing.assert_array_equal(tally.tally(own, field, groups), expected)
+    np.testing.assert_array_equal(tally.tally(own, Splits(groups, field)), expected)
 
 
 def test_deals_are_whole_fair_and_independent_of_chunking():

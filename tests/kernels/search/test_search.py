@@ -5,20 +5,26 @@ import pytest
 
 import naive
 from hazari._game.cards import mask_of
+from hazari._game.objectives import POINTS
 from hazari._game.options import checked_options
 from hazari._game.parse import read_hand
 from hazari._game.rules import Rules
-from hazari._kernels.convert import ids_of_hands, masks_of_rows, rows_of_groups
+from hazari._kernels.convert import ids_of_hands, ids_of_splits, masks_of_rows
+from hazari._kernels.data import Splits
 from hazari._kernels.lookup import lookup_for
 from hazari._kernels.search.at_random import split_at_random
-from hazari._kernels.search.by_cards import search_bounded
-from hazari._kernels.search.by_values import search_pruned
+from hazari._kernels.search.by_cards import search_by_cards
+from hazari._kernels.search.by_values import search_by_values
 from hazari._kernels.search.exhaustive import legal_partitions, search_exhaustively
 from hazari._kernels.search.keys import TRICK_OF_ROW, scores_for
 from hazari._odds.store import table_for
 from support import HAND, ODD_HANDS, groups_of, lopsided_hands, masks, random_hands
 
-ALL_RULES = [Rules(a23, free) for a23 in ("second", "top", "bottom") for free in (False, True)]
+ALL_RULES = [
+    Rules(a23=a23, free_fourth=free)
+    for a23 in ("second", "top", "bottom")
+    for free in (False, True)
+]
 ODD = [read_hand(hand) for hand in ODD_HANDS.values()]
 
 
@@ -59,13 +65,13 @@ def assert_same(found, expected):
 )
 def test_the_legal_counts_of_the_rules(hand, legal):
     cards, scores = mask_of(read_hand(hand)), scores_for(shipped_weights())
-    assert len(legal_partitions(lookup_for(Rules()), cards)[0]) == legal
-    assert search_exhaustively(lookup_for(Rules()), scores, np.array([cards]))[2] == [legal]
+    assert len(legal_partitions(lookup_for(Rules()), cards)[0].masks) == legal
+    assert search_exhaustively(lookup_for(Rules()), scores, np.array([cards]))[1] == [legal]
 
 
 def test_there_are_200200_different_partitions():
     hand, lookup = mask_of(read_hand(HAND)), lookup_for(Rules(free_fourth=True))
-    groups = legal_partitions(lookup, hand)[0]
+    groups = legal_partitions(lookup, hand)[0].masks
     assert len(groups) == len(np.unique(groups, axis=0)) == 200_200
     assert (np.bitwise_or.reduce(groups, axis=1) == hand).all()
     assert (np.bitwise_count(groups) == [3, 3, 3, 4]).all()
@@ -75,21 +81,21 @@ def test_there_are_200200_different_partitions():
     ("hand", "rules"),
     [
         *((hand, Rules()) for hand in [*random_hands(3, 1).tolist(), *ODD[1:2], *ODD[6:10]]),
-        (ODD[6], Rules("bottom")),
-        (ODD[8], Rules("top", free_fourth=True)),
+        (ODD[6], Rules(a23="bottom")),
+        (ODD[8], Rules(a23="top", free_fourth=True)),
     ],
 )
 def test_the_exhaustive_search_equals_plain_python(hand, rules):
     legal, lookup = naive.legal_arrangements(hand, **vars(rules)), lookup_for(rules)
     listed = legal_partitions(lookup, mask_of(hand))
-    assert Counter(map(tuple, listed[1].tolist())) == Counter(ranks for ranks, _ in legal)
+    assert Counter(map(tuple, listed[0].ranks.tolist())) == Counter(ranks for ranks, _ in legal)
     for weights in (shipped_weights().tolist(), wild_weights().tolist()):
 
         def score(ranks, groups, weights=weights):
             rows = (0, 1, 2, 3 + (naive.points(groups[3]) - 20) // 5)
             return sum(weights[row][rank] for row, rank in zip(rows, ranks, strict=True))
 
-        groups, ranks, count = search_exhaustively(
+        (groups, ranks), count = search_exhaustively(
             lookup, scores_for(np.array(weights)), masks([hand])
         )
         expected = naive.best_arrangement(legal, score)
@@ -104,22 +110,22 @@ def test_the_pruned_searches_equal_the_exhaustive_one(rules, kind):
     hands = masks([*random_hands(count, 2), *lopsided_hands(count // 3), *ODD])
     lookup = lookup_for(rules)
     scores = scores_for(shipped_weights() if kind == "shipped" else rising_weights(kind))
-    expected = search_exhaustively(lookup, scores, hands)
-    assert_same(search_pruned(lookup, scores, hands), expected)
-    assert_same(search_bounded(lookup, scores, hands), expected)
+    expected = search_exhaustively(lookup, scores, hands)[0]
+    assert_same(search_by_values(lookup, scores, hands), expected)
+    assert_same(search_by_cards(lookup, scores, hands), expected)
 
 
 @pytest.mark.parametrize("rules", ALL_RULES, ids=lambda rules: rules.name)
-def test_the_bounded_search_needs_no_rising_weights(rules):
+def test_the_search_by_cards_needs_no_rising_weights(rules):
     hands = masks([*random_hands(700, 3), *lopsided_hands(300), *ODD])
-    for scores in (table_for(checked_options()).scores("points"), scores_for(wild_weights())):
-        expected = search_exhaustively(lookup_for(rules), scores, hands)
-        assert_same(search_bounded(lookup_for(rules), scores, hands), expected)
+    for scores in (table_for(checked_options()).scores(POINTS), scores_for(wild_weights())):
+        expected = search_exhaustively(lookup_for(rules), scores, hands)[0]
+        assert_same(search_by_cards(lookup_for(rules), scores, hands), expected)
 
 
 def test_random_splits_are_legal_and_equally_likely():
     hand, lookup = mask_of(read_hand(HAND)), lookup_for(Rules())
-    legal = legal_partitions(lookup, hand)[0]
+    legal = legal_partitions(lookup, hand)[0].masks
     drawn = np.vstack(
         [split_at_random(lookup, stream, np.array([hand]))[0] for stream in range(20_000)]
     )
@@ -140,7 +146,7 @@ def test_laid_out_cards_make_their_ranks_and_the_spare_comes_last():
     assert ids_of_hands(hands).tolist() == [sorted(row, reverse=True) for row in cards.tolist()]
     groups, ranks = split_at_random(lookup, 0, hands)
     for row, masked, ranked in zip(
-        rows_of_groups(lookup, groups, ranks).tolist(), groups, ranks, strict=True
+        ids_of_splits(lookup, Splits(groups, ranks)).tolist(), groups, ranks, strict=True
     ):
         parts = [row[:3], row[3:6], row[6:9], row[9:]]
         assert [tuple(sorted(part)) for part in parts] == groups_of(masked)

@@ -8,9 +8,10 @@ from itertools import islice
 
 from hazari._batch.read.chunks import Entry
 from hazari._batch.read.find_columns import AmbiguousError
+from hazari._batch.read.lines import is_readable
 from hazari._batch.read.rows import Plan, Row, plan_table, table_entries
 from hazari._batch.spreadsheet_guard import unguarded
-from hazari._game.deals import NEARLY_A_HAND, count_cards, is_readable
+from hazari._game.deals import NEARLY_A_HAND, count_cards
 
 Line = tuple[int, str]
 

@@ -18,10 +18,11 @@ from hazari._batch.read.chunks import Chunk, Entry, Lines, in_chunks
 from hazari._batch.read.decoding import decoded, numbered_lines, text_blocks, whole_lines
 from hazari._batch.read.delimited import delimited_entries, plan_delimited
 from hazari._batch.read.find_columns import AmbiguousError, MissingColumnError
+from hazari._batch.read.parquet import parquet_rows
 from hazari._batch.read.pbn import pbn_entries
 from hazari._batch.read.rows import SAMPLE_ROWS, Row, is_empty, plan_table, table_entries
 from hazari._batch.read.sniff import first_lines, form_of
-from hazari._batch.read.workbook import parquet_rows, sheets_of
+from hazari._batch.read.workbook import sheets_of
 from hazari._errors import HazariError, quoted, reason_of
 from hazari._game.deals import count_cards
 from hazari._runtime.files import shown
@@ -34,7 +35,7 @@ class UnreadableError(HazariError):
     """A whole input, not one row of it, cannot be used."""
 
 
-class Source:
+class InputFile:
     def __init__(self, name: str, chosen: Sequence[str], hands_per_chunk: int) -> None:
         self.label = "standard input" if name == "-" else shown(name)
         self.notes: list[str] = []  # what was assumed or passed over

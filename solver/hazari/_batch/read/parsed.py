@@ -7,11 +7,12 @@ import numpy as np
 
 from hazari._batch.read.chunks import Chunk, Entry, Lines
 from hazari._batch.read.decoding import decoded
+from hazari._batch.read.lines import is_comment
 from hazari._errors import HazariError
 from hazari._game.cards import mask_of
-from hazari._game.deals import hands_in, is_blank, is_comment
+from hazari._game.deals import hands_in, is_blank
 from hazari._game.parse import read_holding
-from hazari._kernels.jit import Array
+from hazari._kernels.data import Array
 from hazari._kernels.text.scan import scan_lines
 
 Fault = tuple[str, str]  # the row's own text, and what is wrong with it

@@ -6,8 +6,9 @@ from itertools import islice
 
 from hazari._batch.read import json_items
 from hazari._batch.read.decoding import decoded, numbered_lines
+from hazari._batch.read.lines import is_comment
 from hazari._batch.read.rows import SAMPLE_ROWS
-from hazari._game.deals import is_blank, is_comment
+from hazari._game.deals import is_blank
 
 _MOST_SAMPLE_BYTES = 1 << 18
 _PBN_TAG = re.compile(r'^\s*\[\s*[A-Za-z]\w*\s*"', re.MULTILINE)

@@ -1,36 +1,25 @@
-"""Workbooks and Parquet files, as rows of text cells."""
+"""Workbooks, as rows of text cells."""
 
 import re
 import warnings
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import IO, Any
 
+from hazari._batch.read.damage import blaming_the_file
 from hazari._batch.read.nested import cell_text
 from hazari._batch.read.rows import Row
-from hazari._errors import HazariError, reason_of
+from hazari._errors import HazariError
 
 MAX_UNPACKED_BYTES = 1 << 30
 MAX_HELD_BYTES = 200 << 20  # of the parts that are held in memory: all but the sheets
 _MOST_ROWS = 1 << 20  # Excel's own limit
 
 
-@contextmanager
-def _blaming_the_file(kind: str) -> Iterator[None]:
-    """These readers raise almost anything for a damaged file."""
-    try:
-        yield
-    except HazariError:
-        raise
-    except Exception as error:
-        raise HazariError(f"it is not a readable {kind}: {reason_of(error)}") from error
-
-
 def sheets_of(stream: IO[bytes]) -> list[tuple[str, Iterator[Row]]]:
     import openpyxl
 
-    with _blaming_the_file("xlsx workbook"), warnings.catch_warnings(action="ignore"):
+    with blaming_the_file("xlsx workbook"), warnings.catch_warnings(action="ignore"):
         parts = zipfile.ZipFile(stream).infolist()
         held = sum(
             part.file_size for part in parts if not re.search("worksheets/|media/", part.filename)
@@ -46,7 +35,7 @@ def sheets_of(stream: IO[bytes]) -> list[tuple[str, Iterator[Row]]]:
 
 
 def _sheet_rows(sheet: Any) -> Iterator[Row]:
-    with _blaming_the_file("xlsx workbook"):
+    with blaming_the_file("xlsx workbook"):
         sheet.reset_dimensions()  # Some programs store a wrong size, which would cut rows off.
         for number, cells in enumerate(sheet.iter_rows(), 1):
             if number > _MOST_ROWS:
@@ -59,16 +48,3 @@ def _as_shown(cell: Any) -> str:
     if text.isdecimal() and cell.data_type == "n" and set(cell.number_format) == {"0"}:
         return text.zfill(len(cell.number_format))  # the number 7 in a cell that shows 007
     return text
-
-
-def parquet_rows(stream: IO[bytes]) -> Iterator[Row]:
-    """The column names as row 1, and the data from row 2, as the same table would be in CSV."""
-    import pyarrow.parquet
-
-    with _blaming_the_file("Parquet file"):
-        table, number = pyarrow.parquet.ParquetFile(stream), 1
-        yield number, table.schema_arrow.names
-        for batch in table.iter_batches(4096, use_threads=False):
-            for values in zip(*(column.to_pylist() for column in batch.columns), strict=True):
-                number += 1
-                yield number, [cell_text(value) for value in values]

@@ -5,7 +5,6 @@ cannot be appended to, so its chunks travel as Arrow streams and are converted a
 """
 
 import codecs
-import io
 from collections.abc import Iterable, Iterator
 from typing import IO
 
@@ -14,6 +13,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from hazari._batch.spreadsheet_guard import PLAIN_NUMBER, RISKY
+from hazari._batch.write.json_lines import json_lines
 from hazari._batch.write.result_table import USERS_TEXT
 from hazari._errors import printable
 
@@ -33,11 +33,7 @@ def encode(table: pa.Table, form: str, for_terminal: bool) -> bytes:
         ids = [name and printable(name) for name in table["id"].to_pylist()]
         table = _with_column(table, "id", pa.array(ids, pa.string()))
     if form == "jsonl":
-        import polars
-
-        text = io.BytesIO()
-        polars.DataFrame(table).write_ndjson(text)
-        return text.getvalue()
+        return json_lines(table, USERS_TEXT)
     sink = pa.BufferOutputStream()
     if form == "csv":
         pyarrow.csv.write_csv(_guarded(table), sink, pyarrow.csv.WriteOptions(include_header=False))

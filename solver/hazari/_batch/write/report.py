@@ -4,8 +4,8 @@ import jinja2
 
 from hazari._batch.summary import Summary
 from hazari._errors import printable
-from hazari._game import wording
-from hazari._game.rules import PAR_POINTS, PAR_TRICKS
+from hazari._game import house_rules, wording
+from hazari._game.objectives import OBJECTIVES
 from hazari._runtime.files import PACKAGE_FOLDER
 from hazari._version import __version__
 
@@ -19,7 +19,11 @@ def render_report(summary: Summary) -> str:
         lstrip_blocks=True,
     )
     templates.filters["printable"] = printable
-    par = {"tricks": PAR_TRICKS, "points": PAR_POINTS}
+    par = {name: objective.par for name, objective in OBJECTIVES.items()}
     return templates.get_template("report.html").render(
-        summary=summary, wording=wording, par=par, version=__version__
+        summary=summary,
+        wording=wording,
+        par=par,
+        rules=house_rules.settings(summary),
+        version=__version__,
     )

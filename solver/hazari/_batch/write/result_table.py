@@ -9,10 +9,11 @@ from hazari._errors import printable
 from hazari._game.cards import GROUP_SLICES
 from hazari._game.options import Options
 from hazari._game.rules import RANKS, TYPE_STARTS, TYPES
-from hazari._kernels.convert import ids_of_hands, rows_of_groups
-from hazari._kernels.jit import Array
+from hazari._kernels.convert import ids_of_hands, ids_of_splits
+from hazari._kernels.data import Array
 from hazari._kernels.lookup import lookup_for
 from hazari._kernels.text.spelling import spelt
+from hazari._odds.sources import kind_of_odds
 from hazari._results import FORMAT_VERSION
 
 USERS_TEXT = ("id", "hand", "error")
@@ -36,7 +37,7 @@ _MARGINS = [(f"{name}_margin", pa.float64()) for name in ("tricks", "points", "l
 
 
 def schema_for(options: Options) -> pa.Schema:
-    fields = _FIELDS + (_MARGINS if options.samples else [])
+    fields = _FIELDS + (_MARGINS if kind_of_odds(options).has_margins else [])
     return pa.schema(fields, {"hazari_format_version": str(FORMAT_VERSION)})
 
 
@@ -52,7 +53,7 @@ def result_table(analysis: Analysis, options: Options, origin: str) -> pa.Table:
         error = pc.replace_with_mask(
             error, bad, pa.array([printable(origin + cause) for _, cause in faults])
         )
-    types = (_where(good, TYPE_OF_RANK.take(ranks)) for ranks in played.ranks.T)
+    types = (_where(good, TYPE_OF_RANK.take(ranks)) for ranks in played.splits.ranks.T)
     columns = [
         pa.array(parsed.lines),
         _id_column(parsed.ids, len(good)),
@@ -67,7 +68,7 @@ def result_table(analysis: Analysis, options: Options, origin: str) -> pa.Table:
         _where(analysis.graded, analysis.loss),
         error,
     ]
-    if options.samples:
+    if kind_of_odds(options).has_margins:
         columns += _where(good, played.tricks_margin), _where(good, played.points_margin)
         columns.append(_where(analysis.graded, played.loss_margin))
     return pa.Table.from_arrays(columns, schema=schema_for(options))
@@ -88,9 +89,7 @@ def _card_columns(analysis: Analysis, options: Options) -> list[pa.Array]:
     """The hand and its four groups."""
     good, played = analysis.good, analysis.played
     rows = slice(None) if good.all() else good
-    arranged = spelt(
-        rows_of_groups(lookup_for(options.rules), played.groups[rows], played.ranks[rows])
-    )
+    arranged = spelt(ids_of_splits(lookup_for(options.rules), played.splits.at(rows)))
     parts = [spelt(ids_of_hands(analysis.hands[rows]))]
     parts += (arranged[:, 3 * group.start : 3 * group.stop] for group in GROUP_SLICES)
     columns = [_strings(part[:, :-1]) for part in parts]

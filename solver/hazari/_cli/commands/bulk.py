@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from hazari._cli import flags
-from hazari._game import options as _options
+from hazari._game.options import MAX_DEALS, checked_options, whole_number
 
 
 @click.command(context_settings={"ignore_unknown_options": True})  # -5 is a bad N, not an option
@@ -15,8 +15,8 @@ from hazari._game import options as _options
 @flags.output("A .txt, .csv, .tsv or .jsonl file, or any with .gz.  [default: text, printed]")
 def deal(count: int, seed: int, output: str | None) -> None:
     """Write N random deals, in a form that 'batch' reads."""
-    count = _options.whole_number("N", count, 0, _options.MAX_DEALS)
-    seed = _options.checked_options(seed=seed).seed
+    count = whole_number("N", count, 0, MAX_DEALS)
+    seed = checked_options(seed=seed).seed
     from hazari._batch.write.deals import write_deals
 
     write_deals(count, seed, None if output == "-" else output)
@@ -59,15 +59,15 @@ def batch(
       hazari-solve deal 1000000 | hazari-solve batch - -o results.parquet
       hazari-solve batch club.xlsx -o graded.csv --report graded.html
     """
-    options = _options.checked_options(**settings)
+    options = checked_options(**settings)
     output = None if output == "-" else output
-    from hazari._batch.request import plan_job
+    from hazari._batch.request import checked_request
 
     form = form or ("jsonl" if as_json and not output else None)
-    job = plan_job(files, column, options, output, form, report)
-    from hazari._batch.run import run_job
+    request = checked_request(files, column, options, output, form, report)
+    from hazari._batch.run import run_batch
 
-    summary = run_job(job, scheduler, resume)
+    summary = run_batch(request, scheduler, resume)
     if as_json and output:
         flags.print_json(summary)
     else:

@@ -67,7 +67,7 @@ def play(hands: tuple[str, ...], as_json: bool, **options: Any) -> None:
       hazari-solve play KT3.T95.K5.Q8642 A642.AK8.QT98.T3 J5.JQ762.2.AKJ95 \\
         "7S 7D 7C | AD 6D 3D | QS 9S 8S | JD 4H 4D 3H"
     """
-    deal = hazari.play(hands[0].split("/") if len(hands) == 1 else hands, **options)
+    deal = hazari.play(*hands, **options)
     if as_json:
         flags.print_json(deal)
     else:

@@ -11,8 +11,22 @@ import click
 import hazari
 from hazari._cli import flags
 from hazari._errors import HazariError, printable
-from hazari._game import options as _options
-from hazari._runtime import files as _files
+from hazari._game.house_rules import keywords
+from hazari._game.options import (
+    ARENA_DEALS,
+    ARENA_SAMPLES,
+    CALIBRATION_DEALS,
+    MAX_DEALS,
+    checked_options,
+    whole_number,
+)
+from hazari._runtime.files import (
+    PACKAGE_FOLDER,
+    check_destination,
+    explaining_failure,
+    shown,
+    written_whole,
+)
 
 
 @click.command()
@@ -20,11 +34,9 @@ from hazari._runtime import files as _files
 @click.option(
     "--field", metavar="PLAYER", default="expert", show_default=True, help="The other three."
 )
-@flags.number("--deals", None, f"Deals to play.  [default: {_options.ARENA_DEALS}]")
+@flags.number("--deals", None, f"Deals to play.  [default: {ARENA_DEALS}]")
 @flags.number("--matches", None, "Play whole matches to 1,000 points instead.")
-@flags.flags(
-    flags.samples(_options.ARENA_SAMPLES), flags.top("Costliest hands to list"), flags.solver
-)
+@flags.flags(flags.samples(ARENA_SAMPLES), flags.top("Costliest hands to list"), flags.solver)
 def arena(as_json: bool, **options: Any) -> None:
     """Measure one player against three of another.
 
@@ -46,7 +58,7 @@ def arena(as_json: bool, **options: Any) -> None:
 
 
 @click.command()
-@flags.number("--deals", _options.CALIBRATION_DEALS, "Deals to play in all.")
+@flags.number("--deals", CALIBRATION_DEALS, "Deals to play in all.")
 @flags.output("Where to write it.  [default: the cache folder]")
 @flags.flags(flags.opponents, flags.seed, flags.house_rules, flags.workers, flags.as_json)
 def calibrate(deals: int, output: str | None, as_json: bool, **settings: Any) -> None:
@@ -55,21 +67,21 @@ def calibrate(deals: int, output: str | None, as_json: bool, **settings: Any) ->
     The default seed and size give the table that the solver uses. To use any other, pass its file
     as --table.
     """
-    options = _options.checked_options(**settings)
-    deals = _options.whole_number("deals", deals, 1, _options.MAX_DEALS)
+    options = checked_options(**settings)
+    deals = whole_number("deals", deals, 1, MAX_DEALS)
     from hazari._odds import calibrate, store
     from hazari._odds.table import FORMAT_VERSION
 
     game = options.rules, options.opponents, options.seed, deals
     path = Path(output) if output else store.cached_path(*game)
-    if Path(os.path.realpath(path)).is_relative_to(_files.PACKAGE_FOLDER):
-        raise HazariError(f"cannot write {_files.shown(path)}: it is inside the installed package")
-    with _files.explaining_failure(path):
+    if Path(os.path.realpath(path)).is_relative_to(PACKAGE_FOLDER):
+        raise HazariError(f"cannot write {shown(path)}: it is inside the installed package")
+    with explaining_failure(path):
         if not output:
             path.parent.mkdir(parents=True, exist_ok=True)
-        _files.check_destination(output or path)
+        check_destination(output or path)
         table = calibrate.calibrate(*game, options.workers)
-        with _files.written_whole(path) as stream:
+        with written_whole(path) as stream:
             stream.write(table.to_bytes())
     if as_json:
         about = {
@@ -78,7 +90,7 @@ def calibrate(deals: int, output: str | None, as_json: bool, **settings: Any) ->
             "seed": options.seed,
             "deals": deals,
         }
-        flags.print_json(about | vars(options.rules) | {"format_version": FORMAT_VERSION})
+        flags.print_json(about | keywords(options.rules) | {"format_version": FORMAT_VERSION})
     else:
         print(f"Calibrated on {deals:,} deals: {options.opponents} opponents, seed {options.seed}.")
         print(f"Wrote {printable(str(path))}")
@@ -92,8 +104,8 @@ def bench(hands: int, as_json: bool, **settings: Any) -> None:
 
     The checksum covers every answer, and is the same on every machine.
     """
-    options = _options.checked_options(**settings)
-    hands = _options.whole_number("hands", hands, 1, 20_000_000)
+    options = checked_options(**settings)
+    hands = whole_number("hands", hands, 1, 20_000_000)
     from hazari._cli.commands.speed import measure_speed, show_speed
 
     speed = measure_speed(hands, options)

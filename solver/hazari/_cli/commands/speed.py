@@ -4,16 +4,17 @@ import hashlib
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
 import hazari
 from hazari._cli.views.screen import Screen
+from hazari._game.house_rules import keywords
 from hazari._game.options import Options
 from hazari._game.rules import PARTITIONS
 from hazari._game.wording import counted
 from hazari._kernels.convert import ids_of_hands
+from hazari._kernels.data import Array
 from hazari._odds.dealing import numbered_deals
 from hazari._odds.store import table_for
 
@@ -36,11 +37,17 @@ class Speed:
 
 
 def measure_speed(count: int, options: Options) -> Speed:
-    a23, free_fourth = options.rules.a23, options.rules.free_fourth
-    solve = partial(
-        hazari.solve_many, objective=options.objective, workers=1, a23=a23, free_fourth=free_fourth
-    )
-    rank = partial(hazari.rank_many, a23=a23)
+    rules = keywords(options.rules)
+
+    def solve(hands: Array, workers: int = 1, exhaustive: bool = False) -> hazari.Solutions:
+        objective = options.objective.name
+        return hazari.solve_many(
+            hands, objective=objective, workers=workers, exhaustive=exhaustive, **rules
+        )
+
+    def rank(triples: Array) -> Array:
+        return hazari.rank_many(triples, **rules)
+
     hands = ids_of_hands(numbered_deals(options.seed, range(-(-count // 4))).reshape(-1)[:count])
     # Shuffled, or every triple would be three neighbours in a sorted hand.
     triples = np.random.default_rng(options.seed).permuted(hands, axis=1)[:, :12].reshape(-1, 3)

@@ -4,7 +4,8 @@ from rich.columns import Columns
 from rich.text import Text
 
 from hazari._cli.views.screen import Screen, house_rules
-from hazari._game.wording import DECIMALS, chance, counted, figure
+from hazari._game.objectives import OBJECTIVES
+from hazari._game.wording import amount, chance, counted, figure
 from hazari._results import Arrangement, Group, Review, Solution
 
 
@@ -98,8 +99,8 @@ def _method(result: Solution | Review) -> list[str]:
     return [sampled, "± is a 95% margin.", *house_rules(result)]
 
 
-def _gap(amount: float, margin: float | None, objective: str) -> str:
-    return f"{figure(amount, margin, DECIMALS[objective] + 1)} {objective}"
+def _gap(gap: float, margin: float | None, objective: str) -> str:
+    return f"{figure(gap, margin, OBJECTIVES[objective].decimals + 1)} {objective}"
 
 
 def _win(group: Group) -> str:
@@ -107,8 +108,8 @@ def _win(group: Group) -> str:
 
 
 def _tricks(arrangement: Arrangement) -> str:
-    return figure(arrangement.expected_tricks, arrangement.tricks_margin, DECIMALS["tricks"])
+    return amount(arrangement.expected_tricks, arrangement.tricks_margin, "tricks")
 
 
 def _points(arrangement: Arrangement) -> str:
-    return figure(arrangement.expected_points, arrangement.points_margin, DECIMALS["points"])
+    return amount(arrangement.expected_points, arrangement.points_margin, "points")

@@ -4,7 +4,7 @@ from rich.text import Text
 
 from hazari._cli.views.screen import Screen, house_rules
 from hazari._errors import printable
-from hazari._game.rules import PAR_POINTS, PAR_TRICKS
+from hazari._game.objectives import POINTS, TRICKS
 from hazari._game.wording import counted, figure, lost
 from hazari._results import Contest, Deal, PlayedGroup, Trick
 
@@ -84,8 +84,8 @@ def _contest_rows(contest: Contest) -> list[list[str]]:
         return [name, f"{value:.{decimals}f}", str(par), figure(value - par, margin, decimals, "+")]
 
     rows = [
-        row("Tricks a deal", contest.tricks, contest.tricks_margin, PAR_TRICKS, 4),
-        row("Points a deal", contest.points, contest.points_margin, PAR_POINTS, 2),
+        row("Tricks a deal", contest.tricks, contest.tricks_margin, TRICKS.par, 4),
+        row("Points a deal", contest.points, contest.points_margin, POINTS.par, 2),
     ]
     if contest.match_share is not None:
         margin = contest.match_margin and 100 * contest.match_margin

@@ -14,8 +14,13 @@ _LINE_EVERY = 10.0
 
 
 class StderrListener(Listener):
+    def __init__(self) -> None:
+        self._said: set[str] = set()
+
     def notice(self, text: str) -> None:
-        print(text, file=sys.stderr, flush=True)
+        if text not in self._said:
+            self._said.add(text)
+            print(text, file=sys.stderr, flush=True)
 
     @contextmanager
     def task(self, label: str, total: float | None, unit: str) -> Iterator[Advance]:

@@ -9,7 +9,7 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from hazari._game.rules import STANDARD
+from hazari._game.house_rules import in_words
 from hazari._game.wording import face, is_red
 from hazari._results import Group, PlayedGroup, Settings
 
@@ -76,7 +76,5 @@ class Screen:
 
 def house_rules(settings: Settings) -> list[str]:
     """A line that names the house rules, if there are any."""
-    rules = [] if settings.a23 == STANDARD.a23 else [f"A-2-3 {settings.a23}"]
-    if settings.free_fourth:
-        rules.append("free fourth")
+    rules = in_words(settings)
     return [f"House rules: {', '.join(rules)}."] if rules else []

@@ -5,7 +5,7 @@ from typing import TextIO
 from hazari._batch.summary import Estimate, Summary
 from hazari._cli.views.play import show_mistake
 from hazari._cli.views.screen import Screen, house_rules
-from hazari._game.wording import DECIMALS, counted, figure, lost, share
+from hazari._game.wording import amount, counted, lost, share
 
 
 def show_summary(summary: Summary, stream: TextIO) -> None:
@@ -63,4 +63,4 @@ def _show_means(screen: Screen, summary: Summary) -> None:
 
 
 def _shown(estimate: Estimate, unit: str) -> str:
-    return figure(estimate.mean, estimate.margin, DECIMALS[unit])
+    return amount(estimate.mean, estimate.margin, unit)

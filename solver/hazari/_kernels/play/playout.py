@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hazari._kernels.jit import Array, kernel
+from hazari._kernels.data import Array
+from hazari._kernels.jit import kernel
 from hazari._kernels.play.referee import trick_winner
 
 
@@ -14,6 +15,17 @@ class Opposition(NamedTuple):
     ranks: Array  # [trick, opponent in order of play, deal]
     loot: Array  # [trick, deal]: the points in the three opposing groups
     leaders: Array  # [deal]: who leads the first trick
+
+
+class Outcome(NamedTuple):
+    """What one arrangement took in each deal."""
+
+    won: Array  # [trick, deal]
+    points: Array
+
+    @property
+    def tricks(self) -> Array:
+        return np.asarray(self.won.sum(axis=0, dtype=np.int8))
 
 
 @kernel
@@ -27,13 +39,10 @@ def _play_trick(
         points[deal] += (winner == 0) * (own + loot[deal])
 
 
-def play_out(
-    opposition: Opposition, ranks: list[int], own_points: list[int]
-) -> tuple[Array, Array]:
-    """One arrangement's wins, as (4, deals) booleans, and its points in each deal."""
+def play_out(opposition: Opposition, ranks: list[int], own_points: list[int]) -> Outcome:
     leaders = opposition.leaders.copy()
     won, points = np.empty((4, len(leaders)), bool), np.zeros(len(leaders), np.int16)
     for trick in range(4):
         against = opposition.ranks[trick], opposition.loot[trick]
         _play_trick(ranks[trick], own_points[trick], *against, leaders, won[trick], points)
-    return won, points
+    return Outcome(won, points)

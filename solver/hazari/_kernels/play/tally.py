@@ -3,8 +3,9 @@
 import numpy as np
 
 from hazari._game.rules import RANKS
+from hazari._kernels.data import Array, Splits
 from hazari._kernels.evaluate import points_in
-from hazari._kernels.jit import Array, inline, kernel
+from hazari._kernels.jit import inline, kernel
 from hazari._kernels.play.referee import trick_winner
 
 # Counts are kept by [what, seat, trick, rank]. A bar is the least rank that would have won, and
@@ -38,8 +39,8 @@ def _tally(own_ranks: Array, ranks: Array, groups: Array, counts: Array) -> None
             _tally_seat(seat, own_ranks[deal, seat], ranks[deal], groups[deal], counts)
 
 
-def tally(own_ranks: Array, field_ranks: Array, field_groups: Array) -> Array:
+def tally(own_ranks: Array, field: Splits) -> Array:
     """Count deals whose every hand was arranged both ways. Inputs are by (deal, seat, trick)."""
     counts = np.zeros(SHAPE, np.int64)
-    _tally(own_ranks, field_ranks, field_groups, counts)
+    _tally(own_ranks, field.ranks, field.masks, counts)
     return counts

@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from hazari._kernels.jit import Array, Record, kernel
+from hazari._kernels.data import Array, Record, Splits
+from hazari._kernels.jit import kernel
 from hazari._kernels.play.shuffle import draw_cards, fill_pile, generator_for
-from hazari._kernels.search.partitions import group_of, in_order, is_legal, room_for, store
+from hazari._kernels.search.partitions import group_of, in_order, is_legal, store
 
 
 @kernel
 def _split_at_random(
-    lookup: Record, stream: int, pile: Array, hands: Array, groups: Array, ranks: Array
+    lookup: Record, stream: int, pile: Array, hands: Array, masks: Array, ranks: Array
 ) -> None:
     for row in range(len(hands)):
         hand = hands[row]
@@ -25,11 +26,11 @@ def _split_at_random(
             )
             if is_legal(lookup, partition):
                 break
-        store(partition, groups[row], ranks[row])
+        store(partition, masks[row], ranks[row])
 
 
-def split_at_random(lookup: Record, stream: int, hands: Array) -> tuple[Array, Array]:
-    """(n, 4) masks and ranks. The choice depends on the stream and the hand alone."""
-    groups, ranks = room_for(len(hands))
-    _split_at_random(lookup, stream, np.empty(13, np.int64), hands, groups, ranks)
-    return groups, ranks
+def split_at_random(lookup: Record, stream: int, hands: Array) -> Splits:
+    """The choice depends on the stream and the hand alone."""
+    splits = Splits.empty(len(hands))
+    _split_at_random(lookup, stream, np.empty(13, np.int64), hands, *splits)
+    return splits

@@ -1,4 +1,4 @@
-"""The pruned search for any weights, such as those for points, which can fall as rank rises.
+"""The search by real cards, for any weights: those for points can fall as rank rises.
 
 A stronger group may then be worse, so nothing is dropped as dominated and legality is checked. The
 286 triples are sorted, and each loop ends once the ceilings of what is left cannot reach the best.
@@ -8,8 +8,9 @@ import numpy as np
 
 from hazari._game.rules import RANKS
 from hazari._kernels.bits import unsigned
-from hazari._kernels.evaluate import best_rank
-from hazari._kernels.jit import Array, Record, inline, kernel, new_record
+from hazari._kernels.data import Array, Record, Splits, new_record
+from hazari._kernels.evaluate import best_fourth, best_rank
+from hazari._kernels.jit import inline, kernel
 from hazari._kernels.play.shuffle import fill_pile
 from hazari._kernels.search.exhaustive import TRIPLES
 from hazari._kernels.search.partitions import (
@@ -17,11 +18,10 @@ from hazari._kernels.search.partitions import (
     Partition,
     fourth_key,
     group_of,
+    has_higher_cards,
     in_order,
     is_legal,
-    room_for,
     store,
-    wins_tie,
 )
 
 _WORK = np.dtype(
@@ -71,7 +71,7 @@ def _keep_disjoint(work: Record, trick: int, taken: int, count: int, hand: int) 
 @inline
 def _ceiling(lookup: Record, scores: Record, trick: int, rank: int, best_left: int) -> int:
     """The most that groups of `rank` or less can add from `trick` on."""
-    total: int = scores.ceiling[3, unsigned(min(rank + lookup.fourth_allowance, best_left))]
+    total: int = scores.ceiling[3, unsigned(min(best_fourth(lookup, rank), best_left))]
     for later in range(trick, 3):
         total += scores.ceiling[later, unsigned(rank)]
     return total
@@ -90,7 +90,7 @@ def _try_thirds(
         key = two + scores.key[2, third >> RANK_SHIFT] + fourth_key(scores, partition[3])
         if key < best[0] or not is_legal(lookup, partition):
             continue
-        if key > best[0] or wins_tie(lookup, partition, best[1]):
+        if key > best[0] or has_higher_cards(lookup, partition, best[1]):
             best = key, partition
     return best
 
@@ -115,15 +115,15 @@ def _best_partition(lookup: Record, scores: Record, work: Record, hand: int) -> 
 
 
 @kernel
-def _search_bounded(
-    lookup: Record, scores: Record, work: Record, hands: Array, groups: Array, ranks: Array
+def _search_by_cards(
+    lookup: Record, scores: Record, work: Record, hands: Array, masks: Array, ranks: Array
 ) -> None:
     for row in range(len(hands)):
-        store(_best_partition(lookup, scores, work, hands[row]), groups[row], ranks[row])
+        store(_best_partition(lookup, scores, work, hands[row]), masks[row], ranks[row])
 
 
-def search_bounded(lookup: Record, scores: Record, hands: Array) -> tuple[Array, Array]:
-    """The best partition of each hand, as (n, 4) masks and ranks."""
-    groups, ranks = room_for(len(hands))
-    _search_bounded(lookup, scores, new_record(_WORK), hands, groups, ranks)
-    return groups, ranks
+def search_by_cards(lookup: Record, scores: Record, hands: Array) -> Splits:
+    """The best partition of each hand."""
+    splits = Splits.empty(len(hands))
+    _search_by_cards(lookup, scores, new_record(_WORK), hands, *splits)
+    return splits

@@ -1,4 +1,4 @@
-"""The pruned search, for weights that never fall as rank rises. docs/method.md has the proofs.
+"""The search by values, where suits can wait. It needs weights that never fall as rank rises.
 
 Three groups are taken in descending rank, and the fourth is the best triple left. Strong groups
 (runs and better) are so few that every *start* made of them is listed. Weak groups then continue
@@ -13,16 +13,16 @@ import numpy as np
 from hazari._game.cards import EVERY_SUIT
 from hazari._game.rules import LOWEST_RUN
 from hazari._kernels.bits import highest_bit, unsigned, widened
+from hazari._kernels.data import Array, Record, Splits, new_record
 from hazari._kernels.evaluate import counts_of
-from hazari._kernels.jit import Array, Record, inline, kernel, new_record
+from hazari._kernels.jit import inline, kernel
 from hazari._kernels.lookup import IN_CLUBS
 from hazari._kernels.search.keys import rank_in_key, suit_in_key
-from hazari._kernels.search.partitions import room_for
 from hazari._kernels.search.stock import Node, finish, strong_ranks, suits_making, take
 from hazari._kernels.search.weak import (
     BEST_WEAK,
     bounds_for,
-    promise,
+    most_added,
     weak_first,
     weak_second,
     weak_third,
@@ -65,7 +65,7 @@ def _begin(
     work.best[row] = -1
     for trick in range(3):
         bounds = bounds_for(lookup, trick, _node_of(start))
-        work.room[trick, row] = promise(lookup, scores, trick, bounds, BEST_WEAK)
+        work.room[trick, row] = most_added(lookup, scores, trick, bounds, BEST_WEAK)
 
 
 @inline
@@ -143,7 +143,7 @@ def _add_weak(
 
 
 @inline
-def _choose_suits(lookup: Record, hand: int, key: int, groups: Array, ranks: Array) -> None:
+def _choose_suits(lookup: Record, hand: int, key: int, masks: Array, ranks: Array) -> None:
     """Turn a key into cards: suited groups claim theirs, then the others take the highest suits."""
     rest = hand
     for trick in range(4):
@@ -152,17 +152,17 @@ def _choose_suits(lookup: Record, hand: int, key: int, groups: Array, ranks: Arr
             shift = 13 * suit_in_key(key, trick)
         else:  # The key has no room for the fourth's suit, which is the highest that is left.
             shift = highest_bit(suits_making(lookup, rest, rank))
-        groups[trick] = lookup.needs[rank, IN_CLUBS] << shift
-        rest ^= groups[trick]
+        masks[trick] = lookup.needs[rank, IN_CLUBS] << shift
+        rest ^= masks[trick]
     for trick in range(3):
         rank = rank_in_key(key, trick)
         unsuited = EVERY_SUIT * (1 - widened(lookup.suited[rank]))  # 0 makes the loop take nothing
         for place in range(3):
             options = rest & unsuited << lookup.values[rank, place]
             card = options & 1 << highest_bit(options | 1)
-            groups[trick] |= card
+            masks[trick] |= card
             rest ^= card
-    groups[3] |= rest
+    masks[3] |= rest
 
 
 @kernel
@@ -172,7 +172,7 @@ def _search(
     work: Record,
     starts: Array,
     hands: Array,
-    groups: Array,
+    masks: Array,
     ranks: Array,
 ) -> None:
     for first in range(0, len(hands), BLOCK):
@@ -189,11 +189,11 @@ def _search(
         _add_weak(lookup, scores, work, 0, starts, 0, size)
         for row in range(size):
             hand = unsigned(first + row)
-            _choose_suits(lookup, hands[hand], work.best[row], groups[hand], ranks[hand])
+            _choose_suits(lookup, hands[hand], work.best[row], masks[hand], ranks[hand])
 
 
-def search_pruned(lookup: Record, scores: Record, hands: Array) -> tuple[Array, Array]:
-    """The best partition of each hand, as (n, 4) masks and ranks."""
-    groups, ranks = room_for(len(hands))
-    _search(lookup, scores, new_record(_WORK), np.empty(_MOST_STARTS, _START), hands, groups, ranks)
-    return groups, ranks
+def search_by_values(lookup: Record, scores: Record, hands: Array) -> Splits:
+    """The best partition of each hand."""
+    splits = Splits.empty(len(hands))
+    _search(lookup, scores, new_record(_WORK), np.empty(_MOST_STARTS, _START), hands, *splits)
+    return splits

@@ -10,7 +10,8 @@ import numpy as np
 
 from hazari._game.rules import PARTITIONS
 from hazari._kernels.bits import local_int32s, lowest_bit, unsigned, widened
-from hazari._kernels.jit import Array, Record, inline, kernel, new_record
+from hazari._kernels.data import Array, Record, Splits, new_record
+from hazari._kernels.jit import inline, kernel
 from hazari._kernels.play.shuffle import fill_pile
 from hazari._kernels.search.keys import SCORE_SHIFT, WEIGHT_BITS
 from hazari._kernels.search.partitions import (
@@ -18,30 +19,32 @@ from hazari._kernels.search.partitions import (
     Partition,
     fourth_key,
     group_of,
+    has_higher_cards,
     in_order,
     is_legal,
-    room_for,
     store,
     suits_in,
-    wins_tie,
 )
 
 TRIPLES, QUADS, SPLITS = 286, 715, 280
-LANES = 32  # With more, the 84 triples beside a quad outgrow a first-level cache.
+_BESIDE = 84  # triples among the nine cards that a quad leaves: 9 choose 3
+_ALL_NINE = (1 << 9) - 1  # those nine, as a set of positions
+LANES = 32  # With more, the triples beside a quad outgrow a first-level cache.
 _WEIGHT = (1 << WEIGHT_BITS) - 1
 
 # Triples and quads are sets of positions in the hand.
 _PLAN = np.dtype(
     [
         ("subsets", np.uint16, (TRIPLES + QUADS,)),  # the triples, then the quads
-        ("beside", np.uint16, (QUADS, 84)),  # the triples among the nine cards that a quad leaves
-        ("splits", np.uint8, (SPLITS, 3)),  # three of those 84 that share no card
+        ("beside", np.uint16, (QUADS, _BESIDE)),  # by quad, the triples that share no card with it
+        ("splits", np.uint8, (SPLITS, 3)),  # three of those that share no card
     ],
     align=True,
 )
 _BLOCK = np.dtype(
     [
-        # rank << WEIGHT_BITS | weight, by trick, so that comparing ranks carries the weight along.
+        # By trick. Comparing ranks carries the weight along:  bit  25 .. 16  15 .. 0
+        #                                                             rank    weight
         ("weighed", np.int32, (TRIPLES, 3, LANES)),
         ("fourth_weight", np.int32, (QUADS, LANES)),
         ("least_third", np.int32, (QUADS, LANES)),  # the least weighed third group that is legal
@@ -58,14 +61,14 @@ def _plan() -> Record:
     every = np.arange(1 << 13)
     triples, quads = (every[np.bitwise_count(every) == size] for size in (3, 4))
     # Sorted masks keep their order when a quad's cards are taken out, so one list fits all quads.
-    among_nine = {int(triple): index for index, triple in enumerate(triples[:84])}
+    among_nine = {int(triple): index for index, triple in enumerate(triples[:_BESIDE])}
     plan = new_record(_PLAN)
     plan["subsets"] = np.concatenate([triples, quads])
-    plan["beside"] = np.nonzero(quads[:, None] & triples == 0)[1].reshape(QUADS, 84)
+    plan["beside"] = np.nonzero(quads[:, None] & triples == 0)[1].reshape(QUADS, _BESIDE)
     plan["splits"] = sorted(
-        (among_nine[511 ^ a ^ b], among_nine[b], among_nine[a])
+        (among_nine[_ALL_NINE ^ a ^ b], among_nine[b], among_nine[a])
         for a, b in combinations(among_nine, 2)
-        if not a & b and 511 ^ a ^ b > b
+        if not a & b and _ALL_NINE ^ a ^ b > b
     )
     return plan
 
@@ -94,7 +97,7 @@ def _list_legal(
     plan: Record,
     hand: int,
     block: Record,
-    groups: Array,
+    masks: Array,
     ranks: Array,
     suits: Array,
 ) -> int:
@@ -105,18 +108,18 @@ def _list_legal(
         for split in range(SPLITS):
             partition = _partition(plan, ranked, quad, split)
             if is_legal(lookup, partition):
-                store(partition, groups[count], ranks[count])
+                store(partition, masks[count], ranks[count])
                 suits[count] = suits_in(lookup, partition)
                 count += 1
     return count
 
 
-def legal_partitions(lookup: Record, hand: int) -> tuple[Array, Array, Array]:
-    """Every legal partition of a hand: (n, 4) masks, (n, 4) ranks, and `suits_in` for each."""
-    groups, ranks = room_for(PARTITIONS)
+def legal_partitions(lookup: Record, hand: int) -> tuple[Splits, Array]:
+    """Every legal partition of a hand, and `suits_in` for each."""
+    splits = Splits.empty(PARTITIONS)
     suits = np.empty(PARTITIONS, np.uint8)
-    count = _list_legal(lookup, _plan(), hand, new_record(_BLOCK), groups, ranks, suits)
-    return groups[:count], ranks[:count], suits[:count]
+    count = _list_legal(lookup, _plan(), hand, new_record(_BLOCK), *splits, suits)
+    return splits.at(slice(count)), suits[:count]
 
 
 @inline
@@ -162,9 +165,7 @@ def _score_quad(plan: Record, block: Record, quad: int) -> None:
 
 
 @inline
-def _break_ties(
-    lookup: Record, scores: Record, plan: Record, block: Record, lane: int
-) -> Partition:
+def _preferred(lookup: Record, scores: Record, plan: Record, block: Record, lane: int) -> Partition:
     """Revisit the quads that reached the top score, for the best ranks and then the best cards."""
     top_score = -1
     for quad in range(QUADS):
@@ -180,7 +181,7 @@ def _break_ties(
                 key += scores.key[trick, unsigned(partition[trick] >> RANK_SHIFT)]
             if key < best_key or not is_legal(lookup, partition):
                 continue
-            if key > best_key or wins_tie(lookup, partition, best):
+            if key > best_key or has_higher_cards(lookup, partition, best):
                 best_key, best = key, partition
     return best
 
@@ -192,7 +193,7 @@ def _search_block(
     plan: Record,
     block: Record,
     hands: Array,
-    groups: Array,
+    masks: Array,
     ranks: Array,
 ) -> None:
     for lane in range(len(hands)):
@@ -201,16 +202,16 @@ def _search_block(
     for quad in range(QUADS):
         _score_quad(plan, block, quad)
     for lane in range(len(hands)):
-        store(_break_ties(lookup, scores, plan, block, lane), groups[lane], ranks[lane])
+        store(_preferred(lookup, scores, plan, block, lane), masks[lane], ranks[lane])
 
 
-def search_exhaustively(lookup: Record, scores: Record, hands: Array) -> tuple[Array, Array, Array]:
-    """The best partition of each hand, as (n, 4) masks and ranks, and how many were legal."""
-    groups, ranks = room_for(len(hands))
+def search_exhaustively(lookup: Record, scores: Record, hands: Array) -> tuple[Splits, Array]:
+    """The best partition of each hand, and how many were legal."""
+    splits = Splits.empty(len(hands))
     legal = np.empty(len(hands), np.int32)
     block = new_record(_BLOCK)
     for start in range(0, len(hands), LANES):
         part = slice(start, start + LANES)
-        _search_block(lookup, scores, _plan(), block, hands[part], groups[part], ranks[part])
+        _search_block(lookup, scores, _plan(), block, hands[part], *splits.at(part))
         legal[part] = block["legal"][: len(hands[part])]
-    return groups, ranks, legal
+    return splits, legal

@@ -1,8 +1,10 @@
 """What a search maximises: one integer key for each arrangement.
 
-From its top bits down, a key holds the summed weights of the four groups, their four ranks, and the
-suits of those of the first three that are colours or colour runs. So comparing keys is the tie
-rule, and a key rises strictly with every rank wherever the weights do not fall.
+    bit  62 ........ 46  45 .. 36  35 .. 26  25 .. 16  15 .. 6  5 4  3 2  1 0
+         sum of weights   rank 1    rank 2    rank 3   rank 4   suits 1 to 3
+
+A suit is 0 unless its group is a colour or a colour run. So comparing keys gives the order of
+preference, and a key rises strictly with every rank wherever the weights do not fall.
 """
 
 import numpy as np
@@ -10,12 +12,15 @@ import numpy as np
 from hazari._game.cards import HONOURS
 from hazari._game.rules import RANKS
 from hazari._kernels.bits import count_bits, unsigned
-from hazari._kernels.jit import Array, Record, inline, kernel, new_record
+from hazari._kernels.data import Array, Record, Splits, new_record
+from hazari._kernels.jit import inline, kernel
 
 SCORE_SHIFT = 46  # which leaves 17 bits for the sum of four weights
-BEST_SUITS = 63
+BEST_SUITS = 0b11_11_11
 WEIGHT_BITS = 16
-RANK_SHIFTS = np.array([36, 26, 16, 6])
+_RANK_BITS, _SUIT_BITS = 10, 2
+_FIRST_RANK, _FIRST_SUIT = 36, 4  # where the first trick's fields start
+RANK_SHIFTS = _FIRST_RANK - _RANK_BITS * np.arange(4)
 
 # Rows 0 to 2 are the first three tricks. Row FOURTH + n is the last group when it holds n honours.
 FOURTH = 3
@@ -42,30 +47,30 @@ def scores_for(weights: Array) -> Record:
 
 @inline
 def suit_key(trick: int, suit: int) -> int:
-    return suit << 4 - 2 * trick
+    return suit << _FIRST_SUIT - _SUIT_BITS * trick
 
 
 @inline
 def suit_in_key(key: int, trick: int) -> int:
-    return key >> 4 - 2 * trick & 3
+    return key >> _FIRST_SUIT - _SUIT_BITS * trick & (1 << _SUIT_BITS) - 1
 
 
 @inline
 def rank_in_key(key: int, trick: int) -> int:
-    return key >> 36 - 10 * trick & 1023
+    return key >> _FIRST_RANK - _RANK_BITS * trick & (1 << _RANK_BITS) - 1
 
 
 @kernel
-def _sum_keys(scores: Record, groups: Array, ranks: Array, keys: Array) -> None:
+def _sum_keys(scores: Record, masks: Array, ranks: Array, keys: Array) -> None:
     for row in range(len(keys)):
-        key = scores.key[FOURTH + count_bits(groups[row, 3] & HONOURS), unsigned(ranks[row, 3])]
+        key = scores.key[FOURTH + count_bits(masks[row, 3] & HONOURS), unsigned(ranks[row, 3])]
         for trick in range(3):
             key += scores.key[trick, unsigned(ranks[row, trick])]
         keys[row] = key
 
 
-def keys_of(scores: Record, groups: Array, ranks: Array) -> Array:
-    """The keys, less their suits, of arrangements given as (n, 4) masks and ranks."""
-    keys = np.empty(len(groups), np.int64)
-    _sum_keys(scores, groups, ranks, keys)
+def keys_of(scores: Record, splits: Splits) -> Array:
+    """The keys of rows of splits, less their suits."""
+    keys = np.empty(len(splits.masks), np.int64)
+    _sum_keys(scores, *splits, keys)
     return keys

@@ -1,14 +1,17 @@
 """Partitions made of real cards, for the searches that keep every suit, and how two compare.
 
-A group is ``rank << RANK_SHIFT | cards``. A partition is four groups in the order of play.
-"""
+A partition is four groups in the order of play. A group is one integer, so that groups compare by
+rank and then by cards:
 
-import numpy as np
+    bit  61 .. 52  51 ......... 0
+           rank    mask of cards
+"""
 
 from hazari._game.cards import HONOURS, PACK
 from hazari._kernels.bits import count_bits, lowest_bit, unsigned, widened
-from hazari._kernels.evaluate import best_rank
-from hazari._kernels.jit import Array, Record, inline
+from hazari._kernels.data import Array, Record
+from hazari._kernels.evaluate import best_fourth, best_rank
+from hazari._kernels.jit import inline
 from hazari._kernels.search.keys import FOURTH
 
 RANK_SHIFT = 52
@@ -28,8 +31,7 @@ def in_order(a: int, b: int, c: int, fourth: int) -> Partition:
 
 @inline
 def is_legal(lookup: Record, partition: Partition) -> bool:
-    allowed: int = (partition[2] >> RANK_SHIFT) + lookup.fourth_allowance
-    return partition[3] >> RANK_SHIFT <= allowed
+    return partition[3] >> RANK_SHIFT <= best_fourth(lookup, partition[2] >> RANK_SHIFT)
 
 
 @inline
@@ -51,19 +53,14 @@ def suits_in(lookup: Record, partition: Partition) -> int:
 
 
 @inline
-def wins_tie(lookup: Record, partition: Partition, rival: Partition) -> bool:
-    """The tie rule for equal ranks: higher suits for suited groups, then higher cards in order."""
+def has_higher_cards(lookup: Record, partition: Partition, rival: Partition) -> bool:
+    """Which of two with equal keys to prefer: higher suits for suited groups, then cards."""
     suits, rival_suits = suits_in(lookup, partition), suits_in(lookup, rival)
     return suits > rival_suits or (suits == rival_suits and partition > rival)
 
 
-def room_for(count: int) -> tuple[Array, Array]:
-    """The (count, 4) masks and ranks that every search fills."""
-    return np.empty((count, 4), np.int64), np.empty((count, 4), np.int16)
-
-
 @inline
-def store(partition: Partition, groups: Array, ranks: Array) -> None:
+def store(partition: Partition, masks: Array, ranks: Array) -> None:
     for trick in range(4):
-        groups[trick] = partition[trick] & PACK
+        masks[trick] = partition[trick] & PACK
         ranks[trick] = partition[trick] >> RANK_SHIFT

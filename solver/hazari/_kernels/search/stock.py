@@ -1,4 +1,4 @@
-"""A stock: what is left of a hand while the pruned search takes groups from it.
+"""A stock: what is left of a hand while the search by values takes groups from it.
 
 Runs, troys, pairs and indis do not care about suits, so the search does not choose suits for them.
 A stock is two masks: the `counts` of the values left, and the `cards` that a colour could still
@@ -8,8 +8,9 @@ claim. One run then stands for all its suitings, which is where most of the spee
 from hazari._game.cards import EVERY_SUIT, ONE_SUIT
 from hazari._game.rules import LOWEST_COLOUR, LOWEST_COLOUR_RUN, LOWEST_RUN, LOWEST_TROY
 from hazari._kernels.bits import lowest_bit, unsigned, widened
-from hazari._kernels.evaluate import best_rank_from, suits_of
-from hazari._kernels.jit import Record, inline
+from hazari._kernels.data import Record
+from hazari._kernels.evaluate import best_fourth, best_rank_from, suits_of
+from hazari._kernels.jit import inline
 from hazari._kernels.lookup import IN_CLUBS, ONCE, TWICE
 from hazari._kernels.search.keys import suit_key
 
@@ -50,7 +51,7 @@ def take(lookup: Record, scores: Record, trick: int, node: Node, rank: int, suit
 def finish(lookup: Record, scores: Record, node: Node, third: int) -> int:
     """Add the fourth group. If too strong it is capped: the same groups in order score more."""
     counts, cards, key = node
-    fourth = min(best_rank_from(lookup, counts, cards), third + lookup.fourth_allowance)
+    fourth = min(best_rank_from(lookup, counts, cards), best_fourth(lookup, third))
     return widened(key + scores.key[3, unsigned(fourth)])
 
 

@@ -1,10 +1,11 @@
-"""The pruned search's weak groups: colours, pairs and indis, best first, while a bound allows."""
+"""Weak groups in the search by values: colours, pairs and indis, while a bound allows."""
 
 from hazari._game.cards import ONE_SUIT
 from hazari._game.rules import LOWEST_COLOUR, LOWEST_PAIR, LOWEST_RUN
 from hazari._kernels.bits import count_bits, greatest, highest_bit, unsigned, widened
-from hazari._kernels.evaluate import best_rank_from, pair_rank, suits_of
-from hazari._kernels.jit import Record, inline
+from hazari._kernels.data import Record
+from hazari._kernels.evaluate import best_fourth, best_rank_from, pair_rank, suits_of
+from hazari._kernels.jit import inline
 from hazari._kernels.lookup import NO_RANK
 from hazari._kernels.search.keys import BEST_SUITS
 from hazari._kernels.search.stock import Node, finish, suits_making, take
@@ -104,10 +105,10 @@ def bounds_for(lookup: Record, trick: int, node: Node) -> Bounds:
 
 
 @inline
-def promise(lookup: Record, scores: Record, trick: int, bounds: Bounds, limit: int) -> int:
+def most_added(lookup: Record, scores: Record, trick: int, bounds: Bounds, limit: int) -> int:
     """The most that weak groups can add from `trick` on: none beats its bound, or `limit`."""
     fourth = bounds[3] if limit >= LOWEST_COLOUR else bounds[4]
-    total = BEST_SUITS + scores.key[3, unsigned(min(limit + lookup.fourth_allowance, fourth))]
+    total = BEST_SUITS + scores.key[3, unsigned(min(best_fourth(lookup, limit), fourth))]
     for later in range(trick, 3):
         total += scores.key[later, unsigned(min(limit, bounds[later]))]
     return widened(total)
@@ -124,10 +125,10 @@ def _next_hopeful(
     """The best weak rank up to `limit`, or NO_RANK if neither it nor any lower can beat `best`."""
     counts, cards, key = node
     # The bound is tried at the limit first, which often saves finding the rank.
-    if limit < 0 or key + promise(lookup, scores, trick, bounds, limit) <= best:
+    if limit < 0 or key + most_added(lookup, scores, trick, bounds, limit) <= best:
         return NO_RANK
     rank = _rank_at_most(lookup, counts, cards, limit)
-    if rank < 0 or key + promise(lookup, scores, trick, bounds, rank) <= best:
+    if rank < 0 or key + most_added(lookup, scores, trick, bounds, rank) <= best:
         return NO_RANK
     return rank
 

@@ -8,7 +8,8 @@ import numpy as np
 
 from hazari._game.cards import SUITS, VALUES
 from hazari._kernels.bits import count_bits, unsigned
-from hazari._kernels.jit import Array, inline, kernel
+from hazari._kernels.data import Array
+from hazari._kernels.jit import inline, kernel
 
 _NEWLINE, _SPACE, _COMMA, _BAR, _SLASH, _ONE, _ZERO = b"\n ,|/10"
 

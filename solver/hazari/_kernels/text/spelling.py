@@ -3,7 +3,8 @@
 import numpy as np
 
 from hazari._game.cards import NAMES
-from hazari._kernels.jit import Array, kernel
+from hazari._kernels.data import Array
+from hazari._kernels.jit import kernel
 
 _LETTERS = np.array([[*name.encode()] for name in NAMES], np.uint8)
 _SPACE = ord(" ")

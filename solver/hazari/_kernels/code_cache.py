@@ -1,0 +1,85 @@
+"""The cache that keeps kernels' machine code, and every use of numba's internals that it needs.
+
+numba's own cache misses changes in other modules, raises on a truncated file and needs a writable
+folder. This one is keyed on every kernel source, checks a digest, and treats any fault as a miss:
+with a numba whose internals differ, the kernels are compiled in each run.
+"""
+
+import functools
+import hashlib
+import pickle
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import llvmlite
+import numba
+import numpy as np
+
+from hazari._runtime import progress
+from hazari._runtime.files import PACKAGE_FOLDER, cache_folder, try_to_cache
+from hazari._runtime.threads import hold_across_forks
+
+_DIGEST_SIZE = hashlib.sha256().digest_size
+
+with suppress(ImportError, AttributeError):
+    from numba.core.compiler_lock import global_compiler_lock
+
+    hold_across_forks(global_compiler_lock)
+
+
+def keep_machine_code(dispatcher: Any, name: str) -> None:
+    with suppress(AttributeError):
+        dispatcher._cache = _MachineCodeCache(name, dispatcher._cache)
+
+
+@functools.cache
+def _source_digest() -> str:
+    """Covers the kernels and the modules whose constants are compiled into them."""
+    sources = sorted((PACKAGE_FOLDER / "_kernels").rglob("*.py"))
+    sources += [
+        PACKAGE_FOLDER / "_game" / f"{name}.py" for name in ("cards", "objectives", "rules")
+    ]
+    return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
+
+
+class _MachineCodeCache:
+    def __init__(self, name: str, no_cache: object) -> None:
+        self._name, self._no_cache = name, no_cache
+
+    def __getattr__(self, name: str) -> Any:
+        """Whatever else numba asks of a cache, its own empty one answers."""
+        return getattr(self._no_cache, name)
+
+    def load_overload(self, signature: Any, context: Any, *_: Any) -> Any:
+        with suppress(Exception):
+            from numba.core.compiler import CompileResult
+
+            stored = self._path(signature, context).read_bytes()
+            digest, payload = stored[:_DIGEST_SIZE], stored[_DIGEST_SIZE:]
+            if hashlib.sha256(payload).digest() == digest:
+                return CompileResult._rebuild(context, *pickle.loads(payload))
+        progress.notice("Compiling what this command needs. It takes a few seconds, once.")
+        return None
+
+    def save_overload(self, signature: Any, compiled: Any, *_: Any) -> None:
+        try:
+            from numba.core import serialize
+
+            payload = serialize.dumps(compiled._reduce())
+            path = self._path(signature, compiled.target_context)
+        except Exception:
+            progress.notice(f"The compiled code cannot be kept with numba {numba.__version__}.")
+            return
+        if not try_to_cache(path, hashlib.sha256(payload).digest() + payload):
+            progress.notice(
+                "The compiled code cannot be kept: set HAZARI_CACHE_DIR to a writable folder."
+            )
+
+    def _path(self, signature: Any, context: Any) -> Path:
+        versions = (sys.version, numba.__version__, llvmlite.__version__, np.__version__)
+        settings = (numba.config.BOUNDSCHECK, numba.config.OPT, context.codegen().magic_tuple())
+        identity = repr((_source_digest(), versions, settings, str(signature)))
+        folder = Path(numba.config.CACHE_DIR or cache_folder()) / "hazari-kernels"
+        return folder / f"{self._name}-{hashlib.sha256(identity.encode()).hexdigest()[:24]}.nbc"

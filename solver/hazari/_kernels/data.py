@@ -1,0 +1,53 @@
+"""The data that passes in and out of kernels."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Record = Any  # one element of a structured array: a single pointer, with constant offsets
+
+_CACHE_LINE = 64
+
+
+class Splits(NamedTuple):
+    """Hands split into groups. Both arrays have one shape, whose last axis is the four tricks."""
+
+    masks: Array  # int64: each group's cards
+    ranks: Array  # int16
+
+    @classmethod
+    def empty(cls, count: int) -> "Splits":
+        return cls(np.empty((count, 4), np.int64), np.empty((count, 4), np.int16))
+
+    @classmethod
+    def zeros(cls, count: int) -> "Splits":
+        return cls(np.zeros((count, 4), np.int64), np.zeros((count, 4), np.int16))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Splits"]) -> "Splits":
+        """Rows of splits, or single ones, one under another."""
+        return cls(*map(np.vstack, zip(*parts, strict=True)))
+
+    @property
+    def hands(self) -> Array:
+        return np.asarray(self.masks.sum(axis=-1))
+
+    def at(self, rows: Any) -> "Splits":
+        return Splits(self.masks[rows], self.ranks[rows])
+
+    def put(self, rows: Any, splits: "Splits") -> None:
+        self.masks[rows], self.ranks[rows] = splits
+
+    def shaped(self, *shape: int) -> "Splits":
+        """With these axes before the tricks."""
+        return Splits(self.masks.reshape(*shape, 4), self.ranks.reshape(*shape, 4))
+
+
+def new_record(layout: np.dtype[Any]) -> Record:
+    """A zeroed record that starts on a cache line, so that vector loads never straddle two."""
+    memory = np.zeros(layout.itemsize + _CACHE_LINE, np.uint8)
+    start = -memory.ctypes.data % _CACHE_LINE
+    return memory[start : start + layout.itemsize].view(layout)[0]

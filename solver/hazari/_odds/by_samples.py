@@ -1,0 +1,58 @@
+"""Odds from playing each hand against sampled deals of the cards that it does not hold."""
+
+from typing import Self
+
+import numpy as np
+
+from hazari._game.options import Options
+from hazari._kernels.data import Array, Splits
+from hazari._odds.candidates import Candidates
+from hazari._odds.interface import Choices, Odds, Verdicts
+from hazari._odds.sampling import Sample
+from hazari._runtime.progress import Advance, ignore
+from hazari._runtime.threads import ordered_map
+
+
+class SampledOdds(Odds):
+    has_margins = True
+    is_pruned = False
+
+    def dealt_to(self, seat: int) -> Self:
+        return self.but(seat=seat)
+
+    def choose(self, hand: int, given: Splits | None = None, advance: Advance = ignore) -> Choices:
+        candidates = Candidates(hand, self.table, self.options)
+        sample = Sample(hand, self.table, self.options, advance)
+        chosen = candidates.real_choices(_in_sampled_order(candidates, sample), self.options.top)
+        splits = candidates.preferred(chosen)
+        splits = Splits.joined([splits, given]) if given else splits
+        return Choices(splits, sample.outlooks(splits), candidates.legal_partitions)
+
+    def judge(
+        self, hands: Array, given: Splits | None = None, seats: Array | None = None
+    ) -> tuple[Verdicts, Verdicts]:
+        def choose_row(row: int) -> Choices:
+            odds = self if seats is None else self.dealt_to(int(seats[row]))
+            return odds.but(top=1).choose(int(hands[row]), given.at(row) if given else None)
+
+        choices = list(ordered_map(choose_row, range(len(hands)), workers=1))
+        return _verdicts_at(choices, 0), _verdicts_at(choices, -1)
+
+    @staticmethod
+    def hands_per_chunk(options: Options, fastest: int) -> int:
+        return max(1, min(16, 100_000 // options.samples))
+
+
+def _in_sampled_order(candidates: Candidates, sample: Sample) -> Array:
+    """All that could be best, and the table's alternatives. Equal results keep their order."""
+    hopeful = sample.shortlist(candidates.splits)
+    played = np.union1d(hopeful, candidates.real_choices(candidates.all))
+    return played[np.argsort(-sample.totals(candidates.splits.at(played)), kind="stable")]
+
+
+def _verdicts_at(choices: list[Choices], place: int) -> Verdicts:
+    outlooks = [each.outlooks[place] for each in choices]
+    figures = np.array([(each.tricks, each.points, each.behind) for each in outlooks])
+    (tricks, points, _), margins = figures.T
+    splits = Splits.joined([each.splits.at(place) for each in choices])
+    return Verdicts(splits, tricks, points, *margins)
