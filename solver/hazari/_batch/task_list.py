@@ -42,11 +42,11 @@ class TaskList:
 
     def identity(self) -> dict[str, Any]:
         """Everything that decides the result, in plain data. The worker count does not."""
-        request, table = self._request, self._odds.table
+        request = self._request
         return {
             "options": as_stored(request.options)
             | {"columns": list(request.columns), "format": request.form},
-            "table": hashlib.sha256(table.win.tobytes() + table.loot.tobytes()).hexdigest(),
+            "table": self._odds.digest(),
             "input": [path and _digest(path) for path in self._paths],
         }
 

@@ -1,5 +1,6 @@
 """What every source of odds answers, so that nothing else needs to know which one it has."""
 
+import hashlib
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, NamedTuple, Self
@@ -63,6 +64,10 @@ class Odds(ABC):
     def but(self, **changes: Any) -> Self:
         """The same odds under other options."""
         return replace(self, options=replace(self.options, **changes))
+
+    def digest(self) -> str:
+        """Of all that these odds take from their table. A stored run holds it."""
+        return hashlib.sha256(self.table.win.tobytes() + self.table.loot.tobytes()).hexdigest()
 
     @abstractmethod
     def dealt_to(self, seat: int) -> Self:
