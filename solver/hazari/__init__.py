@@ -5,6 +5,11 @@
 727
 """
 
+# The command must be ready for Ctrl-C before the rest is imported, and the library for a fork
+# before its first call.
+from hazari._runtime import signals as _signals  # noqa: F401  # isort: skip
+from hazari._runtime import forks as _forks  # noqa: F401  # isort: skip
+
 from hazari._api import arena, batch, play, rank, rank_many, review, solve, solve_many
 from hazari._errors import HazariError
 from hazari._results import (

@@ -14,8 +14,6 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import IO, Any
 
-import filelock
-
 from hazari._batch.stored_options import changed_options
 from hazari._batch.totals import Totals
 from hazari._errors import HazariError
@@ -112,6 +110,8 @@ def changed(what: str, detail: str = "") -> HazariError:
 @contextmanager
 def draft_of(output: Path) -> Iterator[Draft]:
     """Held by one run at a time, and cleared away unless there is something to resume."""
+    import filelock
+
     folder = Path(os.path.realpath(output) + ".partial")
     if folder.exists() and not folder.is_dir():
         raise HazariError(f"cannot write {shown(output)}: {shown(folder)} is in the way")

@@ -1,6 +1,5 @@
 """What a batch was asked to do, checked before any work starts."""
 
-import os
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +7,8 @@ from pathlib import Path
 
 from hazari._errors import HazariError, quoted
 from hazari._game.options import Options, one_of
-from hazari._runtime.files import check_destination, explaining_failure, is_stream, same_file, shown
+from hazari._runtime.files import check_destination, explaining_failure, same_file, shown
+from hazari._runtime.streams import is_standard_output, is_stream
 
 _EXTENSIONS = {
     "": "csv",
@@ -52,7 +52,11 @@ def checked_request(
     for name in (output, report):
         if name is not None:
             check_destination(name, inputs)
-    if request.output and request.report and same_file(request.output, request.report):
+    if request.report and (
+        same_file(request.output, request.report)
+        if request.output
+        else is_standard_output(request.report)
+    ):
         raise HazariError("the output and the report must be different files")
     if (
         request.report
@@ -64,10 +68,9 @@ def checked_request(
 
 
 def check_standard_output(request: Request) -> None:
-    if request.form == "parquet" and sys.stdout.isatty():
-        raise HazariError("Parquet is not for a terminal: give -o FILE")
     for name in request.files:
-        if os.path.isfile(name) and same_file(Path(name), Path("/dev/stdout")):  # noqa: PTH113
+        path = Path("/dev/stdin" if name == "-" else name)
+        if path.is_file() and is_standard_output(path):
             raise HazariError(f"cannot write {shown(name)}: it is also an input")
 
 
@@ -76,6 +79,8 @@ def _check_inputs(files: Sequence[str]) -> None:
         raise HazariError("there are no files to read")
     if files.count("-") > 1:
         raise HazariError("standard input can be read only once")
+    if "-" in files and sys.stdin is None:
+        raise HazariError("cannot read standard input: it is closed")
     for name in files:
         path = Path(name)
         with explaining_failure(name, "read"):

@@ -3,8 +3,8 @@
 import os
 import sys
 from collections import deque
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Generator, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -25,10 +25,13 @@ from hazari._batch.write.result_table import schema_for
 from hazari._errors import HazariError
 from hazari._game.options import Options
 from hazari._runtime import progress
-from hazari._runtime.files import explaining_failure, is_stream, put_in_place, written_whole
+from hazari._runtime.files import explaining_failure, put_in_place, written_whole
+from hazari._runtime.streams import is_closed_pipe, is_stream
 from hazari._runtime.threads import ordered_map
 
 Tasks = Iterator[tuple[Task, Bookmark]]
+
+_MOST_THREADS = 32  # Without samples: one reader cannot feed more, and each holds megabytes.
 
 
 def batch_table(
@@ -62,10 +65,14 @@ def run_batch(request: Request, scheduler: str | None, resume: bool) -> Summary:
 def _runner(request: Request, scheduler: str | None) -> AbstractContextManager[Runner]:
     if scheduler is not None:
         return cluster_runner(scheduler)
-    return nullcontext(partial(ordered_map, run_task, workers=request.options.workers))
+    options = request.options
+    workers = options.workers if options.samples else min(options.workers, _MOST_THREADS)
+    return nullcontext(partial(ordered_map, run_task, workers=workers))
 
 
-def _results(tasks: Tasks, runner: Runner, totals: Totals, top: int) -> Iterator[tuple[bytes, int]]:
+def _results(
+    tasks: Tasks, runner: Runner, totals: Totals, top: int
+) -> Generator[tuple[bytes, int], None, None]:
     """Each chunk's bytes and the input's checksum so far, with `totals` kept up to date."""
     bookmarks: deque[Bookmark] = deque()
 
@@ -85,21 +92,21 @@ def _results(tasks: Tasks, runner: Runner, totals: Totals, top: int) -> Iterator
 
 
 def _run_to_stream(request: Request, runner: Runner, stream: IO[bytes]) -> Summary:
-    task_list, totals, schema = (
-        TaskList(request, stream.isatty()),
-        Totals(),
-        schema_for(request.options),
-    )
-    chunks = (
-        encoded for encoded, _ in _results(task_list.tasks(), runner, totals, request.options.top)
-    )
-    if request.form == "parquet":
-        encode.write_parquet(chunks, schema, stream)
-    else:
-        # The header waits for the first rows, so that unusable input prints nothing.
-        stream.write(encode.preamble(request.form, schema, in_file=False) + next(chunks))
-        stream.writelines(chunks)
-    stream.flush()
+    if request.form == "parquet" and stream.isatty():
+        raise HazariError("Parquet is not for a terminal: give -o FILE")
+    task_list, totals = TaskList(request, stream.isatty()), Totals()
+    results = _results(task_list.tasks(), runner, totals, request.options.top)
+    try:
+        chunks = (encoded for encoded, _ in results)
+        encode.write_stream(chunks, request.form, schema_for(request.options), stream)
+    except OSError as error:
+        if request.report and is_closed_pipe(error):
+            progress.notice("The rows' reader has gone. Carrying on for the report.")
+            deque(results, maxlen=0)
+            _conclude(request, task_list, totals)
+        raise
+    finally:
+        results.close()
     return _conclude(request, task_list, totals)
 
 
@@ -164,6 +171,20 @@ def _conclude(request: Request, task_list: TaskList, totals: Totals) -> Summary:
     if request.report:
         from hazari._batch.write.report import render_report
 
-        with explaining_failure(request.report), written_whole(request.report) as stream:
+        with (
+            _even_if_unread(),
+            explaining_failure(request.report),
+            written_whole(request.report) as stream,
+        ):
             stream.write(render_report(summary).encode(errors="backslashreplace"))
     return summary
+
+
+@contextmanager
+def _even_if_unread() -> Iterator[None]:
+    """A report sent to a pipe that its reader closed must not cost the rows."""
+    try:
+        yield
+    except OSError as error:
+        if not is_closed_pipe(error):
+            raise

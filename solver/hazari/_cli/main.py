@@ -1,17 +1,22 @@
 """The entry point: which command runs, and how every kind of ending is reported."""
 
+import errno
 import gc
-import io
 import os
+import signal
 import sys
 from typing import Any
 
 import click
 
+from hazari._cli import standard_streams
 from hazari._cli.commands import bulk, hands, measure
+from hazari._cli.suggest import command_meant
 from hazari._cli.views.progress import StderrListener
-from hazari._errors import HazariError, printable, reason_of
-from hazari._runtime import progress
+from hazari._errors import HazariError, printable, quoted, reason_of
+from hazari._runtime import progress, signals
+from hazari._runtime.memory import is_out_of_memory
+from hazari._runtime.streams import is_closed_pipe
 from hazari._version import __version__
 
 _HELP = """Find the best arrangement of a Hazari hand.
@@ -44,15 +49,12 @@ class _Commands(click.Group):
         for name in self.commands:
             if name in args:
                 raise click.UsageError(f"the command '{name}' must come first")
-        if args[0] == "help":
+        if args[0].lower() == "help":
             raise click.UsageError("for help, run: hazari-solve --help")
         if os.path.isfile(args[0]) and args[0].count(".") != 3:  # noqa: PTH113
             raise click.UsageError(f"to read hands from a file, run: hazari-solve batch {args[0]}")
-        if args[0].isalpha() and len(args[0]) < 12:
-            import difflib
-
-            for name in difflib.get_close_matches(args[0].lower(), self.commands, n=1):
-                raise click.UsageError(f"unknown command '{args[0]}': did you mean '{name}'?")
+        if meant := command_meant(args, self.commands):
+            raise click.UsageError(f"unknown command {quoted(args[0])}: did you mean '{meant}'?")
 
 
 @click.group(
@@ -72,46 +74,50 @@ def _cli() -> None:
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    standard_streams.prepare()
     # Importing numba makes many objects and little garbage. Collecting less often, and not at all
     # on the way out, shortens a one-hand run.
     gc.set_threshold(100_000)
-    with progress.heard_by(StderrListener()):
-        code = _run(sys.argv[1:])
+    try:
+        signals.unwind_at_signals()
+        with progress.heard_by(StderrListener()):
+            code = _run(sys.argv[1:])
+        signals.leave_at_signals()
+    except KeyboardInterrupt:
+        signals.leave_if_signalled()
+        signals.leave(signal.SIGINT)
+    signals.leave_if_signalled()
     gc.freeze()
     sys.exit(code)
 
 
 def _run(args: list[str]) -> Any:
+    code = 0
     try:
         with _cli.make_context("hazari-solve", args) as context:
-            code = _cli.invoke(context)
+            code = _cli.invoke(context) or 0
         sys.stdout.flush()
     except click.exceptions.Exit as done:
         return done.exit_code
-    except click.ClickException as error:
-        return _fail(error.format_message()[:300])
-    except HazariError as error:
-        return _fail(str(error))
-    except KeyboardInterrupt:
-        print("hazari-solve: interrupted", file=sys.stderr, flush=True)
-        os._exit(130)  # without waiting for worker threads
-    except BrokenPipeError:
-        _discard_stdout()
-        return 0
-    except OSError as error:
-        _discard_stdout()
-        return _fail(f"cannot write the output: {reason_of(error)}")
-    return code or 0
+    except Exception as error:
+        signals.leave_if_signalled()  # An interrupted import may raise anything.
+        if (cause := _cause_of(error)) is not None:
+            print(f"hazari-solve: {printable(cause)}", file=sys.stderr)
+            return 2
+    return code
 
 
-def _fail(message: str) -> int:
-    print(f"hazari-solve: {printable(message)}", file=sys.stderr)
-    return 2
-
-
-def _discard_stdout() -> None:
-    """Or Python would try to flush it again as it exits, and complain."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+def _cause_of(error: Exception) -> str | None:
+    """What to tell the user, or None if a pipe's reader has simply had enough."""
+    if is_out_of_memory(error):
+        return "out of memory: free some, raise the limit or use fewer --workers"
+    if isinstance(error, click.ClickException):
+        return error.format_message()[:300]
+    if isinstance(error, HazariError):
+        return str(error)
+    if not isinstance(error, OSError):
+        raise error
+    standard_streams.discard_stdout()
+    if error.errno == errno.EBADF:
+        return "cannot write the output: standard output is closed"
+    return None if is_closed_pipe(error) else f"cannot write the output: {reason_of(error)}"

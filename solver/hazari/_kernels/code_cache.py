@@ -19,7 +19,7 @@ import numpy as np
 
 from hazari._runtime import progress
 from hazari._runtime.files import PACKAGE_FOLDER, cache_folder, try_to_cache
-from hazari._runtime.threads import hold_across_forks
+from hazari._runtime.forks import hold_across_forks
 
 _DIGEST_SIZE = hashlib.sha256().digest_size
 
@@ -27,6 +27,9 @@ with suppress(ImportError, AttributeError):
     from numba.core.compiler_lock import global_compiler_lock
 
     hold_across_forks(global_compiler_lock)
+    from llvmlite.binding import ffi
+
+    hold_across_forks(ffi.lib._lock)  # also taken by whichever thread collects LLVM's objects
 
 
 def keep_machine_code(dispatcher: Any, name: str) -> None:

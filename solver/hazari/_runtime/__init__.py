@@ -1,1 +1,1 @@
-"""What any long job needs from the machine: files, threads and a way to report progress."""
+"""What any long job needs from the machine: files, threads, signals and progress."""

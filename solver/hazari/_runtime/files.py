@@ -2,14 +2,19 @@
 
 import os
 import shutil
+import sys
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from hazari._errors import HazariError, quoted, reason_of
+from hazari._runtime.signals import temporary_files
+from hazari._runtime.streams import is_closed_pipe, is_stream, open_stream, own_descriptor
 
 PACKAGE_FOLDER = Path(__file__).resolve().parents[1]
+_RETRY_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8)  # seconds
 
 
 def cache_folder() -> Path:
@@ -22,11 +27,6 @@ def cache_folder() -> Path:
 
 def shown(path: str | os.PathLike[str]) -> str:
     return quoted(os.fspath(path), limit=200)
-
-
-def is_stream(path: Path) -> bool:
-    """Is it a device or a pipe, which can be written to but must not be replaced?"""
-    return path.exists() and not path.is_file() and not path.is_dir()
 
 
 def same_file(one: Path, other: Path) -> bool:
@@ -45,14 +45,25 @@ def check_destination(name: str | Path, inputs: Iterable[Path] = ()) -> None:
         folder = Path(os.path.realpath(path)).parent
         if path.is_dir():
             raise HazariError(f"cannot write {shown(path)}: it is a folder")
+        if path.is_file() and any(same_file(path, source) for source in inputs):
+            raise HazariError(f"cannot write {shown(path)}: it is also an input")
         if is_stream(path):
+            _check_descriptor(path)
             return
         if not folder.is_dir():
             raise HazariError(f"cannot write {shown(path)}: its folder does not exist")
         if not os.access(folder, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):
             raise HazariError(f"cannot write {shown(path)}: permission denied")
-        if any(same_file(path, source) for source in inputs):
-            raise HazariError(f"cannot write {shown(path)}: it is also an input")
+
+
+def _check_descriptor(path: Path) -> None:
+    if (descriptor := own_descriptor(path)) is not None:
+        import fcntl
+
+        with suppress(OSError):
+            if fcntl.fcntl(descriptor, fcntl.F_GETFL) & os.O_ACCMODE != os.O_RDONLY:
+                return
+        raise HazariError(f"cannot write {shown(path)}: it is not open for writing")
 
 
 @contextmanager
@@ -60,9 +71,9 @@ def explaining_failure(path: str | Path, verb: str = "write") -> Iterator[None]:
     """Turn a full disk and its like into one clear line."""
     try:
         yield
-    except BrokenPipeError:
-        raise
     except OSError as error:
+        if is_closed_pipe(error) and is_stream(Path(path)):
+            raise
         raise HazariError(f"cannot {verb} {shown(path)}: {reason_of(error)}") from error
 
 
@@ -70,6 +81,12 @@ def put_in_place(finished: Path, path: Path) -> None:
     """Rename a finished file over `path`, keeping the permissions of what it replaces."""
     with suppress(OSError):
         shutil.copymode(path, finished)
+    # Windows refuses for as long as a virus scanner or an indexer has either file open.
+    for pause in _RETRY_PAUSES if sys.platform == "win32" else ():
+        with suppress(PermissionError):
+            finished.replace(path)
+            return
+        time.sleep(pause)
     finished.replace(path)
 
 
@@ -80,11 +97,12 @@ def written_whole(path: Path, durable: bool = True) -> Iterator[BinaryIO]:
     `durable` waits for the disk. A file that is checked when it is read can do without.
     """
     if is_stream(path):
-        with path.open("wb") as stream:
+        with open_stream(path) as stream:
             yield stream
         return
     path = Path(os.path.realpath(path))
     draft = path.with_name(f".hazari-{os.urandom(6).hex()}.tmp")
+    temporary_files.add(draft)
     try:
         with draft.open("xb") as stream:
             yield stream
@@ -94,6 +112,7 @@ def written_whole(path: Path, durable: bool = True) -> Iterator[BinaryIO]:
         put_in_place(draft, path)
     finally:
         draft.unlink(missing_ok=True)
+        temporary_files.discard(draft)
 
 
 def try_to_cache(path: Path, content: bytes) -> bool:

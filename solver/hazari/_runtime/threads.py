@@ -3,14 +3,15 @@
 Kernels are serial and release the GIL. Pools live for one call, so a fork inherits none.
 """
 
-import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import copy_context
 from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import TypeVar
+
+from hazari._runtime.cores import usable_cores as usable_cores
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -22,12 +23,6 @@ class _AbandonedError(Exception):
     """Ends a worker whose result nobody waits for any more."""
 
 
-def usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
-
-
 def spans(total: int, size: int) -> Iterator[range]:
     """Consecutive ranges of at most `size` that cover ``range(total)``."""
     return (range(start, min(start + size, total)) for start in range(0, total, size))
@@ -36,7 +31,8 @@ def spans(total: int, size: int) -> Iterator[range]:
 def ordered_map(
     function: Callable[[Item], Result], items: Iterable[Item], workers: int
 ) -> Iterator[Result]:
-    """Like `map`, on up to `workers` threads."""
+    """Like `map`, on up to `workers` threads. More than the cores would only take memory."""
+    workers = min(workers, usable_cores()) if workers > 1 else 1
     remaining = iter(items)
     first = list(islice(remaining, 2 if workers > 1 else 0))
     if len(first) == 2:
@@ -69,11 +65,3 @@ def _on_pool(
     finally:
         abandoned.set()
         pool.shutdown(wait=False, cancel_futures=True)
-
-
-def hold_across_forks(lock: Any) -> None:
-    """Make a fork wait for a lock, so that no child starts with it held by a vanished thread."""
-    if hasattr(os, "register_at_fork"):
-        os.register_at_fork(
-            before=lock.acquire, after_in_parent=lock.release, after_in_child=lock.release
-        )

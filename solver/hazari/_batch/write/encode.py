@@ -73,6 +73,16 @@ def stored_chunks(stream: IO[bytes]) -> Iterator[bytes]:
         yield length + stream.read(int.from_bytes(length, "little"))
 
 
+def write_stream(chunks: Iterator[bytes], form: str, schema: pa.Schema, stream: IO[bytes]) -> None:
+    if form == "parquet":
+        write_parquet(chunks, schema, stream)
+    else:
+        # The header waits for the first rows, so that unusable input prints nothing.
+        stream.write(preamble(form, schema, in_file=False) + next(chunks))
+        stream.writelines(chunks)
+    stream.flush()
+
+
 def write_parquet(chunks: Iterable[bytes], schema: pa.Schema, stream: IO[bytes]) -> None:
     from pyarrow import parquet
 

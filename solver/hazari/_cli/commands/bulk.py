@@ -1,11 +1,14 @@
 """The commands for many deals."""
 
+import glob
+import os
 import sys
+from contextlib import redirect_stdout
 from typing import Any
 
 import click
 
-from hazari._cli import flags
+from hazari._cli import flags, standard_streams
 from hazari._game.options import MAX_DEALS, checked_options, whole_number
 
 
@@ -64,14 +67,27 @@ def batch(
     from hazari._batch.request import checked_request
 
     form = form or ("jsonl" if as_json and not output else None)
-    request = checked_request(files, column, options, output, form, report)
+    request = checked_request(_expanded(files), column, options, output, form, report)
     from hazari._batch.run import run_batch
 
+    place = standard_streams.place_for_summary(request.output, request.report)
+    place = place if output else sys.stderr
     summary = run_batch(request, scheduler, resume)
-    if as_json and output:
-        flags.print_json(summary)
-    else:
-        from hazari._cli.views.summary import show_summary
+    with standard_streams.if_anyone_reads(), redirect_stdout(place):
+        if as_json and output:
+            flags.print_json(summary)
+        else:
+            from hazari._cli.views.summary import show_summary
 
-        show_summary(summary, sys.stdout if output else sys.stderr)
+            show_summary(summary, place)
     return 1 if summary.bad else 0
+
+
+def _expanded(files: tuple[str, ...]) -> list[str]:
+    """Windows' shells leave * and ? to the program. Brackets are ordinary in names there."""
+    if sys.platform != "win32":
+        return list(files)
+    names = []
+    for name in map(os.path.expanduser, files):
+        names += sorted(glob.glob(name.replace("[", "[[]"))) or [name]  # noqa: PTH207
+    return names

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 import hazari
-from hazari._cli import flags
+from hazari._cli import flags, standard_streams
 from hazari._errors import HazariError, printable
 from hazari._game.house_rules import keywords
 from hazari._game.options import (
@@ -76,6 +76,7 @@ def calibrate(deals: int, output: str | None, as_json: bool, **settings: Any) ->
     path = Path(output) if output else store.cached_path(*game)
     if Path(os.path.realpath(path)).is_relative_to(PACKAGE_FOLDER):
         raise HazariError(f"cannot write {shown(path)}: it is inside the installed package")
+    place = standard_streams.place_for_summary(path)
     with explaining_failure(path):
         if not output:
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -83,17 +84,15 @@ def calibrate(deals: int, output: str | None, as_json: bool, **settings: Any) ->
         table = calibrate.calibrate(*game, options.workers)
         with written_whole(path) as stream:
             stream.write(table.to_bytes())
-    if as_json:
-        about = {
-            "path": str(path),
-            "opponents": options.opponents,
-            "seed": options.seed,
-            "deals": deals,
-        }
-        flags.print_json(about | keywords(options.rules) | {"format_version": FORMAT_VERSION})
-    else:
-        print(f"Calibrated on {deals:,} deals: {options.opponents} opponents, seed {options.seed}.")
-        print(f"Wrote {printable(str(path))}")
+    about = {"path": str(path), "opponents": options.opponents, "seed": options.seed}
+    about |= {"deals": deals} | keywords(options.rules) | {"format_version": FORMAT_VERSION}
+    with standard_streams.if_anyone_reads(), redirect_stdout(place):
+        if as_json:
+            flags.print_json(about)
+        else:
+            opponents = f"{options.opponents} opponents"
+            print(f"Calibrated on {deals:,} deals: {opponents}, seed {options.seed}.")
+            print(f"Wrote {printable(str(path))}")
 
 
 @click.command()

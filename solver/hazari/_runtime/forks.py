@@ -1,0 +1,71 @@
+"""Forking while another thread is at work in this package.
+
+A child has only the thread that forked, so a lock that any other held stays held for ever. A fork
+therefore waits until no call of ours is importing or compiling, however deep in numba or pyarrow.
+"""
+
+import _imp
+import concurrent.futures.thread  # noqa: F401  (see the end)
+import gc
+import os
+import sys
+import threading
+import time
+import traceback
+from contextlib import ExitStack
+from types import FrameType
+from typing import Any
+
+_PATIENCE = 60.0  # seconds: the import may be waiting for the very thread that forks
+# pyarrow reads the version of pandas under a lock of its own, just after importing it.
+_LOCKING_MODULES = ("importlib._bootstrap", "_frozen_importlib", "pyarrow.vendored")
+
+_locks: list[Any] = []
+_forking = threading.local()
+
+
+def hold_across_forks(lock: Any) -> None:
+    """Make a fork wait for a reentrant lock. Locks are taken in the order they were given."""
+    _locks.append(lock)
+
+
+def _before_fork() -> None:
+    deadline = time.monotonic() + _PATIENCE
+    while True:
+        with ExitStack() as held:
+            locks = _locks.copy()
+            for lock in locks:
+                held.enter_context(lock)
+            _imp.acquire_lock()  # No new import can start now.
+            held.callback(_imp.release_lock)
+            is_safe = locks == _locks and not any(map(_is_our_import, _other_threads()))
+            if is_safe or time.monotonic() > deadline:
+                _forking.held = held.pop_all()
+                return
+        time.sleep(0.005)
+
+
+def _other_threads() -> list[FrameType]:
+    with ExitStack() as cleanup:
+        if gc.isenabled():  # Early releases of Python 3.11 can hang if they collect in here.
+            gc.disable()
+            cleanup.callback(gc.enable)
+        frames = sys._current_frames()
+    del frames[threading.get_ident()]
+    return list(frames.values())
+
+
+def _is_our_import(innermost: FrameType) -> bool:
+    stack = [str(frame.f_globals.get("__name__")) for frame, _ in traceback.walk_stack(innermost)]
+    is_ours = any(name.startswith("hazari.") for name in stack)
+    return is_ours and any(name.startswith(_LOCKING_MODULES) for name in stack)
+
+
+def _release() -> None:
+    vars(_forking).pop("held", ExitStack()).close()
+
+
+# The latest hook runs first. Those of `logging` and of thread pools take locks that an import may
+# need, so both are imported above, and this one waits before they take them.
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_before_fork, after_in_parent=_release, after_in_child=_release)
