@@ -1,13 +1,19 @@
 """A deal's text means the same to the library, the command and a batch."""
 
 import json
+import random
 
 import pytest
 
 import hazari
-from support import run
+from hazari._game.deals import read_deal
+from hazari._game.parse import read_hand
+from spellings import WAYS
+from support import ids, run
 
 BRIDGE = ["KT3.T95.K5.Q8642", "A642.AK8.QT98.T3", "J5.JQ762.2.AKJ95", "Q987.43.AJ7643.7"]
+BY_SUITS = ["S: {} H: {} D: {} C: {}".format(*hand.split(".")) for hand in BRIDGE]
+COMPASS = ["North", "East", "South", "West"]
 TEXTS = [
     " / ".join(BRIDGE),
     " / ".join(BRIDGE).replace(".", ". "),
@@ -15,6 +21,12 @@ TEXTS = [
     "w: " + " ".join([BRIDGE[3], *BRIDGE[:3]]),
     "; ".join(BRIDGE),
     " ".join(BRIDGE),
+    "S:" + " ".join([*BRIDGE[2:], *BRIDGE[:2]]),
+    " / ".join(BRIDGE).replace(".", " "),
+    " / ".join(BY_SUITS),
+    " ".join(f"{seat} {hand}" for seat, hand in zip("nesw", BRIDGE, strict=True)),
+    " / ".join(f"{'NESW'[seat]}: {BRIDGE[seat]}" for seat in (2, 0, 3, 1)),
+    ", ".join(f"{seat}: {hand}" for seat, hand in zip(COMPASS, BY_SUITS, strict=True)),
 ]
 
 
@@ -26,6 +38,35 @@ def test_one_text_is_the_same_deal_to_play_and_to_batch(text, tmp_path):
     (tmp_path / "deal.txt").write_text(text)
     points = hazari.batch(tmp_path / "deal.txt")["points"].to_pylist()
     assert points == [seat.points for seat in expected.seats]
+
+
+@pytest.mark.parametrize(
+    "hand", [BY_SUITS[0], "S: A K Q J 10 9 8 7 6 5 4 3 2", "S:AKQJT98 H:AK D:AK C:AK"]
+)
+def test_spades_are_not_taken_for_south(hand, tmp_path):
+    (tmp_path / "hand.txt").write_text(hand)
+    (row,) = hazari.batch(tmp_path / "hand.txt").to_pylist()
+    assert (row["seat"], ids(row["hand"])) == (None, sorted(read_hand(hand), reverse=True))
+    with pytest.raises(hazari.HazariError, match="4 hands, not 1"):
+        hazari.play(hand)
+
+
+def test_south_is_not_taken_for_spades():
+    assert read_deal(BY_SUITS) == read_deal(BRIDGE)
+    for text in ("S:" + " ".join(BRIDGE), "S:" + BRIDGE[0], "S: AKQ.JT9.876.5432"):
+        with pytest.raises(hazari.HazariError):
+            hazari.solve(text, samples=0)
+
+
+@pytest.mark.parametrize("write", WAYS, ids=lambda way: way.__name__)
+def test_every_way_of_writing_a_random_deal_reads_back_as_that_deal(write):
+    rng = random.Random(write.__name__)
+    for _ in range(40):
+        pack = rng.sample(range(52), 52)
+        hands = [sorted(pack[seat::4]) for seat in range(4)]
+        typed = [write(hand, rng) for hand in hands]
+        for given in (typed, [" / ".join(typed)], ["\n".join(typed)]):
+            assert [sorted(hand) for (hand,) in read_deal(given)] == hands, given
 
 
 def test_the_command_reads_it_too():

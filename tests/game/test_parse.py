@@ -4,8 +4,11 @@ import numpy as np
 import pytest
 
 import hazari
+from hazari._game.card_text import count_cards
+from hazari._game.deals import hands_in
 from hazari._game.parse import read_hand, read_holding
-from support import ARRANGED, ids
+from spellings import WAYS, card_by_card, in_words
+from support import ARRANGED, ids, lopsided_hands, random_hands
 
 PLAIN = "AS KS TS AH TH 9H AD 9D 4D 9C 5C 3C 2C"
 NAMES = PLAIN.split()
@@ -32,6 +35,9 @@ def translated(old, new):
         f"“{PLAIN}”",
         "AKT.AT9.A94.9532",
         "ak10. a109. a94. 9532",
+        "AKT AT9 A94 9532",
+        "SAKT.HAT9.DA94.C9532",
+        [{"rank": name[0], "suit": name[1]} for name in NAMES],
         NAMES,
         set(NAMES),
         ids(PLAIN),
@@ -53,7 +59,18 @@ def test_bridge_voids(voids):
     [
         (PLAIN.replace("2C", "10s"), "duplicate card TS"),
         (PLAIN.replace("2C", "1C"), "unknown card '1C'"),
-        (PLAIN.replace("2C", "2 C"), "unknown card '2'"),
+        (PLAIN.replace("2C", "2"), "unknown card '2'"),
+        (PLAIN.replace("KS", "K"), "unknown card 'K'"),
+        ("AS K QH | 7H 6H 5C | 4D 3S 2C | KS QS 9C 9D", "unknown card 'K'"),
+        ("♠ A K Q J 10 ♥ A K Q J ♦ A K Q J ♣", "two readings"),
+        ("♠ A K Q J 10 ♥ A K Q J ♠ 5 4 3 2", "unknown card '♠'"),
+        ("spades A K Q J 10, harts A K Q J, clubs 5 4 3 2", "unknown card 'harts'"),
+        ("♠ A K Q J 10 ♥ A K Q J ♦ A K Q", "13 cards, not 12"),
+        ("AKT AT9 A94 953", "13 cards, not 12"),
+        ("AKT,AT9,A94,9532", "unknown card 'AKT'"),
+        ("A? K? Q? A? A? 9? 9? 7? 6? 5? 4? 3? 2?", "lost on saving"),
+        (translated("SHDC", "♠♥♦♣").encode().decode("cp1252"), "lost on saving"),
+        ([{"rank": 14, "suit": "S"}, *NAMES[1:]], "unknown card '14'"),
         (PLAIN.replace("2C", "2ſ"), "unknown card '2ſ'"),
         (PLAIN.replace(" ", "").replace("9D", "9X"), "unknown card '9X' in"),
         ("AKX.AT9.A94.9532", "'AKX'"),
@@ -77,6 +94,37 @@ def test_a_mistake_names_its_cause(hand, cause):
     with pytest.raises(hazari.HazariError) as raised:
         read_hand(hand)
     assert cause in str(raised.value)
+    if isinstance(hand, str):
+        assert len(read_hand(str(raised.value).split("; write it like ")[1])) == 13
+
+
+@pytest.mark.parametrize("write", WAYS, ids=lambda way: way.__name__)
+def test_every_way_of_writing_a_random_hand_reads_back_as_that_hand(write):
+    rng = random.Random(write.__name__)
+    for hand in [*random_hands(150).tolist(), *lopsided_hands(100).tolist(), range(3, 52, 4)]:
+        text = write(hand, rng) + rng.choice(["", "", ".", " ।"])
+        assert hands_in(text) == [text]
+        assert (sorted(read_hand(text)), count_cards(text)) == (sorted(hand), 13), text
+
+
+@pytest.mark.parametrize("write", [card_by_card, in_words])
+def test_a_card_without_its_suit_never_borrows_one(write):
+    rng = random.Random(0)
+    for hand in random_hands(200).tolist():
+        at = rng.randrange(13)
+        parts = write(hand[:at], rng), rng.choice("AK95"), write(hand[at + 1 :], rng)
+        with pytest.raises(hazari.HazariError):
+            read_hand(" ".join(parts))
+
+
+def test_groups_may_be_spelt_loosely_too():
+    typed = "♠ A ♥ A ♦ A | 7 6 of hearts, 5 of clubs | 4-D 3-S 2-C | S: K Q C: 9 D: 9."
+    assert read_holding(typed) == read_holding(ARRANGED)
+
+
+@pytest.mark.parametrize("text", ["data", "D234", "chat", "2025-12-25", "23456789234", "a club"])
+def test_ids_and_words_are_not_counted_as_groups(text):
+    assert count_cards(text) < 3
 
 
 def test_groups_come_as_text_or_as_sequences():

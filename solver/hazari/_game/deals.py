@@ -2,29 +2,25 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from itertools import combinations
 from typing import Any, TypeVar
 
 from hazari._errors import HazariError
+from hazari._game.card_text import MAX_TEXT, tokens_of, within_limit
+from hazari._game.card_text import count_cards as count_cards
 from hazari._game.cards import HAND_SIZE, NAMES, cards_of, mask_of, text_of
-from hazari._game.parse import (
-    MAX_TEXT,
-    Cards,
-    Groups,
-    items_of,
-    read_cards,
-    read_holding,
-    tokens_of,
-)
-
-NEARLY_A_HAND = HAND_SIZE - 3  # So many cards were meant as a hand, a few mistyped or not.
+from hazari._game.parse import Cards, Groups, items_of, read_cards, read_holding
 
 Hand = TypeVar("Hand")
 
 _COMPASS = "NESW"
 _SHORTEST_DEAL = 64  # characters: four hands in bridge notation
 _FROM_A_SEAT = re.compile(rf"""[\s"']*([{_COMPASS}])\s*:(.*)""", re.IGNORECASE | re.DOTALL)
+_ANOTHER_SUIT = re.compile(r"(?<![a-z])(?:[hdc♥♦♣]|hearts|diamonds|clubs)\s*:", re.IGNORECASE)
+_SEAT_LABEL = re.compile(
+    r"""(?<![^\s/,;"'])(north|east|south|west|[nesw])(?:\s*[:=]|\s)""", re.IGNORECASE
+)
+_MOST_LABELS = 60  # four seats, and an S for every card
 # What may stand between four hands where no / does, or four groups where no | does.
 _BETWEEN_PARTS = tuple(
     map(
@@ -36,21 +32,6 @@ _BETWEEN_PARTS = tuple(
 
 def is_blank(text: str) -> bool:
     return not tokens_of(text.replace("\x1a", ""))  # Old editors end a file with Ctrl-Z.
-
-
-def count_cards(text: str) -> int:
-    """How many cards can be made out, whatever else is there."""
-    return sum(map(_count_in_part, re.split("[/:]", text[:MAX_TEXT])))
-
-
-def _count_in_part(text: str) -> int:
-    with suppress(HazariError):
-        return len(read_cards(text))
-    count = 0
-    for token in tokens_of(text):
-        with suppress(HazariError):
-            count += len(read_cards(token))
-    return count
 
 
 def in_seat_order(deal: str) -> list[str] | None:
@@ -69,11 +50,79 @@ def in_four_parts(text: str) -> list[str] | None:
     return None
 
 
+def _starts_from_a_seat(text: str) -> bool:
+    """S: starts a deal from South, but also a hand by suits."""
+    if not (match := _FROM_A_SEAT.fullmatch(text)):
+        return False
+    if match[1] not in "Ss":
+        return True
+    rest = match[2]
+    if _ANOTHER_SUIT.search(rest) or "/" in rest:
+        return False
+    return rest.count(".") > 3 or "..." in rest or count_cards(rest) >= 2 * HAND_SIZE
+
+
+def _by_labels(text: str) -> list[str] | None:
+    """The hands of N, E, S and W, if each follows its seat's name. Any other S is a suit."""
+    labels = list(_SEAT_LABEL.finditer(text))
+    others = [label for label in labels if label[1].lower() not in ("s", "south")]
+    if len(labels) > _MOST_LABELS or sorted(each[1][0].upper() for each in others) != [*"ENW"]:
+        return None
+    splits = [_split_at(text, [*others, south]) for south in labels if south not in others]
+    readings = [hands for hands in splits if hands]
+    whole = [hands for hands in readings if all(map(_is_one_hand, hands))]
+    if len(found := whole or readings) > 1:
+        raise HazariError("S could be South or spades: write the seats as North, East, South, West")
+    return found[0] if found else None
+
+
+def _split_at(text: str, labels: list[re.Match[str]]) -> list[str] | None:
+    labels = sorted(labels, key=re.Match.start)
+    if not is_blank(text[: labels[0].start()]):
+        return None
+    ends = [*(label.start() for label in labels[1:]), len(text)]
+    hands = {
+        label[1][0].upper(): text[label.end() : end].strip().strip("/")
+        for label, end in zip(labels, ends, strict=True)
+    }
+    return [hands[seat] for seat in _COMPASS]
+
+
+def _is_one_hand(text: str) -> bool:
+    try:
+        return len(set(read_cards(text))) == HAND_SIZE
+    except HazariError:
+        return False
+
+
 def hands_in(text: str) -> list[str]:
     """The text itself if it is meant as one hand, or its four parts if as a deal."""
-    if hands := in_seat_order(text):
+    if hands := _as_divided(text):
         return hands
-    if not _SHORTEST_DEAL <= len(text) <= MAX_TEXT or count_cards(text) < 2 * HAND_SIZE:
+    cards = read_cards(text)
+    if len(cards) != 52:
+        raise HazariError(f"a hand has 13 cards and a deal 52, not {len(cards)}")
+    if "|" in text:
+        raise HazariError("put / between the hands of a deal that has arranged ones")
+    return [text_of(cards[start : start + HAND_SIZE]) for start in range(0, 52, HAND_SIZE)]
+
+
+def is_undivided_deal(text: str) -> bool:
+    """Is it 52 cards with nothing to show where a hand ends, which `hands_in` cuts in four?"""
+    try:
+        return not _as_divided(text) and bool(hands_in(text))
+    except HazariError:
+        return False
+
+
+def _as_divided(text: str) -> list[str] | None:
+    """One hand, or four as the text itself divides them."""
+    is_long = len(within_limit(text)) >= _SHORTEST_DEAL
+    if is_long and (hands := _by_labels(text)):
+        return hands
+    if _starts_from_a_seat(text):
+        return in_seat_order(text)
+    if not is_long or count_cards(text) < 2 * HAND_SIZE:
         return [text]
     if "/" in text:
         return _four(text.split("/"))
@@ -81,14 +130,7 @@ def hands_in(text: str) -> list[str]:
         return parts
     if len(groups := text.split("|")) == 16:
         return ["|".join(groups[start : start + 4]) for start in range(0, 16, 4)]
-    if len(tokens := tokens_of(text)) == 4:
-        return tokens
-    cards = read_cards(text)
-    if len(cards) != 52:
-        raise HazariError(f"a hand has 13 cards and a deal 52, not {len(cards)}")
-    if "|" in text:
-        raise HazariError("put / between the hands of a deal that has arranged ones")
-    return [text_of(cards[start : start + HAND_SIZE]) for start in range(0, 52, HAND_SIZE)]
+    return tokens if len(tokens := tokens_of(text)) == 4 else None
 
 
 def _four(hands: list[Hand]) -> list[Hand]:
@@ -116,7 +158,8 @@ def _seats_in(given: Sequence[Any]) -> list[Any]:
     if not given or not all(isinstance(each, str) for each in given):
         return list(given)
     text = " ".join(given)  # A shell splits an unquoted deal at its spaces.
-    if len(given) > 1 and "/" not in text and not _FROM_A_SEAT.match(text):
+    is_one_text = "/" in text or _starts_from_a_seat(text) or _by_labels(text[:MAX_TEXT])
+    if len(given) > 1 and not is_one_text:
         return list(given)
     hands = hands_in(text)
     return hands if len(hands) == 4 else text.split("/")  # which lets an error name the seat

@@ -1,54 +1,60 @@
-"""Cards as people type them. Every form of a typed or listed hand is read here."""
+"""Hands, groups and arrangements, typed or listed."""
 
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from numbers import Integral
 
 from hazari._errors import HazariError, quoted
-from hazari._game.cards import GROUP_SIZES, HAND_SIZE, IDS, NAMES
+from hazari._game.card_text import read_text, text_of_object, within_limit
+from hazari._game.cards import GROUP_SIZES, HAND_SIZE, NAMES
 
-MAX_TEXT = 10_000
+A_HAND = "AS KS QS AH AD 9C 9D 7H 6H 5C 4D 3S 2C"
+_AN_ARRANGEMENT = "AS AH AD | 7H 6H 5C | 4D 3S 2C | KS QS 9C 9D"
 _MAX_ITEMS = 100
 
-# Text, or cards one by one as names or ids. An arranged hand may be four such groups.
+# Text, or cards one by one as names, ids or objects. An arranged hand may be four such groups.
 Cards = str | Iterable[object]
 Groups = list[list[int]]
-
-_SPELLINGS = {
-    **dict(zip("akqjtcdhs", "AKQJTCDHS", strict=True)),
-    **dict(zip("০১২৩৪৫৬৭৮৯", "0123456789", strict=True)),
-    **dict(zip("♠♥♦♣♤♡♢♧❤", "SHDCSHDCH", strict=True)),
-    **dict.fromkeys("\ufe0e\ufe0f", ""),  # these make a suit an emoji, or stop it being one
-}
-_TO_PLAIN = str.maketrans(_SPELLINGS)
-# Spaces (the invisible kinds too), commas, semicolons, quotes and brackets only separate cards.
-_TOKEN = re.compile(r"""[^\s\u200b-\u200f\u2060\ufeff,;|'"`‘’“”„«»\[\](){}]+""")
-_VALUE = "10|[2-9TJQKA]"
-_CARD = re.compile(f"({_VALUE})([CDHS])|([CDHS])({_VALUE})")
-_BRIDGE_SUIT = re.compile(f"(?:{_VALUE})*|[-–—]")
 
 
 def read_cards(cards: Cards) -> list[int]:
     """Ids in the order given, however many there are and even if some repeat."""
     if isinstance(cards, str):
-        return _read_text(cards)
+        return read_text(cards)
     return [card for item in items_of(cards) for card in _read_item(item)]
 
 
 def read_hand(cards: Cards) -> list[int]:
     """Thirteen different ids. Any grouping is ignored."""
-    return _whole_hand([card for part in _parts_of(cards) for card in read_cards(part)])
+    with _showing(A_HAND, cards):
+        return _whole_hand([card for part in _parts_of(cards) for card in read_cards(part)])
 
 
 def read_group(cards: Cards) -> list[int]:
-    group = _distinct(read_cards(cards))
-    if len(group) not in GROUP_SIZES:
-        raise HazariError(f"a group has 3 or 4 cards, not {len(group)}")
+    with _showing("AS KS QS", cards):
+        group = _distinct(read_cards(cards))
+        if len(group) not in GROUP_SIZES:
+            raise HazariError(f"a group has 3 or 4 cards, not {len(group)}")
     return group
 
 
 def read_holding(cards: Cards) -> Groups:
     """A hand as one list of 13 or, if it came arranged, as groups with the four-card one last."""
+    with _showing(_AN_ARRANGEMENT if isinstance(cards, str) and "|" in cards else A_HAND, cards):
+        return holding_in(cards)
+
+
+def read_arrangement(cards: Cards) -> Groups:
+    with _showing(_AN_ARRANGEMENT, cards):
+        groups = holding_in(cards)
+        if len(groups) == 1:
+            apart = "with | between them" if isinstance(cards, str) else "not one list of cards"
+            raise HazariError(f"an arrangement is four groups, {apart}")
+    return groups
+
+
+def holding_in(cards: Cards) -> Groups:
+    """`read_holding` for the rows of a file, whose errors need not each repeat an example."""
     parts = _parts_of(cards)
     groups = [group for group in map(read_cards, parts) if group]
     hand = _whole_hand([card for group in groups for card in group])
@@ -60,21 +66,20 @@ def read_holding(cards: Cards) -> Groups:
     return sorted(groups, key=len)
 
 
-def read_arrangement(cards: Cards) -> Groups:
-    groups = read_holding(cards)
-    if len(groups) == 1:
-        apart = "with | between them" if isinstance(cards, str) else "not one list of cards"
-        raise HazariError(f"an arrangement is four groups, {apart}")
-    return groups
-
-
-def tokens_of(text: str) -> list[str]:
-    return _TOKEN.findall(text)
+@contextmanager
+def _showing(example: str, cards: Cards) -> Iterator[None]:
+    """An error in typed cards ends with one form that is accepted."""
+    try:
+        yield
+    except HazariError as error:
+        if not isinstance(cards, str):
+            raise
+        raise HazariError(f"{error}; write it like {example}") from None
 
 
 def _parts_of(cards: Cards) -> Sequence[Cards]:
     if isinstance(cards, str):
-        return _within_limit(cards).split("|")
+        return within_limit(cards).split("|")
     items = [getattr(item, "cards", item) for item in items_of(cards)]  # Our own groups will do.
     groups = [item for item in items if isinstance(item, Iterable)]
     return groups if len(groups) == len(items) == 4 else [items]
@@ -92,53 +97,12 @@ def items_of(cards: object) -> list[object]:
 
 def _read_item(item: object) -> list[int]:
     if isinstance(item, str):
-        return _read_text(item)
+        return read_text(item)
+    if isinstance(item, Mapping) and (text := text_of_object(item)):
+        return read_text(text)
     if isinstance(item, Integral) and not isinstance(item, bool) and 0 <= int(item) < 52:
         return [int(item)]
     raise HazariError(f"unknown card {quoted(item)}: use a name such as AS, or an id from 0 to 51")
-
-
-def _within_limit(text: str) -> str:
-    if len(text) > MAX_TEXT:
-        raise HazariError(f"the text is too long: {len(text):,} characters, at most {MAX_TEXT:,}")
-    return text
-
-
-def _read_text(text: str) -> list[int]:
-    tokens = tokens_of(_within_limit(text))
-    if text.count(".") == 3 and not any(token.count(".") == 3 for token in tokens):
-        tokens = ["".join(tokens)]  # bridge notation with spaces in it
-    return [card for token in tokens for card in _read_token(token)]
-
-
-def _read_token(token: str) -> list[int]:
-    plain = token.translate(_TO_PLAIN)
-    if plain in IDS:
-        return [IDS[plain]]
-    if plain.count(".") == 3:
-        return _read_bridge(plain, token)
-    cards, position = [], 0
-    # No value is spelt like a suit, so cards that run together split in only one way.
-    while match := _CARD.match(plain, position):
-        cards.append(_card(match[1] or match[4], match[2] or match[3]))
-        position = match.end()
-    if position < len(plain):
-        where = f"{quoted(plain[position : position + 2])} in " if len(cards) > 1 else ""
-        raise HazariError(f"unknown card {where}{quoted(token)}")
-    return cards
-
-
-def _read_bridge(plain: str, token: str) -> list[int]:
-    cards: list[int] = []
-    for suit, holding in zip("SHDC", plain.split("."), strict=True):
-        if not _BRIDGE_SUIT.fullmatch(holding):
-            raise HazariError(f"unknown card in {quoted(holding)} of {quoted(token)}")
-        cards += (_card(value, suit) for value in re.findall(_VALUE, holding))
-    return cards
-
-
-def _card(value: str, suit: str) -> int:
-    return IDS[("T" if value == "10" else value) + suit]
 
 
 def _distinct(cards: list[int]) -> list[int]:

@@ -11,7 +11,8 @@ from hazari._batch.read.find_columns import AmbiguousError
 from hazari._batch.read.lines import is_readable
 from hazari._batch.read.rows import Plan, Row, plan_table, table_entries
 from hazari._batch.spreadsheet_guard import unguarded
-from hazari._game.deals import NEARLY_A_HAND, count_cards
+from hazari._game.card_text import count_cards
+from hazari._game.loose import NEARLY_A_HAND
 
 Line = tuple[int, str]
 

@@ -8,8 +8,9 @@ from itertools import groupby, zip_longest
 from hazari._batch.read import headers
 from hazari._batch.read.headers import Names, plain_name
 from hazari._errors import HazariError, quoted
+from hazari._game.card_text import count_cards
 from hazari._game.cards import GROUP_SIZES, HAND_SIZE
-from hazari._game.deals import NEARLY_A_HAND, count_cards
+from hazari._game.loose import NEARLY_A_HAND
 
 Cells = Sequence[str]
 

@@ -24,7 +24,7 @@ from hazari._batch.read.rows import SAMPLE_ROWS, Row, is_empty, plan_table, tabl
 from hazari._batch.read.sniff import first_lines, form_of
 from hazari._batch.read.workbook import sheets_of
 from hazari._errors import HazariError, quoted, reason_of
-from hazari._game.deals import count_cards
+from hazari._game.card_text import count_cards
 from hazari._runtime.files import shown
 
 _HEAD_BYTES = 1 << 16

@@ -1,8 +1,10 @@
 """What a line or a cell of a file is: a comment, or cards that can be read."""
 
 from hazari._errors import HazariError
-from hazari._game.deals import NEARLY_A_HAND, count_cards, hands_in
-from hazari._game.parse import read_holding
+from hazari._game.card_text import count_cards
+from hazari._game.deals import hands_in
+from hazari._game.loose import NEARLY_A_HAND
+from hazari._game.parse import holding_in
 
 
 def is_comment(text: str) -> bool:
@@ -12,6 +14,6 @@ def is_comment(text: str) -> bool:
 
 def is_readable(text: str) -> bool:
     try:
-        return all(read_holding(hand) for hand in hands_in(text))
+        return all(holding_in(hand) for hand in hands_in(text))
     except HazariError:
         return False

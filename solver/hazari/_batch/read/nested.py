@@ -4,8 +4,9 @@ import json
 from collections.abc import Mapping
 
 from hazari._batch.read.headers import plain_name, seat_order
+from hazari._game.card_text import count_cards
 from hazari._game.cards import HAND_SIZE
-from hazari._game.deals import NEARLY_A_HAND, count_cards
+from hazari._game.loose import NEARLY_A_HAND
 
 MAX_NESTING = 32
 _CARD_KEYS = ("groups", "arrangement", "cards", "hand")  # an arrangement first, if there is one

@@ -11,7 +11,7 @@ from hazari._batch.read.lines import is_comment
 from hazari._errors import HazariError
 from hazari._game.cards import mask_of
 from hazari._game.deals import hands_in, is_blank
-from hazari._game.parse import read_holding
+from hazari._game.parse import holding_in
 from hazari._kernels.data import Array
 from hazari._kernels.text.scan import scan_lines
 
@@ -86,6 +86,6 @@ def _forgiving(source: int, entry: Entry) -> Iterator[tuple[int, int, list[int],
         return
     for seat, hand in enumerate(hands, 1 if len(hands) == 4 else 0):
         try:
-            yield source, seat, [*map(mask_of, read_holding(hand)), 0, 0, 0][:4], None
+            yield source, seat, [*map(mask_of, holding_in(hand)), 0, 0, 0][:4], None
         except HazariError as error:
             yield source, seat, [0, 0, 0, 0], (hand, str(error))

@@ -7,8 +7,9 @@ from hazari._batch.read.chunks import Entry, deal_entries
 from hazari._batch.read.find_columns import Cells, Layout, find_layout, names_columns
 from hazari._batch.read.lines import is_comment
 from hazari._errors import HazariError
+from hazari._game.card_text import count_cards
 from hazari._game.cards import HAND_SIZE
-from hazari._game.deals import count_cards, hands_in, in_four_parts, is_blank
+from hazari._game.deals import hands_in, in_four_parts, is_blank
 from hazari._game.parse import read_cards
 
 SAMPLE_ROWS = 100
