@@ -1,7 +1,8 @@
 """Result tables as CSV, JSON Lines or Parquet.
 
 Each chunk is encoded where it was analysed, and a file is its chunks' bytes in order. Parquet
-cannot be appended to, so its chunks travel as Arrow streams and are converted at the end.
+cannot be appended to, so its chunks travel as Arrow streams and are converted at the end. They are
+compressed for a disk or a network, but not in the form IN_MEMORY.
 """
 
 import codecs
@@ -10,13 +11,14 @@ from typing import IO
 
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.csv
 
 from hazari._batch.spreadsheet_guard import PLAIN_NUMBER, RISKY
+from hazari._batch.write.csv_lines import csv_lines
 from hazari._batch.write.json_lines import json_lines
 from hazari._batch.write.result_table import USERS_TEXT
 from hazari._errors import printable
 
+IN_MEMORY = "arrow"
 _LENGTH_BYTES = 8
 _ROWS_PER_GROUP = 1 << 17
 
@@ -34,15 +36,14 @@ def encode(table: pa.Table, form: str, for_terminal: bool) -> bytes:
         table = _with_column(table, "id", pa.array(ids, pa.string()))
     if form == "jsonl":
         return json_lines(table, USERS_TEXT)
-    sink = pa.BufferOutputStream()
     if form == "csv":
-        pyarrow.csv.write_csv(_guarded(table), sink, pyarrow.csv.WriteOptions(include_header=False))
-        return bytes(sink.getvalue())
-    options = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
+        return csv_lines(_guarded(table))
+    sink, compression = pa.BufferOutputStream(), None if form == IN_MEMORY else "lz4"
+    options = pa.ipc.IpcWriteOptions(compression=compression, use_threads=False)
     with pa.ipc.new_stream(sink, table.schema, options=options) as writer:
         writer.write_table(table)
-    stream = bytes(sink.getvalue())
-    return len(stream).to_bytes(_LENGTH_BYTES, "little") + stream
+    stream = sink.getvalue()
+    return b"".join([len(stream).to_bytes(_LENGTH_BYTES, "little"), stream])
 
 
 def _with_column(table: pa.Table, name: str, values: pa.Array) -> pa.Table:
@@ -53,6 +54,8 @@ def _guarded(table: pa.Table) -> pa.Table:
     any_bad = table["error"].null_count < len(table)  # Only a bad row echoes its text.
     for name in USERS_TEXT if any_bad else ("id",):
         text = table[name]
+        if text.null_count == len(text):
+            continue
         risky = pc.and_not(
             pc.match_substring_regex(text, RISKY), pc.match_substring_regex(text, PLAIN_NUMBER)
         )
@@ -64,8 +67,8 @@ def _guarded(table: pa.Table) -> pa.Table:
 
 
 def decode(encoded: bytes) -> pa.Table:
-    """A chunk that was encoded for Parquet."""
-    return pa.ipc.open_stream(encoded[_LENGTH_BYTES:]).read_all()
+    """A chunk that was encoded for Parquet, or IN_MEMORY."""
+    return pa.ipc.open_stream(pa.py_buffer(encoded)[_LENGTH_BYTES:]).read_all()
 
 
 def stored_chunks(stream: IO[bytes]) -> Iterator[bytes]:
