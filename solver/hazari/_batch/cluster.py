@@ -1,24 +1,23 @@
 """Running tasks on a Dask cluster."""
 
-import importlib
 import logging
-import time
+import pickle
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
-from contextlib import contextmanager, suppress
-from functools import partial
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
 from typing import Any
 
+from hazari._batch import cluster_health as health
 from hazari._batch.totals import Totals
-from hazari._batch.worker import Task
+from hazari._batch.worker import Task, run_task
 from hazari._errors import HazariError, quoted, reason_of
 from hazari._version import __version__
 
 Runner = Callable[[Iterable[Task]], Iterator[tuple[bytes, Totals]]]
 
-_CONNECT_SECONDS = 10
-_NO_WORKER_SECONDS = 30
 _MOST_IN_FLIGHT = 256
 
 
@@ -26,95 +25,120 @@ _MOST_IN_FLIGHT = 256
 def cluster_runner(address: str) -> Iterator[Runner]:
     try:
         import distributed
-    except ImportError:
+    except ImportError as error:
         raise HazariError(
             '--scheduler needs the extra "dask": pip install ".[dask]" in a clone'
-        ) from None
+        ) from error
     if not isinstance(address, str) or not address.strip():
         raise HazariError(f"the scheduler must be an address, not {quoted(address)}")
-    with _quiet("distributed"), _quiet("distributed.client"), _quiet("tornado.application"):
-        with _blaming_the_cluster(address):
-            client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    with _quiet("distributed", "distributed.client", "tornado.application", "asyncio"):
+        with health.explaining_failure(address), warnings.catch_warnings():
+            warnings.simplefilter("ignore", distributed.versions.VersionMismatchWarning)
+            client = distributed.Client(
+                address, timeout=health.ANSWER_SECONDS, set_as_default=False
+            )
         try:
-            with _blaming_the_cluster(address):
-                client.run(_on_worker(), None)
-            yield partial(_run_in_order, client, address)
+            yield _Cluster(client, address).run_in_order
         finally:
             with suppress(Exception):
                 client.close(timeout=0.5)
 
 
 @contextmanager
-def _quiet(name: str) -> Iterator[None]:
+def _quiet(*names: str) -> Iterator[None]:
     """Dask logs tracebacks that would bury the one line that we print."""
-    logger = logging.getLogger(name)
-    level = logger.level
-    logger.setLevel(logging.CRITICAL)
-    try:
+    with ExitStack() as cleanup:
+        for logger in map(logging.getLogger, names):
+            cleanup.callback(logger.setLevel, logger.level)
+            logger.setLevel(logging.CRITICAL)
         yield
-    finally:
-        logger.setLevel(level)
 
 
-def _on_worker() -> Callable[[Task | None], Any]:
-    """A closure travels by value, so it runs whichever version the worker has, or none."""
-    expected = __version__
+@dataclass(frozen=True)
+class _Call:
+    """Unpickling this runs a task, so Dask is handed only `pickle.loads` and some bytes.
 
-    def run(task: Any) -> Any:  # Naming a class here would make it travel too.
-        try:
-            found = importlib.import_module("hazari").__version__
-        except ImportError:
-            found = "none"
-        if found != expected:
-            raise RuntimeError(
-                f"a worker has hazari-solver version {found}, but this is {expected}"
-            )
-        from hazari._batch.worker import run_task
+    No code travels, which another version of Python could not run, and the scheduler, which
+    unpickles what it is handed, does not need this package.
+    """
 
-        return task and run_task(task)
+    task: Task
 
-    return run
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _run_on_worker, (__version__, pickle.dumps(self.task))
 
 
-def _run_in_order(
-    client: Any, address: str, tasks: Iterable[Task]
-) -> Iterator[tuple[bytes, Totals]]:
-    pending: deque[Any] = deque()
-    with _blaming_the_cluster(address):
-        in_flight = min(2 * max(sum(client.nthreads().values()), 2), _MOST_IN_FLIGHT)
-    for number, task in enumerate(tasks):
-        with _blaming_the_cluster(address):
-            # Bound in, or Dask would take the task's rows apart looking for futures.
-            pending.append(client.submit(partial(_on_worker(), task), pure=False, priority=-number))
-        if len(pending) >= in_flight:
-            yield _result(client, address, pending.popleft())
-    while pending:
-        yield _result(client, address, pending.popleft())
+def _run_on_worker(version: str, task: bytes) -> tuple[bytes, Totals]:
+    if version != __version__:  # It joined after the others were checked.
+        raise RuntimeError(f"it has hazari-solver version {__version__}, but this is {version}")
+    return run_task(pickle.loads(task))
 
 
-def _result(client: Any, address: str, future: Any) -> Any:
-    staffed = time.monotonic()
-    with _blaming_the_cluster(address):
-        while True:
-            with suppress(TimeoutError):
-                return future.result(timeout=1)
-            if client.status != "running":
-                raise CancelledError
-            if client.sync(client.scheduler.ncores, callback_timeout=_CONNECT_SECONDS * 6):
-                staffed = time.monotonic()
-            elif time.monotonic() - staffed > _NO_WORKER_SECONDS:
-                raise RuntimeError(f"it has had no workers for {_NO_WORKER_SECONDS} seconds")
+@dataclass
+class _Job:
+    number: int
+    call: bytes
+    future: Any = None
 
 
-@contextmanager
-def _blaming_the_cluster(address: str) -> Iterator[None]:
-    try:
-        yield
-    except (OSError, CancelledError) as error:
-        raise HazariError(
-            f"the scheduler at {quoted(address, 200)} has stopped or cannot be reached"
-        ) from error
-    except Exception as error:
-        raise HazariError(
-            f"cannot use the scheduler at {quoted(address, 200)}: {reason_of(error)}"
-        ) from error
+class _Cluster:
+    def __init__(self, client: Any, address: str) -> None:
+        self._client, self._address = client, address
+        self._pending: deque[_Job] = deque()
+        self._only: list[str] | None = None  # the workers to use, while some are frozen
+        with health.explaining_failure(address):
+            self._workers = health.Workers(client)
+            self._workers.check_versions()
+
+    def run_in_order(self, tasks: Iterable[Task]) -> Iterator[tuple[bytes, Totals]]:
+        for number, task in enumerate(tasks):
+            self._pending.append(_Job(number, pickle.dumps(_Call(task))))
+            with health.explaining_failure(self._address):
+                self._submit(self._pending[-1])
+            while len(self._pending) >= min(2 * max(self._workers.threads, 2), _MOST_IN_FLIGHT):
+                yield self._next_result()
+        while self._pending:
+            yield self._next_result()
+
+    def _submit(self, job: _Job) -> None:
+        job.future = self._client.submit(
+            pickle.loads, job.call, pure=False, priority=-job.number, workers=self._only
+        )
+
+    def _next_result(self) -> Any:
+        with health.explaining_failure(self._address):
+            while True:
+                future = self._pending[0].future
+                if future.status == "error":
+                    self._workers.check_versions()
+                    raise health.ClusterError(_cause_of(future.exception()))
+                try:
+                    # A finished result has still to be fetched, perhaps over a slow line.
+                    result = future.result(timeout=health.SILENT_SECONDS if future.done() else 1)
+                except TimeoutError:
+                    self._avoid_frozen_workers()
+                except Exception:
+                    if future.status != "error":
+                        raise
+                else:
+                    self._pending.popleft()
+                    return result
+
+    def _avoid_frozen_workers(self) -> None:
+        """Dask itself waits five minutes before it gives their work to others."""
+        if self._client.status != "running":
+            raise CancelledError
+        self._workers.look()
+        only = self._workers.answering if self._workers.frozen else None
+        if only not in (self._only, []):
+            self._only = only
+            for job in self._pending:
+                self._submit(job)
+
+
+def _cause_of(error: BaseException) -> str:
+    if worker := getattr(error, "last_worker", None):
+        return f"workers die on one chunk, last {quoted(worker.address, 200)}: see their logs"
+    if isinstance(error, MemoryError):
+        return "a worker ran out of memory"
+    return f"a chunk failed there: {reason_of(error)}"
