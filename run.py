@@ -10,6 +10,7 @@ import hashlib
 import os
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -36,16 +37,32 @@ def set_up(requirement: str) -> None:
     stamp_for(requirement).touch()
 
 
+def wait_for(command: "list[str]", folder: "Path | None" = None) -> int:
+    """Ctrl-C reaches the child too, which needs a moment to tidy up and has the last word."""
+    child = subprocess.Popen(command, cwd=folder)
+    while True:
+        with suppress(KeyboardInterrupt):
+            return child.wait()
+
+
 def main(arguments: "list[str]") -> int:
+    try:
+        return run(arguments)
+    except KeyboardInterrupt:
+        print("Interrupted.", file=sys.stderr)
+        return 130
+
+
+def run(arguments: "list[str]") -> int:
     if arguments[:1] == ["test"]:
         set_up(WITH_TESTS)
         on_every_core = ["--numprocesses=logical", "--maxprocesses=8", "--dist=worksteal"]
-        return subprocess.call([PYTHON, "-m", "pytest", *on_every_core, *arguments[1:]], cwd=ROOT)
+        return wait_for([str(PYTHON), "-m", "pytest", *on_every_core, *arguments[1:]], ROOT)
     set_up(".")
     command = [str(PYTHON), "-m", "hazari", *arguments]
     if os.name == "posix":
         os.execv(PYTHON, command)  # so that signals reach the solver itself
-    return subprocess.call(command)
+    return wait_for(command)
 
 
 if __name__ == "__main__":

@@ -2,15 +2,19 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import pyarrow.parquet
 import pytest
 
 import hazari
+from in_process import command
 from support import ROOT, run
 
+STORED = ROOT / "tests" / "stored"
 
-@pytest.fixture(params=sorted((ROOT / "tests" / "stored").iterdir()), ids=lambda path: path.name)
+
+@pytest.fixture(params=sorted(STORED.glob("v*")), ids=lambda path: path.name)
 def stored(request, tmp_path):
     return shutil.copytree(request.param, tmp_path / "stored")
 
@@ -40,3 +44,11 @@ def test_an_interrupted_run_resumes(stored):
     done = run("batch", "deals.txt", "--samples", 50, "-o", "resumed.csv", "--resume", cwd=stored)
     assert (done.returncode, done.stderr) == (0, "")
     assert (stored / "resumed.csv").read_bytes() == (stored / "results.csv").read_bytes()
+
+
+def test_a_run_with_a_version_2_checkpoint_resumes(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(STORED / "checkpoint-v2", tmp_path / "stored"))
+    done = command("batch", "deals.txt", "--samples", 50, "-o", "resumed.csv", "--resume", "--json")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert Path("resumed.csv").read_bytes() == Path("results.csv").read_bytes()
+    assert holds(json.loads(done.stdout), json.loads(Path("summary.json").read_text()))

@@ -1,9 +1,11 @@
 """A result under construction, in a folder beside the output, and how far it has got.
 
 OUTPUT.partial holds `rows`, the bytes so far, and `checkpoint.json`, which says how many of them
-count. A killed run may leave more; resuming cuts them off.
+count. A killed run may leave more; resuming cuts them off. The checkpoint holds a digest of itself.
+Version 1 had none, so its totals are counted again from the rows.
 """
 
+import hashlib
 import json
 import os
 import time
@@ -14,12 +16,13 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import IO, Any
 
+from hazari._batch.request import Request
 from hazari._batch.stored_options import changed_options
 from hazari._batch.totals import Totals
-from hazari._errors import HazariError
+from hazari._errors import HazariError, printable
 from hazari._runtime.files import shown, written_whole
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _SAVE_EVERY = 0.5  # seconds
 
 
@@ -51,14 +54,22 @@ class Draft:
         self.progress = Progress(identity)
         self._write(preamble)
 
-    def resume(self, identity: dict[str, Any]) -> None:
-        self.progress = self._load()
-        stored = self.progress.identity
-        if names := changed_options(stored["options"], identity["options"]):
-            raise changed("options", f" ({', '.join(names)})")
+    def resume(self, identity: dict[str, Any], request: Request) -> None:
+        with self._expecting_damage():
+            self.progress = _progress_in(json.loads(self._checkpoint.read_bytes()))
+            stored = self.progress.identity
+            names = changed_options(stored["options"], identity["options"])
+        if names:
+            raise changed("options", f" ({printable(', '.join(names))})")
         for what in ("table", "input"):
             if stored.get(what) != identity[what]:
                 raise changed(what)
+        self._cut_rows()
+        if self.progress.format_version == 1:
+            self._recount(request)
+        self.progress.format_version = FORMAT_VERSION
+
+    def _cut_rows(self) -> None:
         self.stream.seek(0)
         checksum, left = 0, self.progress.size
         while left and (block := self.stream.read(min(left, 1 << 20))):
@@ -67,14 +78,22 @@ class Draft:
             raise self._damaged()
         self.stream.truncate(self.progress.size)
 
+    def _recount(self, request: Request) -> None:
+        from hazari._batch.recount import agrees_with_rows
+
+        with self._expecting_damage(), self.rows.open("rb") as rows:
+            if not agrees_with_rows(self.progress.totals, rows, request):
+                raise self._damaged()
+
     def append(self, encoded: bytes, input_checksum: int) -> None:
         """Add a chunk whose totals are already in `progress`."""
         self._write(encoded)
         self.progress.chunks += 1
         self.progress.input_checksum = input_checksum
         if time.monotonic() >= self._next_save:
+            stored = asdict(self.progress)
             with written_whole(self._checkpoint, durable=False) as stream:
-                stream.write(json.dumps(asdict(self.progress)).encode())
+                stream.write(json.dumps(stored | {"digest": _digest_of(stored)}).encode())
             self._next_save = time.monotonic() + _SAVE_EVERY
 
     def discard(self) -> None:
@@ -86,19 +105,38 @@ class Draft:
         self.progress.size += len(data)
         self.progress.checksum = zlib.crc32(data, self.progress.checksum)
 
-    def _load(self) -> Progress:
+    @contextmanager
+    def _expecting_damage(self) -> Iterator[None]:
         try:
-            stored = json.loads(self._checkpoint.read_bytes())
-            if stored["format_version"] == FORMAT_VERSION:
-                return Progress(**stored | {"totals": Totals.from_dict(stored["totals"])})
-        except (ValueError, LookupError, TypeError, AttributeError) as error:
+            yield
+        except HazariError:
+            raise
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
             raise self._damaged() from error
-        raise HazariError("cannot resume: the run was started by a newer hazari-solver")
 
     def _damaged(self) -> HazariError:
         return HazariError(
             f"cannot resume: {shown(self.rows.parent)} is damaged; run without --resume"
         )
+
+
+def _digest_of(stored: dict[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(stored, sort_keys=True).encode()).hexdigest()
+
+
+def _progress_in(stored: dict[str, Any]) -> Progress:
+    version = stored["format_version"]
+    if type(version) is int and version > FORMAT_VERSION:
+        raise HazariError("cannot resume: the run was started by a newer hazari-solver")
+    if version != 1 and stored.pop("digest") != _digest_of(stored):
+        raise ValueError("the digest differs")
+    counts = (version, *(stored[name] for name in ("input_checksum", "size", "checksum")))
+    if any(type(count) is not int or count < 0 for count in (*counts, stored["chunks"])):
+        raise ValueError("a count is not a whole number")
+    if not 0 < stored["chunks"] <= stored["size"]:
+        raise ValueError("the count of chunks is impossible")
+    stored["totals"] = Totals.from_dict(stored["totals"])
+    return Progress(**stored)
 
 
 def changed(what: str, detail: str = "") -> HazariError:

@@ -5,6 +5,7 @@ import sys
 from collections import deque
 from collections.abc import Generator, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -38,6 +39,8 @@ def batch_table(
     files: list[str], columns: list[str], options: Options, scheduler: str | None
 ) -> pa.Table:
     request = checked_request(files, columns, options, form="parquet")
+    if scheduler is None:
+        request = replace(request, form=encode.IN_MEMORY)
     with _runner(request, scheduler) as runner:
         task_list = TaskList(request)
         results = _results(task_list.tasks(), runner, Totals(), options.top)
@@ -136,7 +139,7 @@ def _take_up(request: Request, task_list: TaskList, draft: Draft, resume: bool) 
     """The tasks that are still to do."""
     tasks = task_list.tasks()
     if resume and draft.is_resumable:
-        draft.resume(task_list.identity())
+        draft.resume(task_list.identity(), request)
         done = deque(islice(tasks, draft.progress.chunks), maxlen=1)
         if not done or done[0][1].checksum != draft.progress.input_checksum:
             raise changed("input")

@@ -15,7 +15,7 @@ from hazari._game.rules import TYPES
 from hazari._kernels.data import Array
 from hazari._odds.margins import Mean
 
-_ERRORS_KEPT = 5
+ERRORS_KEPT = 5
 
 
 @dataclass
@@ -31,6 +31,8 @@ class Totals:
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "Totals":
+        if stored.keys() != vars(cls()).keys():
+            raise KeyError("totals")
         means = {name: Mean(**mean) for name, mean in stored["means"].items()}
         return replace(cls(**stored), means=means)
 
@@ -39,7 +41,7 @@ class Totals:
         self.bad += later.bad
         self.means |= {name: self.mean(name) + mean for name, mean in later.means.items()}
         self.types = np.add(self.types, later.types).tolist()
-        self.errors = (self.errors + later.errors)[:_ERRORS_KEPT]
+        self.errors = (self.errors + later.errors)[:ERRORS_KEPT]
         self.mistakes = sorted(self.mistakes + later.mistakes, key=lambda each: -each["loss"])[:top]
 
     def mean(self, name: str) -> Mean:
@@ -47,29 +49,47 @@ class Totals:
 
 
 def totals_of(analysis: Analysis, options: Options, origin: str) -> Totals:
-    good, played, lines = analysis.good, analysis.played, analysis.parsed.lines
-    means = {
-        "tricks": _in_units(played.tricks[good], TRICKS),
-        "points": _in_units(played.points[good], POINTS),
-        "loss": _in_units(analysis.loss[analysis.graded], options.objective),
-    }
-    for name, won in (("tricks", analysis.tricks), ("points", analysis.points)):
-        by_seat = won[analysis.refereed].reshape(-1, 4).T
-        means |= {f"seat{seat}_{name}": Mean.of(values) for seat, values in enumerate(by_seat, 1)}
+    played, lines = analysis.played, analysis.parsed.lines
+    good = slice(None) if analysis.good.all() else analysis.good  # A slice copies nothing.
+    means = means_of(
+        options,
+        *(played.tricks[good], played.points[good], analysis.loss[analysis.graded]),
+        *(analysis.tricks[analysis.refereed], analysis.points[analysis.refereed]),
+    )
     types = [
         np.bincount(TYPE_OF_RANK.take(ranks[good]), minlength=len(TYPES))
         for ranks in played.splits.ranks.T
     ]
     errors = [
         {"line": int(lines[row]), "error": printable(origin + analysis.faults[row][1])}
-        for row in sorted(analysis.faults)[:_ERRORS_KEPT]
+        for row in sorted(analysis.faults)[:ERRORS_KEPT]
     ]
     losing = np.flatnonzero(analysis.loss > 0)
     costliest = losing[np.argsort(-analysis.loss[losing], kind="stable")[: options.top]]
     mistakes = [_mistake(analysis, row, options, origin) for row in costliest]
     return Totals(
-        len(good), len(analysis.faults), means, np.array(types).tolist(), errors, mistakes
+        len(lines), len(analysis.faults), means, np.array(types).tolist(), errors, mistakes
     )
+
+
+def means_of(
+    options: Options,
+    expected_tricks: Array,
+    expected_points: Array,
+    loss: Array,
+    tricks: Array,
+    points: Array,
+) -> dict[str, Mean]:
+    """From the result's columns of these names, without their empty cells."""
+    means = {
+        "tricks": _in_units(expected_tricks, TRICKS),
+        "points": _in_units(expected_points, POINTS),
+        "loss": _in_units(loss, options.objective),
+    }
+    for name, won in (("tricks", tricks), ("points", points)):
+        by_seat = won.reshape(-1, 4).T
+        means |= {f"seat{seat}_{name}": Mean.of(values) for seat, values in enumerate(by_seat, 1)}
+    return means
 
 
 def _in_units(values: Array, objective: Objective) -> Mean:

@@ -9,16 +9,17 @@ from hazari._errors import HazariError
 from hazari._game import deals, parse
 
 _LEAST_LIKENESS = 0.6
+_CARD_WORDS = ("seven",)  # that are as like a command as that
 
 
 def command_meant(args: Sequence[str], commands: Collection[str]) -> str | None:
     """The command that the first argument is near to, unless the arguments are about cards."""
     word = args[0].lower().lstrip("-")
-    if not word.isalpha() or len(word) > 2 * max(map(len, commands)):
+    if not word.isalpha() or len(word) > 2 * max(map(len, commands)) or word in _CARD_WORDS:
         return None
     if args[0].startswith("-"):
         return word if word in commands else None
-    near = [name for name in commands if len(word) > 2 and name.startswith(word)]
+    near = [name for name in commands if len(word) > 2 and name.startswith(word[: len(name)])]
     near += difflib.get_close_matches(word, commands, 1, _LEAST_LIKENESS)
     return near[0] if near and not _starts_a_hand(args) else None
 

@@ -20,6 +20,7 @@ import numpy as np
 from hazari._runtime import progress
 from hazari._runtime.files import PACKAGE_FOLDER, cache_folder, try_to_cache
 from hazari._runtime.forks import hold_across_forks
+from hazari._runtime.memory import is_out_of_memory
 
 _DIGEST_SIZE = hashlib.sha256().digest_size
 
@@ -56,13 +57,16 @@ class _MachineCodeCache:
         return getattr(self._no_cache, name)
 
     def load_overload(self, signature: Any, context: Any, *_: Any) -> Any:
-        with suppress(Exception):
+        try:
             from numba.core.compiler import CompileResult
 
             stored = self._path(signature, context).read_bytes()
             digest, payload = stored[:_DIGEST_SIZE], stored[_DIGEST_SIZE:]
             if hashlib.sha256(payload).digest() == digest:
                 return CompileResult._rebuild(context, *pickle.loads(payload))
+        except Exception as error:
+            if is_out_of_memory(error):  # Compiling would need far more.
+                raise
         progress.notice("Compiling what this command needs. It takes a few seconds, once.")
         return None
 

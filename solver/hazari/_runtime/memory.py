@@ -22,5 +22,5 @@ def is_out_of_memory(error: BaseException | None) -> bool:
         # A ValueError may quote the user's own text.
         if not isinstance(error, ValueError) and any(sign in str(error).lower() for sign in _SIGNS):
             return True
-        error = error.__cause__ or error.__context__
+        error = error.__cause__ if error.__suppress_context__ else error.__context__
     return False

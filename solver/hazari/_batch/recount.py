@@ -1,0 +1,126 @@
+"""Checking the totals of a checkpoint that has no digest, against the rows that it had written."""
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from itertools import chain
+from typing import IO, Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+import pyarrow.json
+
+from hazari._answers.many import rank_group
+from hazari._batch.request import Request
+from hazari._batch.spreadsheet_guard import unguarded
+from hazari._batch.totals import ERRORS_KEPT, Totals, means_of
+from hazari._batch.write import encode
+from hazari._batch.write.result_table import TYPE_OF_RANK, schema_for
+from hazari._game.cards import IDS, mask_of
+from hazari._game.options import Options
+from hazari._game.rules import TYPES
+
+_BLOCK_BYTES = 1 << 23  # more than the longest row
+_TRICKS = range(1, 5)
+
+
+def agrees_with_rows(stored: Totals, rows: IO[bytes], request: Request) -> bool:
+    """Totals of the wrong shape raise whatever they happen to."""
+    found, form, options = Totals(), request.form, request.options
+    for table in _tables(rows, form, schema_for(options)):
+        found.add(_totals_in(table, options, form), options.top)
+    if not all(_is_sound(each, request) for each in stored.mistakes):
+        return False
+    claimed = asdict(stored) | {"mistakes": [_as_in_rows(each) for each in stored.mistakes]}
+    return json.dumps(claimed, sort_keys=True) == json.dumps(asdict(found), sort_keys=True)
+
+
+def _tables(rows: IO[bytes], form: str, schema: pa.Schema) -> Iterable[pa.Table]:
+    if form == "parquet":
+        return map(encode.decode, encode.stored_chunks(rows))
+    return _in_whole_deals(_parsed(block, form, schema) for block in _blocks(rows, form))
+
+
+def _in_whole_deals(tables: Iterable[pa.Table]) -> Iterator[pa.Table]:
+    held: list[pa.Table] = []
+    for block in tables:
+        table = pa.concat_tables([*held, block])
+        end = len(table) - (table["seat"][-1].as_py() or 0) % 4
+        yield table.slice(0, end)
+        held = [table.slice(end)]
+
+
+def _blocks(rows: IO[bytes], form: str) -> Iterator[bytes]:
+    if form == "csv":
+        rows.readline()
+    while block := rows.read(_BLOCK_BYTES) + rows.readline():
+        while form == "csv" and block.count(b'"') % 2 and (rest := rows.readline()):
+            block += rest  # The line ended inside a cell.
+        yield block
+
+
+def _parsed(block: bytes, form: str, schema: pa.Schema) -> pa.Table:
+    whole = {"use_threads": False, "block_size": len(block) + 1}
+    if form == "jsonl":
+        return pyarrow.json.read_json(
+            pa.BufferReader(block),
+            pyarrow.json.ReadOptions(**whole),
+            pyarrow.json.ParseOptions(explicit_schema=schema),
+        )
+    return pyarrow.csv.read_csv(
+        pa.BufferReader(block),
+        pyarrow.csv.ReadOptions(column_names=schema.names, **whole),
+        pyarrow.csv.ParseOptions(newlines_in_values=True),
+        pyarrow.csv.ConvertOptions(
+            column_types=schema, strings_can_be_null=True, quoted_strings_can_be_null=False
+        ),
+    )
+
+
+def _totals_in(table: pa.Table, options: Options, form: str) -> Totals:
+    def as_typed(text: str | None) -> str | None:
+        return unguarded(text) if text and form == "csv" else text
+
+    names = ("expected_tricks", "expected_points", "loss", "tricks", "points")
+    figures = (table[name].drop_null().to_numpy() for name in names)
+    types = [
+        [pc.sum(pc.equal(table[f"type{trick}"], name), min_count=0).as_py() for name in TYPES]
+        for trick in _TRICKS
+    ]
+    bad = table.filter(table["error"].is_valid())
+    errors = [
+        {"line": row["line"], "error": as_typed(row["error"])}
+        for row in bad.slice(0, ERRORS_KEPT).to_pylist()
+    ]
+    losing = table.filter(pc.greater(table["loss"], 0))
+    costliest = np.argsort(-losing["loss"].to_numpy(), kind="stable")[: options.top]
+    mistakes = [
+        {name: row.get(name) for name in ("line", "seat", "loss", "loss_margin")}
+        | {"id": as_typed(row["id"])}
+        | {"played": [sorted(row[f"group{trick}"].split()) for trick in _TRICKS]}
+        for row in losing.take(costliest).to_pylist()
+    ]
+    return Totals(len(table), len(bad), means_of(options, *figures), types, errors, mistakes)
+
+
+def _as_in_rows(mistake: dict[str, Any]) -> dict[str, Any]:
+    kept = {name: value for name, value in mistake.items() if name not in ("source", "best")}
+    name = mistake["id"] and mistake["id"].encode(errors="backslashreplace").decode()
+    return kept | {"id": name, "played": [sorted(each["cards"]) for each in mistake["played"]]}
+
+
+def _is_sound(mistake: dict[str, Any], request: Request) -> bool:
+    """The rows do not hold the best arrangement, but it must be one of the same cards."""
+    for group in (*mistake["played"], *mistake["best"]):
+        rank = rank_group(mask_of(IDS[card] for card in group["cards"]), request.options.rules)
+        if (group["rank"], group["type"]) != (rank, TYPES[TYPE_OF_RANK[rank]]):
+            return False
+    played, best = ([each["cards"] for each in mistake[name]] for name in ("played", "best"))
+    source = mistake["source"]  # a file, if there are several, and a sheet likewise
+    return (
+        [len(cards) for cards in best] == [3, 3, 3, 4]
+        and sorted(chain(*best)) == sorted(chain(*played))
+        and (isinstance(source, str) or (source is None and len(request.files) == 1))
+    )
