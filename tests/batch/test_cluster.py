@@ -177,6 +177,20 @@ def test_a_failure_names_what_differs_on_the_cluster(cluster, monkeypatch, packa
         )
 
 
+def test_a_worker_that_dies_of_its_older_dask_is_remembered(cluster, monkeypatch):
+    def versions(**_):
+        return {"packages": distributed.versions.get_versions()["packages"] | {"distributed": "1"}}
+
+    cluster.add_worker()
+    cluster.local.workers[0].handlers["versions"] = versions
+    monkeypatch.setattr(cluster_health, "NO_WORKER_SECONDS", 0)
+    with after_chunk(1, lambda: cluster.local.sync(cluster.local.workers[0].close)):
+        done = command(*cluster.batch)
+    warning, error = done.stderr.splitlines()
+    assert (done.returncode, "no workers" in error) == (2, True)
+    assert all("has Dask 1, but this is Dask 20" in line for line in (warning, error))
+
+
 def test_without_the_extra_the_flag_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     assert_refused(command("batch", "-", "--scheduler", "127.0.0.1:1"), 'pip install ".[dask]"')

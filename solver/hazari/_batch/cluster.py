@@ -31,14 +31,15 @@ def cluster_runner(address: str) -> Iterator[Runner]:
         ) from error
     if not isinstance(address, str) or not address.strip():
         raise HazariError(f"the scheduler must be an address, not {quoted(address)}")
+    diagnosis = health.Diagnosis(address)
     with _quiet("distributed", "distributed.client", "tornado.application", "asyncio"):
-        with health.explaining_failure(address), warnings.catch_warnings():
+        with diagnosis.explaining_failure(), warnings.catch_warnings():
             warnings.simplefilter("ignore", distributed.versions.VersionMismatchWarning)
             client = distributed.Client(
                 address, timeout=health.ANSWER_SECONDS, set_as_default=False
             )
         try:
-            yield _Cluster(client, address).run_in_order
+            yield _Cluster(client, diagnosis).run_in_order
         finally:
             with suppress(Exception):
                 client.close(timeout=0.5)
@@ -82,18 +83,19 @@ class _Job:
 
 
 class _Cluster:
-    def __init__(self, client: Any, address: str) -> None:
-        self._client, self._address = client, address
+    def __init__(self, client: Any, diagnosis: health.Diagnosis) -> None:
+        self._client, self._explaining_failure = client, diagnosis.explaining_failure
         self._pending: deque[_Job] = deque()
         self._only: list[str] | None = None  # the workers to use, while some are frozen
-        with health.explaining_failure(address):
+        with self._explaining_failure():
             self._workers = health.Workers(client)
             self._workers.check_versions()
+        diagnosis.compare_versions()
 
     def run_in_order(self, tasks: Iterable[Task]) -> Iterator[tuple[bytes, Totals]]:
         for number, task in enumerate(tasks):
             self._pending.append(_Job(number, pickle.dumps(_Call(task))))
-            with health.explaining_failure(self._address):
+            with self._explaining_failure():
                 self._submit(self._pending[-1])
             while len(self._pending) >= min(2 * max(self._workers.threads, 2), _MOST_IN_FLIGHT):
                 yield self._next_result()
@@ -106,7 +108,7 @@ class _Cluster:
         )
 
     def _next_result(self) -> Any:
-        with health.explaining_failure(self._address):
+        with self._explaining_failure():
             while True:
                 future = self._pending[0].future
                 if future.status == "error":

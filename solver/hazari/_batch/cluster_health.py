@@ -79,27 +79,38 @@ def _fault_of(version: object) -> str:
     return f"a worker has hazari-solver version {version}, but this is {__version__}"
 
 
-@contextmanager
-def explaining_failure(address: str) -> Iterator[None]:
-    """The scheduler is blamed only if it does not answer."""
-    try:
-        yield
-    except MemoryError:
-        raise
-    except Exception as error:
-        where, is_cut_off = quoted(address, 200), isinstance(error, OSError | CancelledError)
-        versions = _versions_at(address)
-        if is_cut_off and not versions:
-            message = f"the scheduler at {where} has stopped or cannot be reached"
-        else:
-            cause = (
-                "the connection was lost" if isinstance(error, CancelledError) else reason_of(error)
-            )
-            message = f"cannot use the cluster at {where}: {cause}{_mismatches(versions)}"
-        raise HazariError(message) from error
+class Diagnosis:
+    def __init__(self, address: str) -> None:
+        self._address = address
+        self._mismatch = ""
+
+    def compare_versions(self) -> None:
+        """Before the work, as a worker with another Dask may die at its first task."""
+        self._mismatch = _mismatch_among(_versions_at(self._address))
+        if self._mismatch:
+            progress.notice(f"Dask may fail: {self._mismatch}.")
+
+    @contextmanager
+    def explaining_failure(self) -> Iterator[None]:
+        """The scheduler is blamed only if it does not answer."""
+        try:
+            yield
+        except MemoryError:
+            raise
+        except Exception as error:
+            raise HazariError(self._explanation(error)) from error
+
+    def _explanation(self, error: Exception) -> str:
+        where, versions = quoted(self._address, 200), _versions_at(self._address)
+        if not versions and isinstance(error, OSError | CancelledError):
+            return f"the scheduler at {where} has stopped or cannot be reached"
+        cause = "the connection was lost" if isinstance(error, CancelledError) else reason_of(error)
+        if mismatch := _mismatch_among(versions) or self._mismatch:
+            cause += f"; {mismatch}: make them the same"
+        return f"cannot use the cluster at {where}: {cause}"
 
 
-def _mismatches(versions: dict[str, dict[str, str]]) -> str:
+def _mismatch_among(versions: dict[str, dict[str, str]]) -> str:
     from distributed.versions import get_versions
 
     ours = _releases(get_versions())
@@ -108,7 +119,7 @@ def _mismatches(versions: dict[str, dict[str, str]]) -> str:
             there, here = (
                 " and ".join(f"{name} {each[name]}" for name in names) for each in (theirs, ours)
             )
-            return f"; {holder} has {there}, but this is {here}: make them the same"
+            return f"{holder} has {there}, but this is {here}"
     return ""
 
 
