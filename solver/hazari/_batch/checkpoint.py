@@ -24,6 +24,7 @@ from hazari._runtime.files import shown, written_whole
 
 FORMAT_VERSION = 2
 _SAVE_EVERY = 0.5  # seconds
+_UNCACHE_EVERY = 1 << 24  # bytes
 
 
 @dataclass
@@ -43,6 +44,7 @@ class Draft:
         self.progress = Progress({})
         self._checkpoint = folder / "checkpoint.json"
         self._next_save = 0.0
+        self._next_uncache = _UNCACHE_EVERY
 
     @property
     def is_resumable(self) -> bool:
@@ -95,6 +97,13 @@ class Draft:
             with written_whole(self._checkpoint, durable=False) as stream:
                 stream.write(json.dumps(stored | {"digest": _digest_of(stored)}).encode())
             self._next_save = time.monotonic() + _SAVE_EVERY
+
+    def uncache(self) -> None:
+        """For rows that will not be read again: reusing their pages is quicker than new ones."""
+        if self.progress.size >= self._next_uncache and hasattr(os, "posix_fadvise"):
+            self._next_uncache = self.progress.size + _UNCACHE_EVERY
+            with suppress(OSError):
+                os.posix_fadvise(self.stream.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
 
     def discard(self) -> None:
         self._checkpoint.unlink(missing_ok=True)

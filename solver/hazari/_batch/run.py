@@ -123,6 +123,8 @@ def _run_to_file(
             tasks, runner, draft.progress.totals, request.options.top
         ):
             draft.append(encoded, checksum)
+            if request.form != "parquet":
+                draft.uncache()
         summary = _conclude(request, task_list, draft.progress.totals)
         _publish(request, draft, output)
     except UnreadableError:
