@@ -1,23 +1,23 @@
 """All of a request's inputs as one series of tasks, with how far through them each one is."""
 
-import hashlib
-import json
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
-from hazari._batch.read.chunks import Chunk, Lines
+import numpy as np
+
+from hazari._batch.read.chunks import Chunk, Lines, contents
 from hazari._batch.read.input_file import InputFile
 from hazari._batch.request import Request
 from hazari._batch.stored_options import as_stored
 from hazari._batch.worker import Task
 from hazari._errors import quoted
 from hazari._odds.sources import odds_for
-from hazari._runtime.files import explaining_failure
 
 _HANDS_PER_CHUNK = 8192
+# The version of how input is read and summed up. A checkpoint that lacks it is of version 1.
+READING = 2
 
 
 @dataclass(frozen=True)
@@ -32,9 +32,6 @@ class TaskList:
         self._odds = odds_for(request.options).but(workers=1)
         size = self._odds.hands_per_chunk(request.options, _HANDS_PER_CHUNK)
         self._sources = [InputFile(name, request.columns, size) for name in request.files]
-        self._paths = [
-            Path(name) if name != "-" and Path(name).is_file() else None for name in request.files
-        ]
 
     @property
     def notes(self) -> list[str]:
@@ -47,15 +44,16 @@ class TaskList:
             "options": as_stored(request.options)
             | {"columns": list(request.columns), "format": request.form},
             "table": self._odds.digest(),
-            "input": [path and _digest(path) for path in self._paths],
+            "input": [source.digest() for source in self._sources],
+            "reading": READING,
         }
 
     def tasks(self) -> Iterator[tuple[Task, Bookmark]]:
-        sizes = [path.stat().st_size if path else 0 for path in self._paths]
+        sizes = [source.size for source in self._sources]
         checksum = 0
         for place, source in enumerate(self._sources):
             for chunk in source.chunks():
-                checksum = zlib.crc32(_as_bytes(chunk), checksum)
+                checksum = _checksum(chunk, checksum)
                 share = (
                     (sum(sizes[:place]) + source.bytes_read()) / sum(sizes) if all(sizes) else None
                 )
@@ -73,10 +71,14 @@ class TaskList:
         return file + ("" if source.sheet is None else f"sheet {quoted(source.sheet)}: ")
 
 
-def _digest(path: Path) -> str:
-    with explaining_failure(path, "read"), path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
-
-
-def _as_bytes(chunk: Chunk) -> bytes:
-    return chunk.data if isinstance(chunk, Lines) else json.dumps(chunk).encode()
+def _checksum(chunk: Chunk, checksum: int) -> int:
+    if isinstance(chunk, Lines):
+        return zlib.crc32(chunk.data, checksum)
+    parts = [chunk.lines.astype("<i8"), chunk.seats]
+    for texts in (chunk.ids, chunk.texts, chunk.errors):
+        if texts.null_count < len(texts):
+            lengths, data = contents(texts.fill_null(""))
+            parts += lengths.astype("<i4"), data
+    for part in parts:
+        checksum = zlib.crc32(part.data if isinstance(part, np.ndarray) else part, checksum)
+    return checksum

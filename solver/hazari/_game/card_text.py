@@ -3,10 +3,18 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import lru_cache
+from typing import Any
 
 from hazari._errors import HazariError, quoted
 from hazari._game.cards import IDS
-from hazari._game.loose import NEARLY_A_HAND, count_loosely, read_loosely, unknown_words
+from hazari._game.loose import (
+    NEARLY_A_HAND,
+    count_loosely,
+    has_a_known_word,
+    read_loosely,
+    unknown_words,
+)
 from hazari._game.spelling import FULL_STOPS, GAPS, TO_PLAIN, VALUE, card_of
 
 MAX_TEXT = 10_000
@@ -24,6 +32,10 @@ def tokens_of(text: str) -> list[str]:
     return _TOKEN.findall(text)
 
 
+def is_blank(text: str) -> bool:
+    return not _TOKEN.search(text.replace("\x1a", ""))  # Old editors end a file with Ctrl-Z.
+
+
 def within_limit(text: str) -> str:
     if len(text) > MAX_TEXT:
         raise HazariError(f"the text is too long: {len(text):,} characters, at most {MAX_TEXT:,}")
@@ -37,10 +49,7 @@ def read_text(text: str) -> list[int]:
         return _read_tokens(text)
     except HazariError as error:
         fault = error
-    if text.rstrip().endswith(tuple(FULL_STOPS)):
-        with suppress(HazariError):
-            return _read_tokens(text.rstrip()[:-1])
-    if cards := read_loosely(text):
+    if cards := _read_forgivingly(text):
         return cards
     if has_lost_its_signs(text):
         raise HazariError(f"{fault}: {LOST_SIGNS}")
@@ -50,11 +59,18 @@ def read_text(text: str) -> list[int]:
     raise fault
 
 
+def _read_forgivingly(text: str) -> list[int] | None:
+    if text.rstrip().endswith(tuple(FULL_STOPS)):
+        with suppress(HazariError):
+            return _read_tokens(text.rstrip()[:-1])
+    return read_loosely(text)
+
+
 def has_lost_its_signs(text: str) -> bool:
     return len(_LOST_SIGN.findall(text[:MAX_TEXT])) >= 3
 
 
-def text_of_object(fields: Mapping[object, object]) -> str | None:
+def text_of_object(fields: Mapping[Any, object]) -> str | None:
     """A card as apps hold it, such as {"rank": "A", "suit": "spades"}; None for anything else."""
     named = {str(key).lower(): value for key, value in fields.items()}
     value = next((named[key] for key in ("rank", "value") if key in named), None)
@@ -66,11 +82,12 @@ def count_cards(text: str) -> int:
     return sum(map(_count_in_part, text[:MAX_TEXT].split("/"))) if text else 0
 
 
+@lru_cache(512)  # A table's first rows are weighed once for each way of reading it.
 def _count_in_part(text: str) -> int:
     with suppress(HazariError):
-        return len(_read_tokens(text))
+        return len(_read_tokens(text)) if has_a_known_word(text) else 0
     with suppress(HazariError):
-        if (count := len(read_text(text))) >= NEARLY_A_HAND:
+        if (count := len(_read_forgivingly(text) or [])) >= NEARLY_A_HAND:
             return count
     return max(sum(map(_count_tokens, text.split(":"))), count_loosely(text))
 

@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import Any, TypeVar
 
 from hazari._errors import HazariError
-from hazari._game.card_text import MAX_TEXT, tokens_of, within_limit
+from hazari._game.card_text import MAX_TEXT, is_blank, tokens_of, within_limit
 from hazari._game.card_text import count_cards as count_cards
 from hazari._game.cards import HAND_SIZE, NAMES, cards_of, mask_of, text_of
 from hazari._game.parse import Cards, Groups, items_of, read_cards, read_holding
@@ -28,10 +28,6 @@ _BETWEEN_PARTS = tuple(
         (r"\n", r"\t", ";", r"[\])]\s*,?\s*[\[(]", r"['\"]\s*,\s*['\"]", ",", r"\|", r"\s{2,}"),
     )
 )
-
-
-def is_blank(text: str) -> bool:
-    return not tokens_of(text.replace("\x1a", ""))  # Old editors end a file with Ctrl-Z.
 
 
 def in_seat_order(deal: str) -> list[str] | None:

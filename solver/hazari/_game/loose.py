@@ -58,6 +58,10 @@ def unknown_words(text: str) -> list[str]:
     return [word for word in _WORD.findall(text) if _letters_of(word) is None]
 
 
+def has_a_known_word(text: str) -> bool:
+    return any(_letters_of(word[0]) for word in _WORD.finditer(text))
+
+
 def read_loosely(text: str) -> list[int] | None:
     """None if there is no reading. Two readings are an error."""
     if cards := _without_suits(text):

@@ -3,7 +3,6 @@ import gzip
 import io
 import json
 import random
-import zipfile
 
 import openpyxl
 import pyarrow.parquet
@@ -13,6 +12,7 @@ import hazari
 from hazari._batch.read.workbook import MAX_HELD_BYTES
 from hazari._game.cards import cards_of, text_of
 from hazari._odds.dealing import numbered_deals
+from saving import delimited, workbook, zipped
 from support import ARRANGED, HAND, ROOT, WORKED_DEAL
 
 HANDS = [text_of(cards_of(int(hand))) for hand in numbered_deals(0, range(2)).flat]
@@ -22,35 +22,10 @@ BRIDGE = ["KT3.T95.K5.Q8642", "A642.AK8.QT98.T3", "J5.JQ762.2.AKJ95", "Q987.43.A
 PBN = f'[Board "01"]\n[Deal "N:{" ".join(BRIDGE)}"]\n'
 
 
-@pytest.fixture
-def read(tmp_path):
-    def read(content, name="input.txt", **options):
-        path = tmp_path / name
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return hazari.batch(path, **options).to_pydict()
-
-    return read
-
-
-def delimited(rows, **dialect):
-    text = io.StringIO()
-    csv.writer(text, **{"lineterminator": "\n"} | dialect).writerows(rows)
-    return text.getvalue()
-
-
-def workbook(*sheets):
-    book = openpyxl.Workbook()
-    for rows in sheets:
-        sheet = book.create_sheet()
-        for row in rows:
-            sheet.append(row)
-    book.save(stream := io.BytesIO())
-    return stream.getvalue()
-
-
 ONE_COLUMN = [["id", "hand"], *zip(IDS, HANDS, strict=True)]
 CLEAN = delimited(ONE_COLUMN)
 OBJECTS = [{"id": name, "hand": hand.split()} for name, hand in ONE_COLUMN[1:]]
+SUIT_WORDS = {"S": "Spades", "H": "hearts", "D": "DIAMOND", "C": "♣"}
 SAVED = {
     "clean": CLEAN,
     **{f"separator {each!r}": delimited(ONE_COLUMN, delimiter=each) for each in ";\t|"},
@@ -92,6 +67,17 @@ SAVED = {
     "JSON Lines": "".join(json.dumps(each) + "\n" for each in OBJECTS),
     "JSON array": json.dumps(OBJECTS),
     "indented JSON": json.dumps(OBJECTS, indent=2),
+    "JSON in an object": json.dumps({"n": 8, "tags": ["a"], "hands": OBJECTS, "next": None}),
+    "JSON in two objects": json.dumps({"data": {"rows": OBJECTS}}, indent=1),
+    "JSON in pages": "\n".join(json.dumps({"rows": OBJECTS[at : at + 4]}) for at in (0, 4)),
+    "fenced JSON Lines": "```jsonl\n" + "\n".join(map(json.dumps, OBJECTS)) + "\n```",
+    "fenced CSV": f"```csv\n{CLEAN}```\n",
+    "cards as objects": json.dumps(
+        [
+            each | {"hand": [{"value": a, "Suit": SUIT_WORDS[b]} for a, b in each["hand"]]}
+            for each in OBJECTS
+        ]
+    ),
     "JSON objects": "".join(json.dumps(each, indent=2) for each in OBJECTS),
 }
 
@@ -137,6 +123,12 @@ def test_json_is_known_by_its_content(read, name, form):
         json.dumps(
             [{"seats": [{"seat": n + 1, "hand": deal[n]} for n in (3, 1, 0, 2)]} for deal in DEALS]
         ),
+        "\n".join(
+            json.dumps({"id": 1, "players": [{"id": "x", "hand": hand} for hand in deal]})
+            for deal in DEALS
+        ),
+        json.dumps({"deals": DEALS}),
+        json.dumps({"deals": [{"hands": deal} for deal in DEALS]}),
         "\n".join(json.dumps({"hands": [hand.split() for hand in deal]}) for deal in DEALS),
     ],
 )
@@ -293,12 +285,6 @@ def test_a_workbook_shows_ids_as_excel_does_and_reads_every_sheet(read):
     assert found["error"][2].startswith("sheet 'Sheet2': ")
 
 
-def zipped(name, content):
-    with zipfile.ZipFile(stream := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr(name, content)
-    return stream.getvalue()
-
-
 UNUSABLE = {
     "it is empty": b"",
     "no hands": "id,hand\n",
@@ -308,7 +294,8 @@ UNUSABLE = {
     "nested more than 32": "[" * 100_000,
     "line 1 is nested": "[" * 40 + "]" * 40,
     "not valid JSON at line 3": f'[\n"{HAND}",\n{{"hand": }}]',
-    "inside an object": json.dumps({"data": OBJECTS}, indent=1),
+    "OpenDocument file: save it as": zipped("content.xml", "<office/>"),
+    "lost on saving": "?A ?K ?Q ?A ?A ?9 ?9 ?7 ?6 ?5 ?4 ?3 ?2",
     "end-of-stream": gzip.compress(CLEAN.encode())[:-20],
     "not a readable xlsx": zipped("readme.txt", "hello"),
     "not a readable Parquet": b"PAR1 and no more",
@@ -364,6 +351,7 @@ def test_nothing_is_lost_between_blocks(read, form):
         "xlsx",
         "JSON Lines",
         "indented JSON",
+        "JSON in two objects",
         "pbn",
         "text",
     ],

@@ -8,23 +8,51 @@ from support import ARRANGED, HAND, WORKED_DEAL
 
 CLEAN = [HAND, HAND.lower(), HAND.replace(" ", ""), HAND.replace(" ", ", "), ARRANGED]
 CLEAN += [" / ".join(WORKED_DEAL), " / ".join(WORKED_DEAL).replace("T", "10").replace("|", "")]
+CLEAN += [
+    HAND.translate(dict(zip(b"SHDC", signs, strict=True)))
+    for signs in ("♠♥♦♣", "♤♡♢♧", [f"{sign}\ufe0f" for sign in "♠♥♦♣"])
+]
+CLEAN += [" ".join(card[::-1] for card in CLEAN[-3].split()).replace("9", "10")]
 
 
 def mangled(rng):
     text = list(rng.choice(CLEAN))
     for _ in range(rng.randint(0, 2)):
         at = rng.randrange(len(text))
-        text[at : at + rng.randint(0, 2)] = rng.choice(["", *"AKT2910SHcx|/, \té", "AS", "10"])
+        text[at : at + rng.randint(0, 2)] = rng.choice(
+            ["", *"AKT2910SHcx|/, \té♠♧♨\ufe0f€", "AS", "10"]
+        )
     return "".join(text)
 
 
 def test_clean_lines_take_the_compiled_path():
-    assert scan_lines("\n".join([*CLEAN, ""]).encode())[1].tolist() == [1, 1, 1, 1, 1, 4, 4]
+    assert scan_lines("\n".join([*CLEAN, ""]).encode())[1].tolist() == [
+        1,
+        1,
+        1,
+        1,
+        1,
+        4,
+        4,
+        1,
+        1,
+        1,
+        1,
+    ]
 
 
 def test_whatever_the_compiled_reader_takes_the_forgiving_one_reads_the_same():
     rng = random.Random(0)
-    lines = [mangled(rng) for _ in range(5000)] + ["", "1", "10", "A", "/", "|"]
+    lines = [mangled(rng) for _ in range(5000)] + [
+        "",
+        "1",
+        "10",
+        "A",
+        "/",
+        "|",
+        "♠",
+        HAND + " " * 10_000,
+    ]
     groups, counts, _ = scan_lines("\n".join([*lines, ""]).encode())
     taken = [line for line, count in zip(lines, counts, strict=True) if count]
     assert 1000 < len(taken) < 4000

@@ -1,8 +1,14 @@
 """What readers hand to the chunk function."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from hazari._kernels.data import Array
 
 _MOST_CHARACTERS = 1 << 22
 
@@ -13,36 +19,146 @@ class Entry(NamedTuple):
     line: int
     id: str | None
     text: str
-    seat: int = (
-        0  # 1 to 4 in four consecutive entries of a deal; with 0, `text` may be a whole deal
-    )
+    # 1 to 4, in any order, in four consecutive entries of a deal. With 0, `text` may be a deal.
+    seat: int = 0
     error: str | None = None  # if the reader has already found the row bad
 
 
 @dataclass(frozen=True)
+class Columns:
+    """Entries, with an array for each of their fields. They hold no part of a deal."""
+
+    lines: Array  # int64
+    ids: pa.Array
+    texts: pa.Array
+    seats: Array  # int8
+    errors: pa.Array
+
+    @classmethod
+    def of(cls, entries: Sequence[Entry]) -> "Columns":
+        lines, ids, texts, seats, errors = zip(*entries, strict=True)
+        return cls(
+            np.array(lines, np.int64),
+            strings(ids),
+            strings(texts),
+            np.array(seats, np.int8),
+            strings(errors),
+        )
+
+    @classmethod
+    def joined(cls, parts: Sequence["Columns"]) -> "Columns":
+        """A copy, which holds on to no larger array that a part was cut from."""
+        fields = zip(*(vars(part).values() for part in parts), strict=True)
+        return cls(
+            *(
+                np.concatenate(each) if isinstance(each[0], np.ndarray) else pa.concat_arrays(each)
+                for each in fields
+            )
+        )
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def __getitem__(self, rows: slice) -> "Columns":
+        return Columns(*(field[rows] for field in vars(self).values()))
+
+    def take(self, rows: Array) -> "Columns":
+        return Columns(*(field.take(rows) for field in vars(self).values()))
+
+    def entries(self) -> list[Entry]:
+        return [*map(Entry, *(field.tolist() for field in vars(self).values()))]
+
+
+@dataclass(frozen=True)
 class Lines:
-    """Whole lines of a text file, each a hand or a deal."""
+    """Whole lines of a text file."""
 
     first_line: int
     data: bytes
 
 
-Chunk = Lines | list[Entry]
+Chunk = Lines | Columns  # Each of these lines is a hand or a deal.
+
+
+def strings(texts: Sequence[str | None]) -> pa.Array:
+    try:
+        return pa.array(texts, pa.string())
+    except UnicodeError:  # JSON can spell half a character, which UTF-8 cannot.
+        return pa.array(
+            [text and text.encode(errors="backslashreplace") for text in texts], pa.string()
+        )
+
+
+def contents(texts: pa.Array) -> tuple[Array, pa.Buffer]:
+    """The length in bytes of each string, and all their bytes."""
+    _, offsets, data = texts.buffers()
+    ends = np.frombuffer(offsets, np.int32)[texts.offset : texts.offset + len(texts) + 1]
+    return np.diff(ends), data[ends[0] : ends[-1]]
+
+
+def pieces(data: bytes, bounds: Array) -> pa.Array:
+    """The bytes between each bound and the next, without a copy."""
+    buffers = [None, pa.py_buffer(bounds.astype(np.int32)), pa.py_buffer(data)]
+    return pa.Array.from_buffers(pa.binary(), len(bounds) - 1, buffers)
+
+
+def line_bounds(data: bytes) -> Array:
+    """Where each line starts, and where the last one ends."""
+    return np.append(0, np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n")) + 1)
 
 
 def deal_entries(line: int, name: str | None, hands: Iterable[str]) -> list[Entry]:
     return [Entry(line, name, hand, seat) for seat, hand in enumerate(hands, 1)]
 
 
-def in_chunks(entries: Iterable[Entry], size: int) -> Iterator[list[Entry]]:
-    """About `size` entries at a time, fewer if they are long, and never part of a deal."""
-    chunk: list[Entry] = []
-    characters = 0
-    for entry in entries:
-        chunk.append(entry)
-        characters += len(entry.text) + len(entry.id or "")
-        if (len(chunk) >= size or characters > _MOST_CHARACTERS) and entry.seat in (0, 4):
-            yield chunk
-            chunk, characters = [], 0
-    if chunk:
-        yield chunk
+def in_chunks(found: Iterable[Entry | Columns], size: int) -> Iterator[Columns]:
+    """About `size` entries at a time, fewer if they are long, and never part of a deal.
+
+    A stored run counts chunks, so where they end must not depend on how the entries came.
+    """
+    held: list[Columns] = []
+    count = length = 0
+    for part in _as_columns(found, size):
+        held.append(part)
+        count, length = count + len(part), length + _bytes_in(part)
+        if count >= size or length > _MOST_CHARACTERS:
+            rest = Columns.joined(held)
+            while end := _chunk_end(rest, size):
+                yield Columns.joined([rest[:end]])
+                rest = rest[end:]
+            held, count, length = [rest], len(rest), _bytes_in(rest)
+    if count:
+        yield Columns.joined(held)
+
+
+def _bytes_in(part: Columns) -> int:
+    return int(part.texts.nbytes + part.ids.nbytes)
+
+
+def _chunk_end(entries: Columns, size: int) -> int:
+    """0 if they do not fill a chunk."""
+    first, end = entries[:size], size
+    if _bytes_in(first) > _MOST_CHARACTERS:
+        lengths = pc.add(pc.utf8_length(first.texts), pc.utf8_length(first.ids).fill_null(0))
+        too_long = np.flatnonzero(lengths.to_numpy().cumsum() > _MOST_CHARACTERS)
+        end = int(too_long[0]) + 1 if len(too_long) else size
+    return 0 if end > len(entries) else end + -int(np.count_nonzero(entries.seats[:end])) % 4
+
+
+def _as_columns(found: Iterable[Entry | Columns], size: int) -> Iterator[Columns]:
+    entries: list[Entry] = []
+    characters = seated = 0
+    for each in found:
+        if isinstance(each, Entry):
+            entries.append(each)
+            characters += len(each.text) + len(each.id or "")
+            seated += each.seat > 0
+            if seated % 4 or (len(entries) < size and characters <= _MOST_CHARACTERS):
+                continue
+        if entries:
+            yield Columns.of(entries)
+            entries, characters = [], 0
+        if isinstance(each, Columns):
+            yield each
+    if entries:
+        yield Columns.of(entries)

@@ -8,10 +8,10 @@ from hazari._errors import HazariError, reason_of
 
 @contextmanager
 def blaming_the_file(kind: str) -> Iterator[None]:
-    """These readers raise almost anything for a damaged file."""
+    """These readers raise almost anything for a damaged file. Lack of memory is no damage."""
     try:
         yield
-    except HazariError:
+    except (HazariError, MemoryError):
         raise
     except Exception as error:
         raise HazariError(f"it is not a readable {kind}: {reason_of(error)}") from error

@@ -1,9 +1,11 @@
 """From a stream's bytes to text with plain newlines, however it was saved."""
 
 import codecs
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
+from hazari._batch.read.chunks import Lines
 from hazari._errors import HazariError
 
 MAX_LINE_BYTES = 1_000_000
@@ -15,6 +17,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_FENCE = re.compile(rb"^[ \t]*```+[ \t]*[a-z0-9]*[ \t]*$", re.MULTILINE)
 _CONTROLS = bytes(set(range(32)) - set(b"\t\n\v\f\r\x1a\x1b"))
 
 
@@ -57,21 +60,25 @@ def _wide_encoding(head: bytes) -> str | None:
     return None
 
 
-def whole_lines(blocks: Iterable[bytes]) -> Iterator[tuple[int, bytes]]:
-    """Blocks that end with a newline, each after the number of its first line."""
+def whole_lines(blocks: Iterable[bytes]) -> Iterator[Lines]:
     line, carried = 1, b""
     for block in blocks:
         end = block.rfind(b"\n") + 1
         if len(carried) + (block.find(b"\n") if end else len(block)) > MAX_LINE_BYTES:
             raise HazariError(f"line {line} is longer than {MAX_LINE_BYTES:,} bytes")
         if end:
-            yield line, carried + block[:end]
+            yield Lines(line, carried + block[:end])
             line, carried = line + block.count(b"\n"), b""
         carried += block[end:]
     if carried:
-        yield line, carried + b"\n"
+        yield Lines(line, carried + b"\n")
 
 
-def numbered_lines(blocks: Iterable[tuple[int, bytes]]) -> Iterator[tuple[int, str]]:
-    for first, data in blocks:
-        yield from enumerate(decoded(data).split("\n")[:-1], first)
+def numbered_lines(blocks: Iterable[Lines]) -> Iterator[tuple[int, str]]:
+    for block in blocks:
+        yield from enumerate(decoded(block.data).split("\n")[:-1], block.first_line)
+
+
+def without_fences(blocks: Iterable[bytes]) -> Iterator[bytes]:
+    """Text that was copied from a chat or a page, with the ``` lines around it left empty."""
+    return (_FENCE.sub(b"", block.data) for block in whole_lines(blocks))

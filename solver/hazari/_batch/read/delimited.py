@@ -1,110 +1,135 @@
-"""CSV and its relatives: finding the separator, and rows that survive a stray quote."""
+"""CSV and its relatives: finding the separator, and reading with it."""
 
-import csv
 import re
-from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 
-from hazari._batch.read.chunks import Entry
-from hazari._batch.read.find_columns import AmbiguousError
+import pyarrow as pa
+import pyarrow.csv
+
+from hazari._batch.read import clean
+from hazari._batch.read.chunks import Columns, Entry, Lines
+from hazari._batch.read.decoding import numbered_lines
+from hazari._batch.read.find_columns import AmbiguousError, Layout
 from hazari._batch.read.lines import is_readable
+from hazari._batch.read.quoting import Dialect, Line, split_rows
 from hazari._batch.read.rows import Plan, Row, plan_table, table_entries
+from hazari._batch.read.seat_rows import Note
 from hazari._batch.spreadsheet_guard import unguarded
-from hazari._game.card_text import count_cards
-from hazari._game.loose import NEARLY_A_HAND
-
-Line = tuple[int, str]
 
 _SEPARATORS = "\t,;|"
 _DECLARED = re.compile(r'"?sep=([^"])"?[\s,;]*', re.IGNORECASE)
-_MOST_LINES_IN_A_ROW = 100
+# LIN has hands between commas, but is no table: a deal lacks its last hand and starts from South.
+_BRIDGE_RECORD = re.compile(r"(?:[a-z]{2}\|[^|]*\|)*?md\|[1-4]?S")
+_MOST_CLEAN_COLUMNS = 200  # The pattern of a clean line grows with them.
 
 
-def plan_delimited(sample: Sequence[Line], chosen: Sequence[str]) -> tuple[str, Plan] | None:
-    """The separator and plan that read most of a sample. None if it reads as well as plain text."""
+def plan_delimited(sample: Sequence[Line], chosen: Sequence[str]) -> tuple[Dialect, Plan] | None:
+    """The dialect and plan that read most of a sample. None if it reads as well as plain text."""
+    if not chosen and _BRIDGE_RECORD.match(sample[0][1]):
+        return None
     separators, skipped = _SEPARATORS, 0
     if declared := _DECLARED.fullmatch(sample[0][1]):
         separators, skipped, sample = declared[1], sample[0][0], sample[1:]
     readings, doubts = [], []
-    for separator in separators:
-        rows = list(_split_rows(sample, separator))
-        split = [row for row in rows if not isinstance(row, Entry)]
+    for dialect in (Dialect.of(sample, separator) for separator in separators):
+        rows = [row for row in split_rows(sample, dialect) if not isinstance(row, Entry | Lines)]
         try:
-            if plan := plan_table(split, chosen):
-                good = {
-                    each.line
-                    for each in table_entries(plan, rows)
-                    if not each.error and is_readable(each.text)
-                }
-                merit = len(good), plan.header_line > 0, max(len(cells) for _, cells in split)
-                readings.append((merit, separator, plan))
+            if plan := plan_table(rows, chosen):
+                widest = max(len(cells) for _, cells in rows)
+                readings.append(
+                    ((_good_lines(plan, rows), plan.header_line > 0, widest), dialect, plan)
+                )
         except AmbiguousError as doubt:
-            doubts.append((sum(len(cells) for _, cells in split), doubt))
+            doubts.append((sum(len(cells) for _, cells in rows), doubt))
     as_text = 0 if chosen or declared else sum(is_readable(text) for _, text in sample)
-    (good_rows, headed, _), separator, plan = max(
-        readings, key=lambda each: each[0], default=((0, False, 0), "", None)
+    (good, headed, _), dialect, plan = max(
+        readings, key=lambda each: each[0], default=((0, False, 0), dialect, None)
     )
-    if doubts and not good_rows and not as_text:
+    if doubts and not good and not as_text:
         raise max(doubts, key=lambda each: each[0])[1]
     if plan is None:
         return None
     # Cells of 3, 3, 3 and 4 cards are an arrangement, though they would also read as a hand.
-    grouped = plan.layout.kind == "groups" and separator != "|" and good_rows >= as_text
-    if headed or chosen or declared or grouped or good_rows > as_text:
-        return separator, Plan(plan.layout, max(plan.header_line, skipped), plan.notes)
+    grouped = plan.layout.kind == "groups" and dialect.separator != "|" and good >= as_text
+    if headed or chosen or declared or grouped or good > as_text:
+        return dialect, Plan(plan.layout, max(plan.header_line, skipped), plan.notes)
     return None
 
 
-def delimited_entries(lines: Iterable[Line], separator: str, plan: Plan) -> Iterator[Entry]:
-    rows = _split_rows(lines, separator)
-    if plan.layout.is_own_output:
-        rows = (
-            row if isinstance(row, Entry) else (row[0], [*map(unguarded, row[1])]) for row in rows
-        )
-    return table_entries(plan, rows)
-
-
-def _split_rows(lines: Iterable[Line], separator: str) -> Iterator[Row | Entry]:
-    """A quoted cell may span lines. If its quote is never closed, only its own line is bad."""
-    source, ahead = iter(lines), deque[Line]()
-    while line := ahead.popleft() if ahead else next(source, None):
-        number, text = line
-        if '"' not in text:
-            yield number, text.split(separator)
-            continue
-        cells, used = _quoted_row([text], separator)
-        if cells is None:
-            ahead.extend(islice(source, _MOST_LINES_IN_A_ROW - len(ahead)))
-            cells, used = _quoted_row([text, *(later for _, later in ahead)], separator)
-        if cells is None or (used > 1 and _swallows_a_row(cells, separator)):
-            yield Entry(number, None, text, error="a quote is not closed, or a cell is too long")
-            continue
-        for _ in range(used - 1):
-            ahead.popleft()
-        yield number, cells
-
-
-def _quoted_row(lines: list[str], separator: str) -> tuple[list[str] | None, int]:
-    """The first row's cells, or None if it does not end within the lines; and the lines it took.
-
-    Padding after a closing quote is forgiven on one line. Over several it means that a stray quote
-    has met the opening quote of a later cell.
-    """
-    reader = csv.reader(
-        (f"{line}\n" for line in (*lines, "")),
-        delimiter=separator,
-        skipinitialspace=True,
-        strict=len(lines) > 1,
+def _good_lines(plan: Plan, rows: list[Row]) -> int:
+    """How many lines the rows that can be read take up."""
+    entries = (
+        each for each in table_entries(plan, rows, lambda _: None) if isinstance(each, Entry)
     )
-    try:
-        cells = next(reader)
-    except csv.Error:
-        return None, 0
-    return (cells if reader.line_num <= len(lines) else None), reader.line_num
+    good = {entry.line for entry in entries if not entry.error and is_readable(entry.text)}
+    return sum(1 + "".join(cells).count("\n") for line, cells in rows if line in good)
 
 
-def _swallows_a_row(cells: list[str], separator: str) -> bool:
-    """Is a line inside a cell really a row, which a stray quote ran over?"""
-    inside = (line for cell in cells for line in cell.split("\n")[1:] if separator in line)
-    return any(count_cards(line.replace(separator, " ")) >= NEARLY_A_HAND for line in inside)
+def delimited_entries(
+    blocks: Iterable[Lines], dialect: Dialect, plan: Plan, note: Note
+) -> Iterator[Entry | Columns]:
+    layout = plan.layout
+
+    def read(row: Row | Entry | Lines) -> Row | Entry | Columns:
+        if isinstance(row, Lines):
+            return _clean_entries(row, dialect, layout)
+        if isinstance(row, Entry) or not layout.is_own_output:
+            return row
+        return row[0], [*map(unguarded, row[1])]
+
+    rows = split_rows(_with_clean_runs(blocks, dialect, plan), dialect)
+    return table_entries(plan, map(read, rows), note)
+
+
+def _with_clean_runs(
+    blocks: Iterable[Lines], dialect: Dialect, plan: Plan
+) -> Iterator[Line | Lines]:
+    pattern = _clean_line(dialect, plan.layout)
+    for block in blocks:
+        if pattern is None:
+            yield from numbered_lines([block])
+            continue
+        for run, is_clean in clean.line_runs(block, pattern, plan.header_line):
+            yield from [run] if is_clean else numbered_lines([run])
+
+
+def _width(dialect: Dialect, layout: Layout) -> int:
+    if layout.names or layout.kind == "cards":  # Cells past these might be cards that belong.
+        return len(layout.names) or max(layout.columns) + 1
+    return dialect.width
+
+
+def _clean_line(dialect: Dialect, layout: Layout) -> str | None:
+    """The pattern of lines that every CSV reader splits alike, into the table's number of cells."""
+    width, gap = _width(dialect, layout), f"\\x{ord(dialect.separator):02x}"
+    if dialect.separator not in _SEPARATORS or not clean.suits_columns(layout):
+        return None
+    if not max(layout.used) < width <= _MOST_CLEAN_COLUMNS:
+        return None
+    bare, quoted = f'[^"{gap}\\n]*', r'(?:[^"\n]|"")*"'
+
+    def line(any_cell: str, first_cards: str) -> str:
+        return gap.join(
+            first_cards if column == layout.columns[0] else any_cell for column in range(width)
+        )
+
+    # Arrow would drop a byte-order mark, and only a line with quotes loses its cells' padding.
+    start = clean.STARTS_A_HAND
+    unquoted = line(f'(?:[^"{gap}\\n\\xef]{bare})?', start + bare)
+    mixed = line(f'(?:[^" {gap}\\n\\xef]{bare}|"{quoted})?', f'(?:{start}{bare}|"{start}{quoted})')
+    return f"(?:{unquoted}|{mixed})"
+
+
+def _clean_entries(run: Lines, dialect: Dialect, layout: Layout) -> Columns:
+    names = [str(column) for column in range(_width(dialect, layout))]
+    used = {names[column]: pa.string() for column in layout.used}
+    table = pyarrow.csv.read_csv(
+        pa.BufferReader(run.data),
+        pyarrow.csv.ReadOptions(
+            column_names=names, use_threads=False, block_size=len(run.data) + 1
+        ),
+        pyarrow.csv.ParseOptions(delimiter=dialect.separator),
+        pyarrow.csv.ConvertOptions(column_types=used, include_columns=list(used), check_utf8=False),
+    )
+    cells = {int(name): table[name].combine_chunks() for name in used}
+    return clean.column_entries(layout, run.first_line, cells)

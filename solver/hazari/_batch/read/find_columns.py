@@ -40,10 +40,23 @@ class Layout:
         return headers.OWN_NAMES.issubset(self.names)
 
     @property
+    def used(self) -> list[int]:
+        """The columns that are read."""
+        seat = self.names.index("seat") if "seat" in self.names else None
+        others = (column for column in (self.dealt, self.id, seat) if column is not None)
+        return sorted({*self.columns, *others})
+
+    @property
     def notes(self) -> list[str]:
         notes = [f"read the {self}"] if self.guessed else []
         if self.ignored:
             notes.append(f"ignored the cards in {_listed(self.ignored)}; --column can choose them")
+        if "seat" not in self.names:
+            notes += (
+                f"ignored the column {quoted(name)}, so a deal's first hand leads"
+                for name in headers.LEAD_NAMES
+                if name in self.names
+            )
         return notes
 
     def __str__(self) -> str:

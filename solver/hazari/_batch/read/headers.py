@@ -8,9 +8,10 @@ Names = tuple[str, ...]
 
 ID_NAMES = ("id", "handid", "dealid", "gameid", "board")
 NUMBER_NAMES = ("hand", "deal", "game", "no", "number", "handno", "dealno")  # ids, failing those
+LEAD_NAMES = ("leader", "dealer", "lead")  # which say that the order of play moves round
 OWN_NAMES = {"line", "seat", "hand", "group1", "expectedtricks", "error"}  # in our own results
 
-_COMPASS = ("north", "east", "south", "west")
+COMPASS = ("north", "east", "south", "west")
 _SINGLE = {
     "hand": ("hand", "cards", "deal", "hands", "seats", "holding"),
     "groups": ("arrangement", "groups"),
@@ -43,14 +44,14 @@ def known_sets(names: Names) -> Iterator[tuple[str, Sequence[str]]]:
             numbered = (f"{stem}{number}" for number in count(f"{stem}0" not in present))
             if len(found := list(takewhile(present.__contains__, numbered))) >= least:
                 yield kind, found
-    for seats in (_COMPASS, "nesw"):
+    for seats in (COMPASS, "nesw"):
         if present.issuperset(seats):
             yield "seats", seats
 
 
 def seat_order(names: Sequence[str]) -> list[int]:
     """The places of four seats' names in the order of play: as they say, or else as they stand."""
-    for signs in (_COMPASS, "1234", "nesw"):
+    for signs in (COMPASS, "1234", "nesw"):
         places = [
             [
                 place

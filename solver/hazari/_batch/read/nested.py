@@ -2,13 +2,16 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 
 from hazari._batch.read.headers import plain_name, seat_order
-from hazari._game.card_text import count_cards
-from hazari._game.cards import HAND_SIZE
+from hazari._errors import HazariError
+from hazari._game.card_text import count_cards, read_text, text_of_object
+from hazari._game.cards import HAND_SIZE, text_of
 from hazari._game.loose import NEARLY_A_HAND
 
 MAX_NESTING = 32
+LONGEST_CARD = 7  # characters: 13 such items are one hand, with no need to look closer
 _CARD_KEYS = ("groups", "arrangement", "cards", "hand")  # an arrangement first, if there is one
 
 
@@ -20,24 +23,34 @@ def cell_text(value: object, depth: int = 1) -> str:
     """Raises RecursionError past MAX_NESTING."""
     if isinstance(value, str):
         return value
+    if isinstance(value, bytes):
+        return _bytes_text(value)
     if not isinstance(value, list | Mapping):
         whole = isinstance(value, float) and value.is_integer()
         return "" if value is None else str(value).removesuffix(".0" * whole)
     if depth > MAX_NESTING:
         raise RecursionError
-    if isinstance(value, Pairs | Mapping):
+    # Arrow gives a map as a plain list of pairs.
+    if isinstance(value, Pairs | Mapping) or (value and isinstance(value[0], tuple)):
         return _object_text(
             {str(key): cell_text(each, depth + 1) for key, each in dict(value).items()}
         )
     parts = [cell_text(each, depth + 1) for each in _by_seat(value)]
-    if len(parts) == HAND_SIZE and all(len(part) < 8 for part in parts):
+    if len(parts) == HAND_SIZE and all(len(part) <= LONGEST_CARD for part in parts):
         return " ".join(parts)
-    if any(map(_is_hand, parts)):
+    if any(map(is_hand, parts)):
         return " / ".join(parts)
     return ("|" if len(parts) == 4 and count_cards(parts[0]) > 1 else " ").join(parts)
 
 
-def _is_hand(text: str) -> bool:
+def _bytes_text(value: bytes) -> str:
+    try:
+        return value.decode()
+    except UnicodeDecodeError:
+        return value.hex()
+
+
+def is_hand(text: str) -> bool:
     return count_cards(text) >= NEARLY_A_HAND
 
 
@@ -50,10 +63,14 @@ def _by_seat(items: list[object]) -> list[object]:
 
 
 def _object_text(fields: dict[str, str]) -> str:
-    """A group or a seat, as our own JSON writes them; four hands by seat; or anything else."""
+    """A group or a seat, as our own JSON writes them; a card; four hands by seat; or the rest."""
     for key in _CARD_KEYS:
         if fields.get(key):
             return fields[key]
-    if len(fields) == 4 and any(map(_is_hand, hands := list(fields.values()))):
+    if card := text_of_object(fields):
+        with suppress(HazariError):
+            return text_of(read_text(card))
+        return card
+    if len(fields) == 4 and any(map(is_hand, hands := list(fields.values()))):
         return " / ".join(hands[place] for place in seat_order([*map(plain_name, fields)]))
     return json.dumps(fields, ensure_ascii=False)

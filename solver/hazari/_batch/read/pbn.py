@@ -1,111 +1,78 @@
 """Portable Bridge Notation: the Deal tags, each named by its game's Board tag."""
 
-import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import replace
+from itertools import chain
 
 from hazari._batch.read.chunks import Entry, deal_entries
+from hazari._batch.read.pbn_tags import Tag, tags_in
+from hazari._batch.read.seat_rows import Note
 from hazari._errors import HazariError
+from hazari._game.card_text import within_limit
 from hazari._game.deals import in_seat_order
-
-_STRING = r'"(?:[^"\\]|\\.)*+"'
-_TOKEN = re.compile(rf'{_STRING}|[\[\]{{;"]|[^\s\[\]{{;"]+')
-_DEAL_TAG = re.compile(r'\[\s*deal\s*"', re.IGNORECASE)
-_MOST_TOKENS_IN_A_TAG = 8
+from hazari._game.wording import counted
 
 
-@dataclass(frozen=True)
-class _Tag:
-    line: int
-    name: str  # empty for the end of a game
-    value: str = ""
-    error: str | None = None
+def pbn_entries(lines: Iterable[tuple[int, str]], note: Note) -> Iterator[Entry]:
+    previous: dict[str, str] = {}  # each tag's last value
+    inherited: set[str] = set()  # the tags that ## carries into games that omit them
+    partial_deals, first_partial = 0, 0
+    for start, game in _games(tags_in(lines, note), note):
+        for name, tag in game.items():
+            if tag.value not in ("#", "##") and not tag.error:  # which stand for the last value
+                previous[name] = tag.value.removeprefix("##")
+            if tag.value != "#" and not tag.error:
+                inherited = inherited | {name} if tag.value.startswith("##") else inherited - {name}
+        tags = {name: Tag(start, name) for name in inherited} | game
+        entries = _game_entries(
+            {
+                name: tag if tag.error else replace(tag, value=previous.get(name, ""))
+                for name, tag in tags.items()
+            }
+        )
+        if entries and not entries[0].seat and not entries[0].error:
+            partial_deals, first_partial = partial_deals + 1, first_partial or entries[0].line
+        yield from entries
+    if partial_deals:
+        deals = counted(partial_deals, "deal")
+        note(f"did not referee {deals}, from line {first_partial}, as a hand is missing")
 
 
-def pbn_entries(lines: Iterable[tuple[int, str]], notes: list[str]) -> Iterator[Entry]:
-    game: dict[str, _Tag] = {}
-    previous: dict[str, str] = {}
-    for tag in _tags(_tokens(lines, notes)):
-        if not tag.name or tag.name in game:  # A repeated tag starts a game, blank line or not.
-            yield from _game_entries(game)
-            game = {}
-        if tag.name in ("board", "deal"):
-            if tag.value not in ("#", "##"):  # which stand for the previous game's value
-                previous[tag.name] = tag.value.removeprefix("##")
-            game[tag.name] = _Tag(tag.line, tag.name, previous.get(tag.name, ""), tag.error)
-    yield from _game_entries(game)
+def _games(tags: Iterable[Tag], note: Note) -> Iterator[tuple[int, dict[str, Tag]]]:
+    """Each game's first line, and its Board and Deal.
+
+    The standard ignores a repeated tag. But a second Deal more likely means that the empty line
+    between two games is missing, so it starts a game, with any Board since the first Deal.
+    """
+    game: dict[str, Tag] = {}
+    next_game: dict[str, Tag] = {}
+    start = second_deal = 0
+    for tag in chain(tags, [Tag(0, "")]):
+        if not tag.name:
+            yield from [(start, game)] * (start > 0)
+            start, game, next_game = 0, {}, {}
+        elif tag.name == "deal" and "deal" in game:
+            yield start, game
+            start, game, next_game = tag.line, next_game | {"deal": tag}, {}
+            second_deal = second_deal or tag.line
+        else:
+            start = start or tag.line
+            if tag.name in ("board", "deal"):
+                (next_game if {tag.name, "deal"} <= game.keys() else game).setdefault(tag.name, tag)
+    if second_deal:
+        note(f"took a second Deal tag in one game for a new game, first on line {second_deal}")
 
 
-def _game_entries(game: dict[str, _Tag]) -> list[Entry]:
-    deal, board = game.get("deal"), game["board"].value or None if "board" in game else None
+def _game_entries(game: dict[str, Tag]) -> list[Entry]:
+    deal, board = game.get("deal"), game["board"].value if "board" in game else None
+    board = None if board in ("", "?") else board  # ? means unknown
     if deal is None or (deal.value.strip() in ("", "?") and not deal.error):
         return []
     try:
-        if deal.error or not (hands := in_seat_order(deal.value)):
+        if deal.error or not (hands := in_seat_order(within_limit(deal.value))):
             raise HazariError(deal.error or "a Deal tag must start with N:, E:, S: or W:")
     except HazariError as error:
         return [Entry(deal.line, board, deal.value, error=str(error))]
     if "-" in hands:
         return [Entry(deal.line, board, hand) for hand in hands if hand != "-"]
     return deal_entries(deal.line, board, hands)
-
-
-def _tags(tokens: Iterable[tuple[int, str] | _Tag]) -> Iterator[_Tag]:
-    """Tags, which may span lines. A broken one is reported if it was meant to be a Deal."""
-    start, tag = 0, list[str]()
-    for token in tokens:
-        if tag and (isinstance(token, _Tag) or token[1] == "[" or len(tag) > _MOST_TOKENS_IN_A_TAG):
-            yield from _finished(start, tag)
-            tag = []
-        if isinstance(token, _Tag):
-            yield token
-        elif tag or token[1].casefold() in ("[", "deal"):
-            start = start if tag else token[0]
-            tag.append(token[1])
-            if token[1] == "]":
-                yield from _finished(start, tag)
-                tag = []
-    yield from _finished(start, tag)
-
-
-def _finished(line: int, tag: list[str]) -> Iterator[_Tag]:
-    match tag:
-        case ["[", name, value, "]"] if len(value) > 1 and value.startswith('"'):
-            yield _Tag(line, name.casefold(), re.sub(r'\\(["\\])', r"\1", value[1:-1]))
-        case _ if any(word.casefold() == "deal" for word in tag[:2]):
-            yield _Tag(line, "deal", " ".join(tag), 'a Deal tag must read [Deal "..."]')
-
-
-def _tokens(lines: Iterable[tuple[int, str]], notes: list[str]) -> Iterator[tuple[int, str] | _Tag]:
-    """Whatever is outside comments, and an empty tag for each blank line."""
-    opened, hidden_deals = 0, 0  # the line of an open {, and the Deal tags since
-    for number, text in lines:
-        if not opened and not text.strip():
-            yield _Tag(number, "")
-        at = len(text) if not opened and text.startswith("%") else 0
-        while at < len(text):
-            if opened:
-                end = text.find("}", at)
-                comment, closed = text[at : end if end >= 0 else None], end >= 0
-                hidden_deals += len(_DEAL_TAG.findall(comment))
-                if hidden_deals and "{" in comment:  # The } ahead belongs to this later comment.
-                    yield from _unclosed(opened, hidden_deals)
-                    opened, hidden_deals = number, 0
-                if closed and hidden_deals and len(notes) < 10:
-                    notes.append(f"passed over a Deal tag in the comment on line {opened}")
-                at += len(comment) + 1
-                opened, hidden_deals = (0, 0) if closed else (opened, hidden_deals)
-            elif (token := _TOKEN.search(text, at)) is None or token[0] == ";":
-                break
-            elif token[0] == "{":
-                opened, at = number, token.end()
-            else:
-                yield number, token[0]
-                at = len(text) if token[0] == '"' else token.end()  # An open string ends the line.
-    if opened:
-        yield from _unclosed(opened, hidden_deals)
-
-
-def _unclosed(line: int, hidden_deals: int) -> Iterator[_Tag]:
-    error = f"the comment that {{ opens here is not closed, and hides {hidden_deals} Deal tags"
-    yield from (_Tag(line, ""), _Tag(line, "deal", "{", error), _Tag(line, ""))

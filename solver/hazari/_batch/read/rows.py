@@ -3,17 +3,17 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from hazari._batch.read.chunks import Entry, deal_entries
+from hazari._batch.read.chunks import Columns, Entry, deal_entries
 from hazari._batch.read.find_columns import Cells, Layout, find_layout, names_columns
 from hazari._batch.read.lines import is_comment
+from hazari._batch.read.seat_rows import WITHOUT_ID, Note, seat_in, with_whole_deals
 from hazari._errors import HazariError
-from hazari._game.card_text import count_cards
+from hazari._game.card_text import MAX_TEXT, count_cards, is_blank
 from hazari._game.cards import HAND_SIZE
-from hazari._game.deals import hands_in, in_four_parts, is_blank
+from hazari._game.deals import hands_in, in_four_parts
 from hazari._game.parse import read_cards
 
 SAMPLE_ROWS = 100
-_SEATS = {name: seat for names in ("1234", "NESW") for seat, name in enumerate(names, 1)}
 
 Row = tuple[int, Cells]  # its line, and its cells
 
@@ -28,7 +28,7 @@ class Plan:
 
 
 def is_empty(cells: Cells) -> bool:
-    return all(map(is_blank, cells))
+    return all(map(is_blank, filter(None, cells)))
 
 
 def plan_table(sample: Sequence[Row], chosen: Sequence[str]) -> Plan | None:
@@ -76,20 +76,23 @@ def _could_head(above: Cells, below: Cells) -> bool:
     return wordy and _width(above) >= max(2, _width(below) - 1) and not any(map(count_cards, above))
 
 
-def table_entries(plan: Plan, rows: Iterable[Row | Entry]) -> Iterator[Entry]:
-    """An entry among the rows is one that its reader found bad, and passes through."""
-    entries = _entries(plan, rows)
-    return with_whole_deals(entries) if "seat" in plan.layout.names else entries
+def table_entries(
+    plan: Plan, rows: Iterable[Row | Entry | Columns], note: Note
+) -> Iterator[Entry | Columns]:
+    """Entries among the rows are those that their reader has dealt with, and pass through."""
+    return with_whole_deals(_entries(plan, rows), note)
 
 
-def _entries(plan: Plan, rows: Iterable[Row | Entry]) -> Iterator[Entry]:
+def _entries(plan: Plan, rows: Iterable[Row | Entry | Columns]) -> Iterator[list[Entry] | Columns]:
     for row in rows:
-        if row[0] <= plan.header_line:
-            continue
-        if isinstance(row, Entry):
+        if isinstance(row, Columns):
             yield row
+        elif row[0] <= plan.header_line:
+            continue
+        elif isinstance(row, Entry):
+            yield [row]
         elif not is_empty(row[1]) and (len(row[1]) > 1 or not is_comment(row[1][0])):
-            yield from row_entries(plan.layout, *row)
+            yield row_entries(plan.layout, *row)
 
 
 def row_entries(layout: Layout, line: int, cells: Cells) -> list[Entry]:
@@ -98,7 +101,7 @@ def row_entries(layout: Layout, line: int, cells: Cells) -> list[Entry]:
 
     name, parts = cell(layout.id).strip() or None, [cell(column) for column in layout.columns]
     beyond = cells[len(layout.names) or max(layout.columns) + 1 :]
-    if beyond and any(map(count_cards, beyond)) and (layout.names or layout.kind == "cards"):
+    if (layout.names or layout.kind == "cards") and any(map(count_cards, filter(None, beyond))):
         if layout.kind == "hand" and layout.columns[0] == len(layout.names) - 1:
             parts += beyond  # a last column whose commas were not quoted
         else:
@@ -106,19 +109,23 @@ def row_entries(layout: Layout, line: int, cells: Cells) -> list[Entry]:
                 Entry(line, name, " ".join(cells), error="there are cards beyond the last column")
             ]
     if layout.kind == "seats":
+        if len(parts) != 4:
+            error = f"a deal has 4 hands, not {len(parts)}"
+            return [Entry(line, name, " / ".join(parts), error=error)]
         return deal_entries(line, name, parts)
     if layout.kind == "groups":
         entry = _arranged(Entry(line, name, "|".join(parts)), cell(layout.dealt))
     else:
         entry = Entry(line, name, " ".join(parts))
-    if "seat" in layout.names and (name or layout.is_own_output):
-        seat = cell(layout.names.index("seat")).strip().upper()
-        entry = entry._replace(seat=_SEATS.get(seat.removesuffix(".0"), 0))
+    if "seat" in layout.names and (seat := seat_in(cell(layout.names.index("seat")))):
+        entry = entry._replace(seat=seat if name or layout.is_own_output else WITHOUT_ID)
     return [entry]
 
 
 def _arranged(entry: Entry, dealt: str) -> Entry:
     """Groups, checked against the hand beside them; or that hand, if the groups are empty."""
+    if len(entry.text) > MAX_TEXT:
+        return entry
     if is_blank(entry.text):
         return entry._replace(text=dealt)
     if "|" not in entry.text:
@@ -137,20 +144,3 @@ def _arranged(entry: Entry, dealt: str) -> Entry:
 
 def _cards_in(text: str) -> list[list[int]]:
     return [sorted(read_cards(hand)) for hand in hands_in(text)]
-
-
-def with_whole_deals(entries: Iterable[Entry]) -> Iterator[Entry]:
-    """A deal may be four rows in seat order with one id. Any other row stands alone."""
-    deal: list[Entry] = []
-    for entry in entries:
-        if entry.seat != len(deal) + 1 or (deal and entry.id != deal[0].id):
-            yield from (each._replace(seat=0) for each in deal)
-            deal = []
-        if entry.seat == len(deal) + 1:
-            deal.append(entry)
-        else:
-            yield entry._replace(seat=0)
-        if len(deal) == 4:
-            yield from deal
-            deal = []
-    yield from (each._replace(seat=0) for each in deal)

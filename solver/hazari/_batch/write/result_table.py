@@ -56,7 +56,7 @@ def result_table(analysis: Analysis, options: Options, origin: str) -> pa.Table:
     types = (_where(good, TYPE_OF_RANK.take(ranks)) for ranks in played.splits.ranks.T)
     columns = [
         pa.array(parsed.lines),
-        _id_column(parsed.ids, len(good)),
+        parsed.ids.column if parsed.ids else pa.nulls(len(good), pa.string()),
         _where(parsed.seats > 0, parsed.seats.astype(np.int8)),
         hand,
         *groups,
@@ -71,18 +71,12 @@ def result_table(analysis: Analysis, options: Options, origin: str) -> pa.Table:
     if kind_of_odds(options).has_margins:
         columns += _where(good, played.tricks_margin), _where(good, played.points_margin)
         columns.append(_where(analysis.graded, played.loss_margin))
-    return pa.Table.from_arrays(columns, schema=schema_for(options))
+    table = pa.Table.from_arrays(columns, schema=schema_for(options))
+    return table if parsed.input_order is None else table.take(parsed.input_order)
 
 
 def _where(present: Array, values: Array | None) -> pa.Array:
     return pa.array(values, mask=None if present.all() else ~present)
-
-
-def _id_column(ids: list[str | None] | None, count: int) -> pa.Array:
-    if ids is None:
-        return pa.nulls(count, pa.string())
-    # JSON can spell half a character, which UTF-8 cannot.
-    return pa.array([name and name.encode(errors="backslashreplace") for name in ids], pa.string())
 
 
 def _card_columns(analysis: Analysis, options: Options) -> list[pa.Array]:

@@ -1,11 +1,13 @@
 """The compiled reader for clean lines. Whatever it does not take goes to the forgiving one.
 
-A clean line is one hand, or four with / between them. A hand is 13 different cards, value first,
-with spaces or commas between them and perhaps | between groups of 3, 3, 3 and 4.
+A clean line is one hand, or four with / between them. A hand is 13 different cards, each a value
+and a suit's letter or sign in either order, with spaces or commas between them and perhaps |
+between groups of 3, 3, 3 and 4.
 """
 
 import numpy as np
 
+from hazari._game.card_text import MAX_TEXT
 from hazari._game.cards import SUITS, VALUES
 from hazari._kernels.bits import count_bits, unsigned
 from hazari._kernels.data import Array
@@ -26,25 +28,55 @@ _VALUE_BITS, _SUIT_BITS = _bits_by_byte(VALUES, 1), _bits_by_byte(SUITS, 13)
 _TEN = int(_VALUE_BITS[ord("T")])
 
 
+# In UTF-8, ♠ to ♧ differ only in their last byte. Three more bytes may make one an emoji.
+_SIGN_FIRST, _SIGN_SECOND, _ = "♠".encode()
+_EMOJI_FIRST, _EMOJI_SECOND, _EMOJI_THIRD = "\ufe0f".encode()
+_SIGN_BITS = np.zeros(256, np.int64)
+_SIGN_BITS[[sign.encode()[2] for sign in "♠♥♦♣♤♡♢♧"]] = _SUIT_BITS[[*b"SHDCSHDC"]]
+
+
+@inline
+def _scan_value(text: Array, at: int) -> tuple[int, int]:
+    """Where it ends, and its bit or 0."""
+    byte = text[unsigned(at)]
+    if byte == _ONE and text[unsigned(at + 1)] == _ZERO:
+        return at + 2, _TEN
+    return at + 1, _VALUE_BITS[byte]
+
+
+@inline
+def _scan_suit(text: Array, at: int) -> tuple[int, int]:
+    """Where it ends, and its bit or 0."""
+    byte = text[unsigned(at)]
+    if byte != _SIGN_FIRST or text[unsigned(at + 1)] != _SIGN_SECOND:
+        return at + 1, _SUIT_BITS[byte]
+    suit = _SIGN_BITS[text[unsigned(at + 2)]]
+    is_emoji = (
+        suit != 0
+        and text[unsigned(at + 3)] == _EMOJI_FIRST
+        and text[unsigned(at + 4)] == _EMOJI_SECOND
+        and text[unsigned(at + 5)] == _EMOJI_THIRD
+    )
+    return at + (6 if is_emoji else 3), suit
+
+
 @inline
 def _scan_group(text: Array, at: int) -> tuple[int, int]:
     """Read cards up to a byte that starts none, or a repeat. Returns where, and their mask."""
     cards = 0
     while True:
-        byte = text[unsigned(at)]
-        if byte in (_SPACE, _COMMA):
+        if text[unsigned(at)] in (_SPACE, _COMMA):
             at += 1
             continue
-        value, width = _VALUE_BITS[byte], 2
-        if byte == _ONE and text[unsigned(at + 1)] == _ZERO:
-            value, width = _TEN, 3
-        if value == 0:
-            return at, cards
-        card = value * _SUIT_BITS[text[unsigned(at + width - 1)]]
+        end, value = _scan_value(text, at)
+        end, suit = _scan_suit(text, end if value else at)
+        if suit and not value:
+            end, value = _scan_value(text, end)
+        card = value * suit
         if card & ~cards == 0:
             return at, cards
         cards |= card
-        at += width
+        at = end
 
 
 @inline
@@ -64,15 +96,17 @@ def _scan_hand(text: Array, at: int, groups: Array) -> tuple[int, bool]:
 
 
 @kernel
-def _scan(text: Array, groups: Array, counts: Array, ends: Array) -> None:
+def _scan(text: Array, longest: int, groups: Array, counts: Array, ends: Array) -> None:
     at = row = 0
     for line in range(len(counts)):
+        start = at
         at, clean = _scan_hand(text, at, groups[row])
         hands = 1
         while clean and hands < 4 and text[unsigned(at)] == _SLASH:
             at, clean = _scan_hand(text, at + 1, groups[row + hands])
             hands += 1
         clean = clean and hands in (1, 4) and text[unsigned(at)] == _NEWLINE
+        clean = clean and at - start <= longest
         while text[unsigned(at)] != _NEWLINE:
             at += 1
         counts[line], ends[line] = hands * clean, at
@@ -84,5 +118,5 @@ def scan_lines(text: bytes) -> tuple[Array, Array, Array]:
     """The (n, 4) groups of all clean hands; by line, how many it gave (0, 1 or 4) and its end."""
     counts, ends = np.empty((2, text.count(b"\n")), np.int64)
     groups = np.empty((len(text) // 26 + 4, 4), np.int64)  # A hand takes 26 bytes at least.
-    _scan(np.frombuffer(text, np.uint8), groups, counts, ends)
+    _scan(np.frombuffer(text, np.uint8), MAX_TEXT, groups, counts, ends)
     return groups[: counts.sum()], counts, ends

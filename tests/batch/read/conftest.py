@@ -1,0 +1,17 @@
+import pytest
+
+import hazari
+
+
+@pytest.fixture
+def read(tmp_path):
+    """A batch's columns, and its notes."""
+
+    def read(content, name="input.txt", **options):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        table = hazari.batch(path, **options)
+        notes = table.schema.metadata.get(b"hazari_notes", b"").decode()
+        return table.to_pydict() | {"notes": notes}
+
+    return read

@@ -1,0 +1,165 @@
+"""Small files of the kinds that people bring, each with its right result."""
+
+import json
+from itertools import permutations
+from pathlib import Path
+
+import pytest
+
+import hazari
+from hazari._game.cards import text_of
+from hazari._game.parse import read_hand
+from saving import delimited, workbook
+from support import HAND, run
+
+INPUTS = Path(__file__).with_name("inputs")
+BRIDGE = ["AKQ3.A76.A94.952", "JT9.KQJ.KQJ.AKQJ", "876.T98.T87.T876", "542.5432.6532.43"]
+DEAL = [text_of(sorted(read_hand(hand), reverse=True)) for hand in BRIDGE]
+TRICKS = [0, 3, 0, 1]
+TAG = f'[Deal "N:{" ".join(BRIDGE)}"]\n'
+
+
+@pytest.fixture
+def given(read):
+    return lambda name: read((INPUTS / name).read_bytes(), name)
+
+
+@pytest.mark.parametrize(
+    ("name", "hands", "ids"),
+    [
+        ("wrapped.json", DEAL, [*"abcd"]),
+        ("fenced.json", DEAL[:2], [*"ab"]),
+        ("typed-hands.txt", DEAL[:1] * 9, [None] * 9),
+        ("card-objects.json", DEAL[:1], [None]),
+        ("cards-in-a-note.csv", DEAL[:1], ["1"]),
+        ("nanoseconds.parquet", DEAL[:1], [None]),
+        ("bytes.parquet", DEAL[:1], [None]),
+        ("strict.xlsx", DEAL[:1], ["a"]),
+        ("line-break.xlsx", DEAL[:1], ["a"]),
+        ("player-after-date.csv", DEAL[:1], [None]),
+    ],
+)
+def test_lone_hands(given, name, hands, ids):
+    found = given(name)
+    assert (found["hand"], found["id"]) == (hands, ids)
+    assert found["seat"] == found["error"] == [None] * len(hands)
+
+
+@pytest.mark.parametrize(
+    ("name", "board", "times"),
+    [
+        ("labelled-seats.txt", None, 1),
+        ("suit-letters.pbn", None, 1),
+        ("deal-in-one-cell.csv", "1", 1),
+        ("inherited.pbn", "7", 2),
+        ("repeated-tag.pbn", "1", 1),
+        ("brace-in-comment.pbn", None, 1),
+    ],
+)
+def test_whole_deals(given, name, board, times):
+    found = given(name)
+    assert (found["hand"], found["seat"]) == (DEAL * times, [1, 2, 3, 4] * times)
+    assert (found["id"], sum(found["points"])) == ([board] * 4 * times, 360 * times)
+    assert found["tricks"] == [seat.tricks for seat in hazari.play(DEAL, samples=0).seats] * times
+
+
+def test_each_typed_hand_is_an_argument_too():
+    lines = (INPUTS / "typed-hands.txt").read_text("utf-8").splitlines()
+    assert {text_of(sorted(read_hand(line), reverse=True)) for line in lines} == {DEAL[0]}
+    done = run(*lines[2].split(), "--samples", 0, "--json")
+    assert json.loads(done.stdout)["hand"] == DEAL[0].split()
+
+
+def test_a_deals_rows_come_in_any_order_and_keep_it(given, read):
+    assert given("seats-unordered.csv")["seat"] == [3, 4, 1, 2]
+    assert given("seats-unordered.csv")["tricks"] == [*TRICKS[2:], *TRICKS[:2]]
+    orders, points = [*permutations(range(4))], read(" / ".join(DEAL))["points"]
+    rows = [[n, "NESW"[seat], DEAL[seat]] for n, order in enumerate(orders) for seat in order]
+    rows[-1][2] = "oops"
+    found = read(delimited([["deal", "seat", "hand"], *rows]))
+    assert (found["line"], found["hand"]) == ([*range(2, 98)], [row[2] for row in rows])
+    assert found["points"] == [points[seat] for order in orders[:-1] for seat in order] + [None] * 4
+    assert [*map(bool, found["error"])] == [False] * 95 + [True]
+
+
+def test_a_clubs_deals_are_refereed_as_the_lead_moves_round(given):
+    found = given("club-a-row-a-player.csv")
+    assert [sum(found["tricks"][player::4]) for player in range(4)] == [6, 3, 5, 2]
+    assert [sum(found["points"][player::4]) for player in range(4)] == [570, 240, 485, 145]
+
+
+@pytest.mark.parametrize(
+    ("name", "note", "bad"),
+    [
+        ("fifty-two-cards.txt", "cut 52 cards in a row into four hands, first on line 1", 0),
+        ("club-a-column-a-player.csv", "ignored the column 'leader'", 0),
+        ("deal.lin", f"nothing was read: write a hand like {HAND}", 1),
+        ("other-program.txt", "nothing was read", 1),
+    ],
+)
+def test_what_was_assumed_is_noted(given, name, note, bad):
+    found = given(name)
+    assert found["notes"].count(note) == 1
+    assert {*map(bool, found["error"])} == {bad}
+
+
+def test_lost_suit_signs_are_explained(given):
+    assert "lost on saving, so save as CSV UTF-8" in given("suits-lost.csv")["error"][0]
+
+
+def seated(seats, ids="1111"):
+    return [["id", "seat", "hand"], *zip(ids, seats, DEAL, strict=False)]
+
+
+@pytest.mark.parametrize(
+    ("content", "note"),
+    [
+        (delimited(seated("123")), "3 rows with a seat, from line 2, as a deal is four rows"),
+        (delimited(seated("1224")), "4 rows with a seat"),
+        (delimited(seated("1234", "1122")), "one id and each seat once"),
+        (delimited(seated("0123")), "1 row with a seat, from line 2, as a seat must be 1 to 4"),
+        (delimited(row[1:] for row in seated("1234")), "there is no id"),
+        (workbook(seated("12")), "sheet 'Sheet1': did not referee 2 rows"),
+        (json.dumps([{"id": 1, "seat": 2, "hand": HAND}]), "did not referee 1 row"),
+        ("\n".join([HAND, *DEAL]), "the four hands from line 2 make up a pack"),
+        (TAG.replace(BRIDGE[1], "-"), "did not referee 1 deal, from line 1, as a hand is missing"),
+    ],
+)
+def test_what_looks_like_a_deal_is_never_left_in_silence(read, content, note):
+    found = read(content)
+    assert note in found["notes"]
+    assert {*found["tricks"], *found["error"]} == {None}
+
+
+def test_an_undivided_deal_is_noted_however_late_it_comes(read):
+    assert "first on line 9001" in read(f"{HAND}\n" * 9000 + " ".join(DEAL))["notes"]
+    assert "first on line 2" in read(f"deal\n{' '.join(DEAL)}")["notes"]
+
+
+@pytest.mark.parametrize("content", [HAND, " / ".join(DEAL), delimited(seated("3412")), TAG])
+def test_nothing_is_noted_where_nothing_was_assumed(read, content):
+    assert read(content)["notes"] == ""
+
+
+@pytest.mark.parametrize("count", [1, 4, 5, 20_000])
+@pytest.mark.parametrize("indent", [None, 1])
+def test_wrapped_rows_stand_alone_however_many(read, count, indent):
+    rows = [{"id": str(number), "hand": DEAL[number % 4]} for number in range(count)]
+    found = read(json.dumps({"results": rows, "count": count}, indent=indent))
+    assert (found["id"], {*found["seat"]}) == ([row["id"] for row in rows], {None})
+    assert "read the rows under 'results'" in found["notes"]
+
+
+@pytest.mark.parametrize(
+    ("content", "boards", "is_noted"),
+    [
+        (f'[Board "1"]\n{TAG}[Board "2"]\n', ["1"], False),
+        (f'[Board "1"]\n{TAG}[Board "2"]\n{TAG}', ["1", "2"], True),
+        (f'{TAG}[Board "1"]\n{TAG}[Board "2"]\n', ["1", "2"], True),
+        (f'[Board "##1"]\n{TAG}\n{TAG}\n[Board "2"]\n{TAG}\n{TAG}', ["1", "1", "2", None], False),
+        (f'[Board "1"]\n{TAG}\n[Board "#"]\n[Deal "#"]\n\n[Room "x"]\n', ["1", "1"], False),
+    ],
+)
+def test_pbn_tags_repeat_and_carry_over(read, content, boards, is_noted):
+    found = read(content)
+    assert (found["id"][::4], "second Deal" in found["notes"]) == (boards, is_noted)

@@ -1,0 +1,123 @@
+"""The stated limits hold exactly, and an input must not change while it is read."""
+
+import csv
+import gzip
+import json
+import os
+import time
+
+import pytest
+
+import hazari
+from hazari._batch.read.input_file import InputFile, UnreadableError
+from hazari._batch.read.remarks import Remarks
+from hazari._batch.request import checked_request
+from hazari._batch.run import run_batch
+from hazari._game.options import checked_options
+from saving import parquet, workbook
+from support import ARRANGED, HAND, WORKED_DEAL
+
+BRIDGE = "KT3.T95.K5.Q8642 A642.AK8.QT98.T3 J5.JQ762.2.AKJ95 Q987.43.AJ7643.7"
+
+
+@pytest.mark.parametrize(
+    ("form", "cards"),
+    [
+        ("{}", HAND),
+        ("{}", " / ".join(WORKED_DEAL)),
+        ("{}", f"N:{BRIDGE}"),
+        ("id,hand\n1,{}", HAND),
+        ("groups\n{}", ARRANGED.replace("|", "  ")),
+        ('{{"hand": "{}"}}', HAND),
+        ('[Deal "{}"]', f"N:{BRIDGE}"),
+    ],
+)
+def test_the_text_of_a_hand(read, form, cards):
+    assert not any(read(form.format(cards.ljust(10_000)))["error"])
+    assert "too long" in read(form.format(cards.ljust(10_001)))["error"][0]
+
+
+@pytest.mark.parametrize("cell", ["\n" * 99, "x" * 131_072], ids=["lines", "characters"])
+def test_a_quoted_cell(read, cell):
+    before = csv.field_size_limit(1 << 30)  # as a program around the library might
+    try:
+        assert read(f'hand,note\n{HAND},"{cell}"\n')["error"] == [None]
+        assert "too long" in read(f'hand,note\n{HAND},"{cell}{cell[0]}"\n')["error"][0]
+    finally:
+        csv.field_size_limit(before)
+
+
+@pytest.mark.parametrize("form", ["[\n{}]", "{}\n"])
+def test_a_json_item_or_a_line(read, form):
+    item = json.dumps({"hand": HAND, "note": "é" * 400_000}, ensure_ascii=False)[:-1]
+    item += " " * (999_999 - len(item.encode()))
+    first = f'{{"hand": "{HAND}"}}' + ("," if "[" in form else "\n")
+    assert read(form.format(first + item + "}"))["error"] == [None, None]
+    with pytest.raises(hazari.HazariError, match="longer than 1,000,000 bytes"):
+        read(form.format(first + item + " }"))
+
+
+def truncate(path):
+    os.truncate(path, path.stat().st_size // 2)
+
+
+def append(path):
+    with path.open("ab") as stream:
+        stream.write(b"\n")
+
+
+def rewrite_and_put_the_time_back(path):
+    before = path.stat()
+    time.sleep(0.02)  # A file's clock is coarse.
+    with path.open("r+b") as stream:
+        stream.seek(before.st_size // 2)
+        stream.write(b"xx")
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+def batch_while(change, path, monkeypatch):
+    """The change comes after the first chunk."""
+    changes = [change]
+    monkeypatch.setattr("hazari._batch.task_list._HANDS_PER_CHUNK", 100)
+    monkeypatch.setattr(Remarks, "see", lambda *_: changes and changes.pop()(path))
+    output = str(path.with_name("out.csv"))
+    return run_batch(
+        checked_request([str(path)], [], checked_options(samples=0), output), None, False
+    )
+
+
+TEXT = f"{HAND}\n".encode() * 3000
+FILES = {
+    "text": TEXT,
+    "csv": b"hand\n" + TEXT,
+    "gzip": gzip.compress(TEXT, 0),
+    "parquet": parquet({"hand": [HAND] * 300}, row_group_size=100),
+    "xlsx": workbook([[HAND]] * 300),
+}
+
+
+@pytest.mark.parametrize("change", [truncate, append, rewrite_and_put_the_time_back])
+@pytest.mark.parametrize("form", FILES)
+def test_an_input_that_changes_is_an_error_and_costs_nothing(tmp_path, monkeypatch, form, change):
+    if os.name != "posix" and change is rewrite_and_put_the_time_back:
+        pytest.skip("only POSIX records such a change")
+    (tmp_path / "in").write_bytes(FILES[form])
+    (tmp_path / "out.csv").write_text("an earlier result")
+    with pytest.raises(hazari.HazariError, match="it changed during the run"):
+        batch_while(change, tmp_path / "in", monkeypatch)
+    assert (tmp_path / "out.csv").read_text() == "an earlier result"
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["in", "out.csv"]
+
+
+def test_new_permissions_are_no_change(tmp_path, monkeypatch):
+    (tmp_path / "in").write_bytes(TEXT)
+    summary = batch_while(lambda path: path.chmod(0o600), tmp_path / "in", monkeypatch)
+    assert summary.solved == 3000
+
+
+def test_a_file_must_not_change_while_it_waits_its_turn(tmp_path):
+    (tmp_path / "in").write_bytes(TEXT)
+    source = InputFile(str(tmp_path / "in"), (), 100)
+    truncate(tmp_path / "in")
+    with pytest.raises(UnreadableError, match="it changed"):
+        next(source.chunks())
