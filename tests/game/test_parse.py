@@ -62,6 +62,7 @@ def test_bridge_voids(voids):
         (PLAIN.replace("2C", "2"), "unknown card '2'"),
         (PLAIN.replace("KS", "K"), "unknown card 'K'"),
         ("AS K QH | 7H 6H 5C | 4D 3S 2C | KS QS 9C 9D", "unknown card 'K'"),
+        ("AS KQH | 7H 6H 5C | 4D 3S 2C | KS QS 9C 9D", "unknown card 'KQH'"),
         ("♠ A K Q J 10 ♥ A K Q J ♦ A K Q J ♣", "two readings"),
         ("♠ A K Q J 10 ♥ A K Q J ♠ 5 4 3 2", "unknown card '♠'"),
         ("spades A K Q J 10, harts A K Q J, clubs 5 4 3 2", "unknown card 'harts'"),

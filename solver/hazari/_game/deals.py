@@ -16,7 +16,7 @@ Hand = TypeVar("Hand")
 _COMPASS = "NESW"
 _SHORTEST_DEAL = 64  # characters: four hands in bridge notation
 _FROM_A_SEAT = re.compile(rf"""[\s"']*([{_COMPASS}])\s*:(.*)""", re.IGNORECASE | re.DOTALL)
-_ANOTHER_SUIT = re.compile(r"(?<![a-z])(?:[hdc♥♦♣]|hearts|diamonds|clubs)\s*:", re.IGNORECASE)
+_SUIT_LABEL = re.compile(r"[shdc♠♥♦♣]\s*:", re.IGNORECASE)
 _SEAT_LABEL = re.compile(
     r"""(?<![^\s/,;"'])(north|east|south|west|[nesw])(?:\s*[:=]|\s)""", re.IGNORECASE
 )
@@ -53,7 +53,7 @@ def _starts_from_a_seat(text: str) -> bool:
     if match[1] not in "Ss":
         return True
     rest = match[2]
-    if _ANOTHER_SUIT.search(rest) or "/" in rest:
+    if len(_SUIT_LABEL.findall(rest)) > 1 or ("/" in rest and len(rest.split()) != 4):
         return False
     return rest.count(".") > 3 or "..." in rest or count_cards(rest) >= 2 * HAND_SIZE
 

@@ -79,7 +79,7 @@ def read_loosely(text: str) -> list[int] | None:
     readings = [_card_by_card(atoms)]
     if atoms[0].letter == "S" and len(atoms) > HAND_SIZE and _is_bridge(text.lstrip(" Ss:")):
         return None  # South's hand, as likely as thirteen spades
-    if _names_each_suit_once(atoms) and not _may_lack_a_suit(atoms):
+    if _names_each_suit_once(atoms) and not _may_lack_a_suit(atoms, text):
         # With a suit at both ends, one is void, and only a dash or a colon can say which.
         opens, closes = known[0] == ["-"], known[-1] == ["-"]
         both = atoms[0].is_suit and atoms[-1].is_suit and opens != closes
@@ -128,15 +128,12 @@ def _names_each_suit_once(atoms: list[_Atom]) -> bool:
     return len(set(suits)) == len(suits)
 
 
-def _may_lack_a_suit(atoms: list[_Atom]) -> bool:
-    """A group such as AS K QH, where K is more likely a slip than a heart."""
+def _may_lack_a_suit(atoms: list[_Atom], text: str) -> bool:
+    """A group such as AS K QH or AS KQH, where K is more likely a slip than a heart."""
     suits = [atom for atom in atoms if atom.is_suit]
-    return (
-        len(atoms) < NEARLY_A_HAND
-        and len(suits) > 1
-        and any(not suit.alone for suit in suits)
-        and any(atom.alone and not atom.is_suit for atom in atoms)
-    )
+    if len(atoms) >= NEARLY_A_HAND or len(suits) == 1 or all(suit.alone for suit in suits):
+        return False
+    return SIGNS.keys().isdisjoint(text) or any(atom.alone and not atom.is_suit for atom in atoms)
 
 
 def _after_their_suits(atoms: list[_Atom]) -> list[int]:
