@@ -8,11 +8,9 @@ from functools import partial
 import numpy as np
 
 from hazari._game.cards import text_of
-from hazari._game.objectives import TRICKS
 from hazari._game.options import checked_options
 from hazari._kernels.convert import masks_of_rows
-from hazari._kernels.lookup import lookup_for
-from hazari._kernels.search.by_values import search_by_values
+from hazari._odds.players import card_player
 from hazari._odds.store import table_for
 from inputs import SLOWEST_HANDS, random_cards, rounds, sized
 from timing import seconds
@@ -23,7 +21,7 @@ TABLE = table_for(checked_options())
 
 def cost(hand: tuple[int, ...]) -> float:
     copies = masks_of_rows(np.array([hand])).repeat(20)
-    search = partial(search_by_values, lookup_for(TABLE.rules), TABLE.scores(TRICKS), copies)
+    search = partial(card_player(TABLE), copies)
     return min(seconds(search) for _ in range(3))
 
 

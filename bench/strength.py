@@ -14,7 +14,7 @@ from hazari._game.options import Options, checked_options
 from hazari._game.wording import figure
 from hazari._kernels.convert import masks_of_rows
 from hazari._kernels.data import Splits
-from hazari._odds.calibrate import calibrate
+from hazari._odds.calibrate import plain_table
 from hazari._odds.dealing import numbered_deals
 from hazari._odds.margins import Mean
 from hazari._odds.players import arrange_deals, table_player
@@ -51,7 +51,7 @@ def players() -> None:
 def fitted_reply(options: Options) -> str:
     """A table for each seat, fitted against the experts on one seed and scored on another."""
     expert = table_player(table_for(options))
-    reply = calibrate(options.rules, "expert", 1, FITTING_DEALS, options.workers, field=expert)
+    reply = plain_table(options.rules, "expert", 1, FITTING_DEALS, options.workers, field=expert)
 
     def edge(numbers: range) -> Mean:
         deals = numbered_deals(2, numbers)

@@ -31,7 +31,7 @@ def test_rank_many(benchmark):
     ids=["pruned", "two threads", "exhaustive", "points", "sampled"],
 )
 def test_solve_many(benchmark, count, options, expected):
-    many = benchmark(hazari.solve_many, HANDS[:count], **{"workers": 1} | options)
+    many = benchmark(hazari.solve_many, HANDS[:count], **{"workers": 1, "odds": "table"} | options)
     assert checksum(many.cards) == expected
 
 

@@ -1,7 +1,9 @@
 """Slow, obvious twins of the fast paths, written from the rules. Cards are ids."""
 
 from functools import cache
-from itertools import combinations
+from itertools import combinations, pairwise
+
+import numpy as np
 
 SUITED_TYPES = (2, 4)
 
@@ -101,3 +103,62 @@ def referee(seats, a23="second", leader=0):
         tricks[winner] += 1
         won[winner] += sum(points(groups[trick]) for groups in seats)
     return tricks, won
+
+
+def card_features(hand):
+    """What the card odds know of a hand, in the order of their coefficients."""
+    unseen = {(card // 4, card % 4) for card in range(52) if card not in hand}
+    left = [sum((value, suit) in unseen for suit in range(4)) for value in range(13)]
+    sequences = [(12, 0, 1), *((low, low + 1, low + 2) for low in range(11))]
+    ways = [left[a] * left[b] * left[c] - 27 for a, b, c in sequences]
+    suited = [
+        sum(all((value, suit) in unseen for value in each) for suit in range(4)) - 2
+        for each in sequences
+    ]
+    colours = [
+        sum(value < head and (head, suit) in unseen for value, suit in unseen) - 24
+        for head in (12, 11, 10)
+    ]
+    lengths = [sum((value, suit) in unseen for value in range(13)) for suit in range(4)]
+    return [
+        1,
+        *ways,
+        *suited,
+        *(each * each // 32 for each in ways),
+        *(one * other // 32 for one, other in pairwise(ways)),
+        *colours,
+        sum((length - 10) ** 2 for length in lengths) - 8,
+        *(int(count == each) for count in left for each in range(5)),
+    ]
+
+
+def card_odds(model, hand, seat=None):
+    """A function from four ranks and groups to each trick's chance, and the expected points.
+
+    It works in floats, so it differs from the solver's integers by their roundings.
+    """
+    sums = np.tensordot(card_features(hand), model.coefficients.astype(float), 1)
+    hazards = (sums / 2**14).clip(0, 1)
+    hazards[:, 0] = 1
+    exactly = []  # [trick][rank]: the chance that the best opposing group has this rank
+    for trick in range(4):
+        not_higher, chances = 1.0, np.zeros(741)
+        for bucket in reversed(range(32)):
+            counts = (model.tops[trick] + 1) * (model.buckets[trick] == bucket)
+            chances += not_higher * hazards[trick, bucket] * counts / counts.sum()
+            not_higher *= 1 - hazards[trick, bucket]
+        exactly.append(chances)
+    under = [[0, *each.cumsum().tolist()] for each in exactly]
+    ties, loot = (model.ties[seat or 0] / 32_000).tolist(), (model.mean_loot / 250).tolist()
+    extra_loot = (sums[:, 0] / 250).tolist()
+
+    def expect(ranks, groups):
+        wins, total = [], 0
+        for trick, rank in enumerate(ranks):
+            lost_before = 1 - wins[-1] if wins else 1
+            tie = 1 if rank >= 728 else ties[trick][rank] * lost_before
+            wins.append(under[trick][rank] + tie * (under[trick][rank + 1] - under[trick][rank]))
+            total += wins[-1] * (points(groups[trick]) + loot[trick][rank] + extra_loot[trick])
+        return wins, total
+
+    return expect

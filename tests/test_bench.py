@@ -18,6 +18,7 @@ needs_c = pytest.mark.skipif(not shutil.which("cc"), reason="no C compiler")
         pytest.param("report.py library", "two threads / one", marks=needs_c),
         pytest.param("report.py start", "the very first solve", marks=needs_c),
         pytest.param("report.py batch memory", "arena deals", marks=needs_c),
+        ("accuracy.py", "| no honours |"),
         ("strength.py", "intervals hold"),
         ("strategy.py", "| 2-2-2 |"),
         ("verify.py 1", "--free-fourth, points: 0 of"),

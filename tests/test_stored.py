@@ -1,14 +1,16 @@
 """What users stored with a release still opens. Never rewrite a sample: add the next version's."""
 
 import json
+import pickle
 import shutil
+from dataclasses import asdict
 from pathlib import Path
 
 import pyarrow.parquet
 import pytest
 
 import hazari
-from in_process import command
+from in_process import command, interrupt
 from support import ROOT, run
 
 STORED = ROOT / "tests" / "stored"
@@ -52,3 +54,32 @@ def test_a_run_with_a_version_2_checkpoint_resumes(tmp_path, monkeypatch):
     assert (done.returncode, done.stderr) == (0, "")
     assert Path("resumed.csv").read_bytes() == Path("results.csv").read_bytes()
     assert holds(json.loads(done.stdout), json.loads(Path("summary.json").read_text()))
+
+
+def test_a_version_2_table_gives_the_same_json():
+    table, solution = (STORED / "table-v2" / name for name in ("table.npz", "solution.json"))
+    done = command("AKQ3.A76.A94.952", "--json", "--samples", 0, "--table", table)
+    assert holds(json.loads(done.stdout), json.loads(solution.read_text()))
+
+
+def test_a_run_from_before_the_card_odds_resumes_with_the_table(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(STORED / "before-card-odds", tmp_path / "stored"))
+    resume = ["batch", "one.txt", "two.txt", "-o", "resumed.csv", "--resume", "--json"]
+    assert "the options changed (odds)" in command(*resume, "--odds", "cards").stderr
+    interrupt(*resume, chunks=2)  # and saved again, by this release
+    assert json.loads(command(*resume).stdout)["odds"] == "table"
+    assert Path("resumed.csv").read_bytes() == Path("results.csv").read_bytes()
+
+
+def test_a_batch_with_a_version_1_table_says_that_it_used_the_plain_table(tmp_path):
+    arguments = [STORED / "v1" / "deals.txt", "--table", STORED / "v1" / "table.npz", "--json"]
+    done = command("batch", *arguments, "-o", tmp_path / "out.csv")
+    assert json.loads(done.stdout)["odds"] == "table"
+
+
+def test_pickled_results_load_print_and_know_their_odds():
+    results = pickle.loads((STORED / "before-card-odds" / "results.pickle").read_bytes())
+    odds = ["table", "sampled", "table", "table", "table", "table", "sampled"]
+    assert [each.odds for each in results] == [asdict(each)["odds"] for each in results] == odds
+    assert all(type(each).__name__ in repr(each) for each in results)
+    assert results[0].best == hazari.solve("AKQ3.A76.A94.952", samples=0, odds="table").best

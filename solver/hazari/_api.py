@@ -83,6 +83,7 @@ def solve(
     seat: int | None = None,
     top: int = DEFAULT_TOP,
     objective: str = "tricks",
+    odds: str = "cards",
     seed: int = 0,
     opponents: str = "expert",
     workers: int | None = None,
@@ -91,10 +92,11 @@ def solve(
 ) -> Solution:
     """The best arrangement of 13 cards and its alternatives, by visiting every partition.
 
-    samples: deals of the unseen cards that give the odds; 0 takes them from the self-play table.
+    samples: deals of the unseen cards that give the odds; with 0, `odds` says what does.
     seat: your turn in the first trick, 1 to 4, if you know it.
     top: how many arrangements to return.
     objective: "tricks" or "points".
+    odds: "cards" for this hand's own odds, or "table" for the plain table's average.
     seed: one seed gives one answer, at any number of `workers` (threads).
     opponents: how the others are assumed to arrange: "expert", "greedy" or "random".
     table: a file that `hazari-solve calibrate` wrote.
@@ -115,6 +117,7 @@ def solve_many(
     seat: int | None = None,
     exhaustive: bool = False,
     objective: str = "tricks",
+    odds: str = "cards",
     seed: int = 0,
     opponents: str = "expert",
     workers: int | None = None,
@@ -135,6 +138,7 @@ def review(
     samples: int = DEFAULT_SAMPLES,
     seat: int | None = None,
     objective: str = "tricks",
+    odds: str = "cards",
     seed: int = 0,
     opponents: str = "expert",
     workers: int | None = None,
@@ -153,6 +157,7 @@ def play(
     *hands: Cards,
     samples: int = DEFAULT_SAMPLES,
     objective: str = "tricks",
+    odds: str = "cards",
     seed: int = 0,
     opponents: str = "expert",
     workers: int | None = None,
@@ -176,6 +181,7 @@ def arena(
     samples: int = ARENA_SAMPLES,
     top: int = DEFAULT_TOP,
     objective: str = "tricks",
+    odds: str = "cards",
     seed: int = 0,
     opponents: str = "expert",
     workers: int | None = None,
@@ -206,6 +212,7 @@ def batch(
     samples: int = 0,
     seat: int | None = None,
     objective: str = "tricks",
+    odds: str = "cards",
     seed: int = 0,
     opponents: str = "expert",
     workers: int | None = None,

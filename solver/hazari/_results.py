@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, fields
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from hazari._game.house_rules import HouseRules
 
@@ -53,8 +53,34 @@ class Settings(HouseRules, _Method):
     """The options that produced a result."""
 
     format_version: int = FORMAT_VERSION
+    odds: str = "table"  # where the figures come from: cards, table or sampled
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A pickle from before the card odds does not say which it used."""
+        vars(self).update({"odds": "sampled" if state["samples"] else "table"} | state)
 
 
+Result = TypeVar("Result", bound=Settings)
+_FIRST_SETTINGS = (
+    "objective",
+    "samples",
+    "seed",
+    "opponents",
+    "a23",
+    "free_fourth",
+    "format_version",
+)
+
+
+def later_settings_last(result: type[Result]) -> type[Result]:
+    """In JSON, a setting that a release adds goes after the fields that were there before it."""
+    for each in fields(Settings):
+        if each.name not in _FIRST_SETTINGS:
+            result.__dataclass_fields__[each.name] = result.__dataclass_fields__.pop(each.name)
+    return result
+
+
+@later_settings_last
 @dataclass(frozen=True)
 class Solution(Settings):
     """The best arrangement of a hand, then its real alternatives."""
@@ -73,6 +99,7 @@ class Solution(Settings):
         return self.arrangements[0]
 
 
+@later_settings_last
 @dataclass(frozen=True)
 class Review(Settings):
     """A player's arrangement beside the best. An illegal one has a reason, but no odds or loss."""
@@ -98,6 +125,13 @@ class Solutions:
     tricks_margin: NDArray[np.float64] | None  # with samples
     points_margin: NDArray[np.float64] | None
     legal_partitions: NDArray[np.int32] | None  # with exhaustive=True
+    odds: str = "table"
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """As for `Settings`."""
+        vars(self).update(
+            {"odds": "table" if state["tricks_margin"] is None else "sampled"} | state
+        )
 
     def __len__(self) -> int:
         return len(self.cards)
@@ -132,6 +166,7 @@ class Seat:
     solved: bool  # arranged by the solver, not given
 
 
+@later_settings_last
 @dataclass(frozen=True)
 class Deal(Settings):
     """One refereed deal."""
@@ -142,7 +177,7 @@ class Deal(Settings):
 
 @dataclass(frozen=True)
 class Mistake:
-    """A hand that a player arranged worse than the solver, by the table."""
+    """A hand that a player arranged worse than the solver, by the odds of its `Contest`."""
 
     hand: tuple[str, ...]
     played: tuple[PlayedGroup, ...]
@@ -150,6 +185,7 @@ class Mistake:
     loss: float
 
 
+@later_settings_last
 @dataclass(frozen=True)
 class Contest(Settings):
     """One player against three of another. Tricks, points and edges are a deal."""

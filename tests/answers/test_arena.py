@@ -17,7 +17,7 @@ from support import groups_of, masks, random_hands
 def expert_groups(hand):
     return [
         [IDS[card] for card in group.cards]
-        for group in hazari.solve(hand, samples=0, top=1).best.groups
+        for group in hazari.solve(hand, samples=0, top=1, odds="table").best.groups
     ]
 
 
@@ -32,7 +32,7 @@ def with_expert_in(seat, expert, greedy):
     return naive.referee([*greedy[:seat], expert[seat], *greedy[seat + 1 :]])
 
 
-@pytest.mark.parametrize("player", ["expert", "sampled", "points", "greedy", "random"])
+@pytest.mark.parametrize("player", ["master", "expert", "sampled", "points", "greedy", "random"])
 def test_a_player_against_itself_scores_exactly_par(player):
     contest = hazari.arena(player, player, matches=3, samples=50)
     assert (contest.tricks, contest.points, contest.match_share) == (1, 90, 0.25)
@@ -92,7 +92,7 @@ def test_greedy_takes_the_strongest_groups_first():
 
 
 def test_a_bot_that_asks_the_solver_scores_par_and_makes_no_mistake():
-    contest = hazari.arena(lambda hand: expert_groups(hand)[::-1], deals=20)
+    contest = hazari.arena(lambda hand: expert_groups(hand)[::-1], deals=20, odds="table")
     assert (contest.tricks, contest.points, contest.mistakes) == (1, 90, ())
 
 

@@ -35,12 +35,14 @@ def dominates(one, other):
 
 
 @pytest.mark.parametrize("objective", ["tricks", "points"])
-@pytest.mark.parametrize("seat", [None, 4])
-def test_one_hand_and_many_agree_down_to_the_cards(objective, seat):
+@pytest.mark.parametrize(
+    ("seat", "odds"), [(None, "cards"), (4, "cards"), (None, "table"), (4, "table")]
+)
+def test_one_hand_and_many_agree_down_to_the_cards(objective, seat, odds):
     hands = np.vstack([random_hands(60), lopsided_hands(40), [*map(read_hand, ODD_HANDS.values())]])
-    many = hazari.solve_many(hands, objective=objective, seat=seat)
+    many = hazari.solve_many(hands, objective=objective, seat=seat, odds=odds)
     for row, hand in enumerate(hands):
-        best = hazari.solve(hand, samples=0, objective=objective, seat=seat).best
+        best = hazari.solve(hand, samples=0, objective=objective, seat=seat, odds=odds).best
         assert cards(best) == many.cards[row].tolist()
         assert (best.expected_tricks, best.expected_points) == (
             many.expected_tricks[row],
@@ -91,15 +93,15 @@ def test_table_points_are_the_chance_times_the_pot_and_best_over_all_partitions(
 
     for hand in random_hands(2, 11).tolist():
         most = max(points(*each) for each in naive.legal_arrangements(hand))
-        found = hazari.solve(hand, samples=0, objective="points").best.expected_points
+        found = hazari.solve(hand, samples=0, objective="points", odds="table").best.expected_points
         assert found == pytest.approx(most, abs=4 * 0.002)  # four roundings to 1/250 point
 
 
 def test_nobody_expects_more_points_than_the_pack_holds():
     hand = read_hand(ODD_HANDS["fours of a kind"])
     assert (
-        hazari.solve(hand, samples=0).best.expected_points
-        == hazari.solve_many([hand]).expected_points[0]
+        hazari.solve(hand, samples=0, odds="table").best.expected_points
+        == hazari.solve_many([hand], odds="table").expected_points[0]
         == 360
     )
 
@@ -134,6 +136,7 @@ def test_a_later_seat_wins_more_first_tricks():
         ("objective", "fun"),
         ("opponents", ["expert"]),
         ("a23", "middle"),
+        ("odds", "sampled"),
         ("free_fourth", "no"),
         ("table", 3),
     ],

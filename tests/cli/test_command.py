@@ -63,7 +63,7 @@ def test_a_hand_is_drawn_with_its_odds_and_alternatives():
         assert text in done.stdout
     assert f"{best.expected_tricks:.3f} ±{best.tricks_margin:.3f} tricks" in done.stdout
     assert f"wins {best.groups[3].win:.1%}" in done.stdout
-    assert "the table's" in run(HAND, "--samples", 0).stdout
+    assert "card odds, typically off by 0.01 tricks" in run(HAND, "--samples", 0).stdout
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "ascii"])
@@ -207,7 +207,7 @@ def test_heavy_libraries_load_only_when_needed(arguments, absent):
 
 
 def test_bench_has_a_checksum_that_does_not_move():
-    speed = json.loads(run("bench", "--hands", 20_000, "--json").stdout)
+    speed = json.loads(run("bench", "--hands", 20_000, "--odds", "table", "--json").stdout)
     assert speed["checksum"] == "5d12dd4a5bfdbe2d"
     assert "partitions a second" in run("bench", "--hands", 10).stdout
 

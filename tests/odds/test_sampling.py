@@ -122,7 +122,10 @@ def test_the_default_sample_picks_what_a_long_play_out_prefers():
 
 def test_samples_correct_the_table_where_the_hand_holds_the_cards():
     hands = random_hands(150, 16)
-    by_table, sampled = hazari.solve_many(hands), hazari.solve_many(hands, samples=5000)
+    by_table, sampled = (
+        hazari.solve_many(hands, odds="table"),
+        hazari.solve_many(hands, samples=5000),
+    )
     changed = by_table.cards[(by_table.ranks != sampled.ranks).any(axis=1)]
     reviews = [hazari.review(np.split(cards, [3, 6, 9]), seed=1) for cards in changed]
     assert any(review.loss > 2 * review.loss_margin for review in reviews)

@@ -3,7 +3,6 @@ import json
 import random
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -14,7 +13,7 @@ from hazari._game.options import CALIBRATION_DEALS, checked_options
 from hazari._game.rules import Rules
 from hazari._odds import store
 from hazari._odds.calibrate import calibrate
-from hazari._odds.table import load_table
+from hazari._odds.table_file import load_table, table_bytes
 from hazari._runtime.files import PACKAGE_FOLDER
 from support import HAND, ILLEGAL, assert_refused, random_hands, run
 
@@ -36,21 +35,24 @@ def test_each_shipped_table_is_what_its_seed_builds(opponents):
     rebuilt = calibrate(shipped.rules, opponents, shipped.seed, shipped.deals, workers=2)
     np.testing.assert_array_equal(rebuilt.win, shipped.win)
     np.testing.assert_array_equal(rebuilt.loot, shipped.loot)
+    np.testing.assert_equal(tuple(rebuilt.cards), tuple(shipped.cards))
 
 
 @pytest.mark.parametrize("opponents", ["greedy", "random"])
-def test_a_table_predicts_what_its_player_wins(opponents, monkeypatch):
+@pytest.mark.parametrize("odds", ["table", "cards"])
+def test_a_table_predicts_what_its_player_wins(opponents, odds, monkeypatch):
     # The cap trims only overestimates, so it is the table without it that must be unbiased.
-    monkeypatch.setattr("hazari._odds.by_table.POINTS", replace(POINTS, most=np.inf))
-    expected = hazari.solve_many(random_hands(200_000), opponents=opponents)
-    contest = hazari.arena("expert", opponents, deals=50_000, opponents=opponents)
+    monkeypatch.setitem(vars(POINTS), "most", np.inf)
+    expected = hazari.solve_many(random_hands(200_000), opponents=opponents, odds=odds)
+    player = "expert" if odds == "table" else "master"
+    contest = hazari.arena(player, opponents, deals=50_000, opponents=opponents, odds=odds)
     assert contest.tricks == pytest.approx(expected.expected_tricks.mean(), abs=0.008)
     assert contest.points == pytest.approx(expected.expected_points.mean(), abs=0.8)
 
 
 def test_a_seed_gives_one_table_at_any_worker_count():
     one, three, other = (
-        calibrate(Rules(), "expert", seed, 100_000, workers).to_bytes()
+        table_bytes(calibrate(Rules(), "expert", seed, 100_000, workers))
         for seed, workers in ((1, 1), (1, 3), (2, 1))
     )
     assert one == three != other
@@ -72,6 +74,22 @@ def test_a_house_table_is_built_once_kept_and_rebuilt_if_damaged(
     assert stored.read_bytes() == whole
     monkeypatch.setattr(store, "calibrate", None)
     assert solve() == expected
+
+
+def test_a_cached_version_1_table_is_kept_and_gains_the_card_odds(small_house_tables, monkeypatch):
+    rules = Rules(a23="top")
+    old = store.cached_path(rules, "expert", 0, 3000, version=1)
+    old.parent.mkdir()
+    rewritten(old, about={"format_version": 1, "rules": vars(rules), "deals": 3000})
+    monkeypatch.setattr(store, "calibrate", None)
+    assert hazari.solve(HAND, samples=0, a23="top").odds == "cards"
+    new = load_table(store.cached_path(rules, "expert", 0, 3000), rules, "expert")
+    np.testing.assert_array_equal(new.win, np.load(old)["win"])
+
+
+@pytest.mark.parametrize("deals", [1, 40])
+def test_a_calibration_on_next_to_nothing_is_still_sound(deals):
+    assert calibrate(Rules(), "expert", 0, deals, workers=1).cards.is_sound()
 
 
 def test_a_house_table_that_cannot_be_kept_still_serves(small_house_tables, tmp_path):
@@ -118,12 +136,18 @@ def rewritten(path, **changes):
 
 
 def test_a_table_that_would_mislead_the_search_is_refused(tmp_path):
-    win, path = np.load(SHIPPED)["win"], tmp_path / "table.npz"
+    parts, path = dict(np.load(SHIPPED)), tmp_path / "table.npz"
+    win = parts["win"]
     for changes, cause in [
         ({"win": win[..., ::-1]}, "damaged"),
         ({"win": win[..., 1:]}, "damaged"),
         ({"loot": np.full_like(win, 65_000)}, "damaged"),
-        ({"about": {"format_version": 2}}, "newer"),
+        ({"buckets": parts["buckets"][:, ::-1]}, "damaged"),
+        ({"buckets": parts["buckets"] + 1}, "damaged"),
+        ({"ties": np.full_like(win, 32_001)}, "damaged"),
+        ({"mean_loot": parts["mean_loot"] * 2}, "damaged"),
+        ({"coefficients": parts["coefficients"][1:]}, "damaged"),
+        ({"about": {"format_version": 3}}, "newer"),
         ({"about": {"opponents": "greedy"}}, "calibrated for"),
     ]:
         with pytest.raises(hazari.HazariError, match=cause):

@@ -19,7 +19,13 @@ from hazari._kernels.play.shuffle import deal_hands, stream_for
 from hazari._odds.dealing import numbered_deals
 from hazari._odds.interface import Odds
 from hazari._odds.margins import Mean
-from hazari._odds.players import arrange_deals, greedy_player, random_player, table_player
+from hazari._odds.players import (
+    arrange_deals,
+    card_player,
+    greedy_player,
+    random_player,
+    table_player,
+)
 from hazari._odds.sources import odds_for
 from hazari._results import Contest, Mistake
 from hazari._runtime import progress
@@ -139,16 +145,22 @@ def run_contest(
         odds = odds_for(options)
         own = _side(entrants[0], _name(player), odds)
         others = own if player == rival else _side(entrants[1], _name(rival), odds)
-        is_solver = player in (options.objective.table_player, "sampled")
-        arena = _Arena(
-            own, others, options, None if is_solver else odds_for(replace(options, samples=0))
-        )
+        judge = odds if player == "sampled" else odds_for(replace(odds.options, samples=0))
+        arena = _Arena(own, others, options, None if _plays_by(player, judge) else judge)
         size = max(1, odds.hands_per_chunk(options, 4 * _DEALS_PER_CHUNK) // 4)
         if any(map(callable, entrants)):  # A bot need not be thread-safe.
             score = arena.run(count, in_matches, min(size, _BOT_DEALS_PER_CHUNK), workers=1)
         else:
             score = arena.run(count, in_matches, size, options.workers)
-    return _contest(_name(player), _name(rival), score, options)
+    contest = _contest(_name(player), _name(rival), score, odds.options)
+    return replace(contest, odds=judge.name)
+
+
+def _plays_by(player: str | Bot, odds: Odds) -> bool:
+    """If so, these odds can find no mistake in it."""
+    objective = odds.options.objective
+    solvers = [("table", objective.table_player), *[("cards", "master")] * (objective == TRICKS)]
+    return player == "sampled" or (odds.name, player) in solvers
 
 
 def _name(player: str | Bot) -> str:
@@ -161,6 +173,8 @@ def _side(player: str | Bot, name: str, odds: Odds) -> Side:
         return partial(arrange_deals, bot_player(player, name, options.rules))
     if player == "sampled":
         return partial(_arrange_in_seats, odds.but(workers=1))
+    if player == "master":
+        return partial(arrange_deals, card_player(table))
     players = {each.table_player: table_player(table, each) for each in OBJECTIVES.values()}
     players["greedy"] = greedy_player(options.rules)
     players["random"] = random_player(options.rules, options.seed)

@@ -11,13 +11,15 @@ from hazari._kernels.convert import ids_of_splits
 from hazari._kernels.data import Splits
 from hazari._kernels.lookup import lookup_for
 from hazari._odds.interface import Choices, Outlook
+from hazari._odds.sources import kind_of_odds
 from hazari._results import Arrangement, Group, PlayedGroup
 
 
 def settings_of(options: Options) -> dict[str, Any]:
-    """The fields of `Settings`."""
+    """The fields of `Settings`, from the options of the odds that were used."""
     method = {name: getattr(options, name) for name in ("samples", "seed", "opponents")}
-    return method | keywords(options.rules) | {"objective": options.objective.name}
+    names = {"objective": options.objective.name, "odds": kind_of_odds(options).name}
+    return method | names | keywords(options.rules)
 
 
 def played_groups(rules: Rules, split: Splits) -> tuple[PlayedGroup, ...]:

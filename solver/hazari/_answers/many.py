@@ -66,6 +66,7 @@ def _empty(count: int, odds: Odds, exhaustive: bool) -> Solutions:
         tricks_margin=np.empty(count) if odds.has_margins else None,
         points_margin=np.empty(count) if odds.has_margins else None,
         legal_partitions=np.empty(count, np.int32) if exhaustive else None,
+        odds=odds.name,
     )
 
 

@@ -18,9 +18,9 @@ from hazari._runtime import progress
 
 
 def solve_hand(cards: list[int], options: Options) -> Solution:
-    hand = mask_of(cards)
+    hand, odds = mask_of(cards), odds_for(options)
     # The runner-up is measured even when it is not shown, to say whether the best is clear.
-    choices = _choose(hand, odds_for(options).but(top=max(options.top, 2)))
+    choices = _choose(hand, odds.but(top=max(options.top, 2)))
     lead, margin = _gap(choices) if len(choices.outlooks) > 1 else (None, None)
     return Solution(
         hand=names_of(cards_of(hand)),
@@ -31,14 +31,14 @@ def solve_hand(cards: list[int], options: Options) -> Solution:
         lead=lead,
         lead_margin=margin,
         too_close=lead is not None and margin is not None and lead <= margin,
-        **settings_of(options),
+        **settings_of(odds.options),
     )
 
 
 def review_arrangement(given: Groups, options: Options) -> Review:
     own, reason = _as_played(given, options.rules)
-    hand = int(own.hands)
-    choices = _choose(hand, odds_for(options).but(top=1), None if reason else own)
+    hand, odds = int(own.hands), odds_for(options)
+    choices = _choose(hand, odds.but(top=1), None if reason else own)
     arrangements = arrangements_of(choices, options)
     loss, margin = (None, None) if reason else _gap(choices)
     return Review(
@@ -50,12 +50,22 @@ def review_arrangement(given: Groups, options: Options) -> Review:
         best=arrangements[0],
         loss=loss,
         loss_margin=margin,
-        **settings_of(options),
+        **settings_of(odds.options),
     )
 
 
 def play_deal(holdings: list[Groups], options: Options) -> Deal:
-    seats = _arrange_deal(holdings, options)
+    seats = _given_seats(holdings, options.rules)
+    for seat, holding in enumerate(holdings):
+        if len(holding) == 1:  # Only then are odds needed, which may take a calibration.
+            odds = odds_for(options)
+            options = odds.options
+            choices = _choose(mask_of(holding[0]), odds.dealt_to(seat + 1).but(top=1))
+            seats.put(seat, choices.splits.at(0))
+    return _refereed(seats, holdings, options)
+
+
+def _refereed(seats: Splits, holdings: list[Groups], options: Options) -> Deal:
     (winners,), (pots,) = play_tricks(seats.shaped(1, 4))
     (tricks,), (points,) = play_deals(seats.shaped(1, 4))
     leaders, ranks = [0, *winners.tolist()], seats.ranks
@@ -94,18 +104,15 @@ def _as_played(given: Groups, rules: Rules) -> tuple[Splits, str | None]:
     return splits.at(0), illegal_rows(rules, splits).get(0)
 
 
-def _arrange_deal(holdings: list[Groups], options: Options) -> Splits:
-    seats = Splits.empty(4)
-    # Given arrangements first: an illegal one is refused before any hand is solved.
-    for seat, holding in sorted(enumerate(holdings), key=lambda each: -len(each[1])):
+def _given_seats(holdings: list[Groups], rules: Rules) -> Splits:
+    """Zeros for the seats that are still to be solved."""
+    seats = Splits.zeros(4)
+    for seat, holding in enumerate(holdings):
         if len(holding) > 1:
-            split, reason = _as_played(holding, options.rules)
+            split, reason = _as_played(holding, rules)
             if reason:
                 raise HazariError(f"seat {seat + 1}: {reason}")
-        else:
-            odds = odds_for(options).dealt_to(seat + 1).but(top=1)
-            split = _choose(mask_of(holding[0]), odds).splits.at(0)
-        seats.put(seat, split)
+            seats.put(seat, split)
     return seats
 
 

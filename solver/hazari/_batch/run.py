@@ -172,7 +172,7 @@ def _publish(request: Request, draft: Draft, output: Path) -> None:
 
 
 def _conclude(request: Request, task_list: TaskList, totals: Totals) -> Summary:
-    summary = summarise(totals, request.files, task_list.notes, request.options)
+    summary = summarise(totals, request.files, task_list.notes, task_list._odds.options)
     if request.report:
         from hazari._batch.write.report import render_report
 

@@ -1,20 +1,37 @@
 """A run's options as its checkpoint holds them, whichever release wrote it."""
 
+import json
+import os
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from hazari._game.house_rules import keywords
-from hazari._game.options import Options, checked_options
+from hazari._game.options import ODDS, Options, checked_options
+from hazari._odds.sources import kind_of_odds
 
 _NO_EFFECT = ("workers", "table")  # A table is known by its content, not by its path.
+_FIRST_ODDS = "table"  # of a run from before there was a choice
 
 
 def as_stored(options: Options) -> dict[str, Any]:
     stored = {name: value for name, value in vars(options).items() if name not in _NO_EFFECT}
-    return stored | {"objective": options.objective.name, "rules": keywords(options.rules)}
+    names = {"objective": options.objective.name, "odds": kind_of_odds(options).name}
+    return stored | names | {"rules": keywords(options.rules)}
 
 
 def changed_options(stored: dict[str, Any], now: dict[str, Any]) -> list[str]:
-    """An option or a house rule that is newer than the checkpoint counts as its default."""
-    defaults = as_stored(checked_options())
+    """An option or a house rule that is newer than the checkpoint counts as it did then."""
+    defaults = as_stored(checked_options(odds=_FIRST_ODDS, samples=int(bool(stored["samples"]))))
     before = defaults | stored | {"rules": defaults["rules"] | stored["rules"]}
     return [name for name in before | now if before.get(name) != now.get(name)]
+
+
+def odds_to_resume(output: str) -> str | None:
+    """The odds that an interrupted run began with, so that the same command finishes it."""
+    checkpoint = Path(os.path.realpath(output) + ".partial", "checkpoint.json")
+    # Resuming says what is wrong with a damaged one.
+    with suppress(OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        odds = json.loads(checkpoint.read_bytes())["identity"]["options"].get("odds", _FIRST_ODDS)
+        return str(odds) if odds in ODDS else None
+    return None

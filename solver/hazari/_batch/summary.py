@@ -10,7 +10,7 @@ from hazari._game.objectives import POINTS, TRICKS, Objective
 from hazari._game.options import Options
 from hazari._game.rules import TYPES
 from hazari._odds.margins import Mean
-from hazari._results import PlayedGroup, Settings
+from hazari._results import PlayedGroup, Settings, later_settings_last
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,7 @@ class RowMistake:
         return printable(", ".join(part for part in parts if part))
 
 
+@later_settings_last
 @dataclass(frozen=True)
 class Summary(Settings):
     files: tuple[str, ...]

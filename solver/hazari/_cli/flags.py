@@ -9,7 +9,7 @@ import click
 
 from hazari._game.house_rules import HouseRule, declared
 from hazari._game.objectives import OBJECTIVES
-from hazari._game.options import DEFAULT_TOP, MAX_SAMPLES, MAX_TOP, OPPONENTS
+from hazari._game.options import DEFAULT_TOP, MAX_SAMPLES, MAX_TOP, ODDS, OPPONENTS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 Flag = Callable[[Any], Any]
@@ -42,7 +42,7 @@ def _house_rule(rule: HouseRule) -> Flag:
 
 
 def samples(default: int) -> Flag:
-    about = f"Deals of the unseen cards to play out, up to {MAX_SAMPLES:,}. 0 uses the table."
+    about = f"Deals of the unseen cards to play out, up to {MAX_SAMPLES:,}. 0 uses --odds."
     return number("--samples", default, about)
 
 
@@ -56,6 +56,7 @@ def output(about: str) -> Flag:
 
 objective = _choice("--objective", tuple(OBJECTIVES), "What to maximise.")
 opponents = _choice("--opponents", OPPONENTS, "How the others are assumed to arrange.")
+odds = _choice("--odds", ODDS, "Without samples: this hand's own odds, or the plain table's.")
 seat = click.option(
     "--seat", type=int, metavar="1-4", help="Your turn in the first trick, if known."
 )
@@ -64,7 +65,12 @@ workers = number("--workers", None, "Threads.  [default: the usable cores]")
 table = click.option("--table", metavar="FILE", help="A table that 'calibrate' wrote.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 house_rules = flags(*map(_house_rule, declared()))
-solver = flags(objective, opponents, seed, house_rules, table, workers, as_json)
+solver = flags(objective, odds, opponents, seed, house_rules, table, workers, as_json)
+
+
+def was_given(name: str) -> bool:
+    source = click.get_current_context().get_parameter_source(name)
+    return source is not click.core.ParameterSource.DEFAULT
 
 
 def print_json(result: Any) -> None:

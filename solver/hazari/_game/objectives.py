@@ -7,7 +7,7 @@ from typing import Any
 Amount = Any  # a number, or an array of them
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Objective:
     name: str  # which is also its unit
     payoff: Callable[[Amount, Amount], Amount]  # of taking so many tricks and points
@@ -18,6 +18,10 @@ class Objective:
     decimals: int
     rises_with_rank: bool  # Is a stronger group never worse? The quicker search needs that.
     table_player: str  # the arena's name for whoever maximises it by the table
+
+    def __reduce__(self) -> str:
+        """Each exists once, on a cluster's workers too."""
+        return self.name.upper()
 
     def weights(self, chances: Amount, pots: Amount) -> Amount:
         """What a search adds up: the chance of a trick times its pay-off, in search steps.

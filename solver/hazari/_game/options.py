@@ -10,10 +10,11 @@ from hazari._errors import HazariError, quoted
 from hazari._game import house_rules
 from hazari._game.objectives import OBJECTIVES, Objective
 from hazari._game.rules import Rules
-from hazari._runtime.threads import usable_cores
+from hazari._runtime.cores import usable_cores
 
+ODDS = ("cards", "table")
 OPPONENTS = ("expert", "greedy", "random")
-PLAYERS = ("expert", "sampled", "points", "greedy", "random")
+PLAYERS = ("master", "expert", "sampled", "points", "greedy", "random")
 
 DEFAULT_SAMPLES = 20_000
 DEFAULT_TOP = 3
@@ -84,6 +85,7 @@ class Options:
     workers: int
     rules: Rules
     table: str | None
+    odds: str  # without samples
 
 
 def checked_options(
@@ -96,6 +98,7 @@ def checked_options(
     top: int = 1,
     workers: int | None = None,
     table: FilePath | None = None,
+    odds: str = "cards",
     **rules: object,
 ) -> Options:
     if workers is None:
@@ -110,4 +113,5 @@ def checked_options(
         workers=whole_number("workers", workers, 1, MAX_WORKERS),
         rules=checked_rules(**rules),
         table=None if table is None else file_name("table", table),
+        odds=one_of("odds", odds, ODDS),
     )

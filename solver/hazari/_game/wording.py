@@ -3,6 +3,7 @@
 from hazari._game.objectives import OBJECTIVES
 
 SUIT_SIGNS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
+UNSAMPLED_ODDS = {"cards": ("the card odds", 0.01, 1), "table": ("the plain table", 0.09, 7)}
 
 
 def face(card: str, signs: bool = True) -> str:
@@ -55,3 +56,9 @@ def share(part: int, whole: int) -> str:
 def counted(count: int, noun: str) -> str:
     plural = noun + ("es" if noun.endswith("ch") else "s")
     return f"{count:,} {noun if count == 1 else plural}"
+
+
+def unsampled_odds(odds: str) -> str:
+    """What they are, and their typical error, which bench/accuracy.py measures."""
+    name, tricks, points = UNSAMPLED_ODDS[odds]
+    return f"{name}, typically off by {tricks} tricks and {counted(points, 'point')}"

@@ -37,16 +37,21 @@ widened = cast(Callable[[Any], int], np.int64)
 unsigned = cast(Callable[[Any], int], np.uint64)
 
 
-def _reserve(_typing_context: Any, size: Any) -> Any:
-    def generate(_context: Any, builder: Any, _signature: Any, _arguments: Any) -> Any:
-        return cgutils.alloca_once(builder, ir.IntType(32), size=size.literal_value)
+def _on_the_stack(kind: Any) -> Callable[[int], Any]:
+    def typed(_typing_context: Any, size: Any) -> Any:
+        def generate(context: Any, builder: Any, _signature: Any, _arguments: Any) -> Any:
+            return cgutils.alloca_once(builder, context.get_data_type(kind), size.literal_value)
 
-    return types.CPointer(types.int32)(size), generate
+        return types.CPointer(kind)(size), generate
+
+    return cast(Callable[[int], Any], intrinsic(prefer_literal=True)(typed))
 
 
-# A constant number of int32 on the stack. The compiler knows that nothing else points to them, so
-# it can keep them in vector registers.
-local_int32s = cast(Callable[[int], Any], intrinsic(prefer_literal=True)(_reserve))
+# A constant number of integers on the stack. The compiler knows that nothing else points to them,
+# so it can keep them in vector registers.
+local_int16s, local_int32s, local_int64s = map(
+    _on_the_stack, (types.int16, types.int32, types.int64)
+)
 
 
 def _greatest(_typing_context: Any, ranks: Any) -> Any:

@@ -4,7 +4,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from hazari._game.cards import CARD_POINTS, HONOURS, ONE_SUIT
+from hazari._game.cards import CARD_POINTS, EVERY_SUIT, HONOURS, ONE_SUIT
 from hazari._game.rules import LOWEST_PAIR, LOWEST_TROY
 from hazari._kernels.bits import count_bits, greatest, highest_bit, unsigned, widened
 from hazari._kernels.data import Array, Record
@@ -70,6 +70,15 @@ def best_rank_from(lookup: Record, counts: int, cards: int) -> int:
 def best_rank(lookup: Record, cards: int) -> int:
     """The rank of the strongest triple in a mask of three cards or more."""
     return best_rank_from(lookup, counts_of(cards), cards)
+
+
+@inline
+def suits_making(lookup: Record, cards: int, rank: int) -> int:
+    """Bit ``13 * suit`` for each suit that can make a suited rank; bit 0 for any other rank."""
+    values = lookup.values[unsigned(rank)]
+    suited = widened(lookup.suited[unsigned(rank)])
+    holding: int = cards >> values[0] & cards >> values[1] & cards >> values[2] & EVERY_SUIT
+    return holding * suited | 1 - suited
 
 
 @inline

@@ -14,6 +14,7 @@ from hazari._runtime.threads import ordered_map
 
 
 class SampledOdds(Odds):
+    name = "sampled"
     has_margins = True
     is_pruned = False
 
@@ -21,7 +22,8 @@ class SampledOdds(Odds):
         return self.but(seat=seat)
 
     def choose(self, hand: int, given: Splits | None = None, advance: Advance = ignore) -> Choices:
-        candidates = Candidates(hand, self.table, self.options)
+        by_table = self.table.plain_weights(self.options.objective, self.options.seat)
+        candidates = Candidates(hand, self.options.rules, by_table)
         sample = Sample(hand, self.table, self.options, advance)
         chosen = candidates.real_choices(_in_sampled_order(candidates, sample), self.options.top)
         splits = candidates.preferred(chosen)

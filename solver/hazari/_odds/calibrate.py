@@ -1,6 +1,7 @@
 """Building a table by play: arrange by it, count what each rank wins, and repeat."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -11,6 +12,7 @@ from hazari._game.rules import RANKS, Rules
 from hazari._kernels.data import Array
 from hazari._kernels.play import tally
 from hazari._kernels.play.shuffle import deal_hands, stream_for
+from hazari._odds.fit import fit_card_model
 from hazari._odds.players import Player, arrange_deals, opponent_of, table_player
 from hazari._odds.table import SHAPE, Table
 from hazari._runtime import progress
@@ -21,12 +23,21 @@ _CHUNK = 16_384
 _PRIOR_SHARE = 1e-3  # A rank played in this share of hands takes half its estimate from its record.
 
 
-def calibrate(
+def calibrate(rules: Rules, opponents: str, seed: int, deals: int, workers: int) -> Table:
+    return with_card_odds(plain_table(rules, opponents, seed, deals, workers), workers)
+
+
+def with_card_odds(table: Table, workers: int) -> Table:
+    return replace(table, cards=fit_card_model(table, workers))
+
+
+def plain_table(
     rules: Rules, opponents: str, seed: int, deals: int, workers: int, field: Player | None = None
 ) -> Table:
     """Fit a table against the named opponents, or against a fixed `field`."""
     stream = stream_for("calibration", seed)
-    table = Table(rules, opponents, seed, deals, *np.zeros((2, *SHAPE), np.uint16))
+    blank = np.zeros(SHAPE, np.uint16)
+    table = Table(rules, opponents, seed, deals, blank, blank)
     counts = np.zeros(tally.SHAPE, np.int64)
     with progress.task("Calibrating", deals, "deals") as advance:
         for played in _rounds(deals):

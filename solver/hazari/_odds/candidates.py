@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from hazari._game.options import Options
+from hazari._game.rules import Rules
 from hazari._kernels.data import Array, Splits
 from hazari._kernels.lookup import lookup_for
 from hazari._kernels.search.exhaustive import legal_partitions
-from hazari._kernels.search.keys import RANK_SHIFTS, keys_of
-from hazari._odds.table import Table
+from hazari._kernels.search.keys import RANK_SHIFTS
+from hazari._kernels.search.weights import Weights, keys_of
 
 _ROW_BITS = 18  # enough to number 200,200 partitions
 
@@ -15,18 +15,17 @@ _ROW_BITS = 18  # enough to number 200,200 partitions
 class Candidates:
     """Partitions with the same ranks hold the same values, so they win the same tricks and points.
 
-    Candidates are numbered in the table's order, best first.
+    Candidates are numbered in the order of some weights, best first.
     """
 
-    def __init__(self, hand: int, table: Table, options: Options) -> None:
-        self._legal, self._suits = legal_partitions(lookup_for(table.rules), hand)
+    def __init__(self, hand: int, rules: Rules, weights: Weights) -> None:
+        self._legal, self._suits = legal_partitions(lookup_for(rules), hand)
         self.legal_partitions = len(self._suits)
         # Sorted as one integer: the four ranks, and under them the partition's row.
         vectors = self._legal.ranks @ (1 << RANK_SHIFTS - RANK_SHIFTS[-1])
         numbered = np.sort(vectors << _ROW_BITS | np.arange(len(vectors)))
         rows = numbered[np.diff(numbered >> _ROW_BITS, prepend=-1) > 0] & (1 << _ROW_BITS) - 1
-        scores = table.scores(options.objective, options.seat)
-        rows = rows[np.argsort(-keys_of(scores, self._legal.at(rows)))]
+        rows = rows[np.argsort(-keys_of(weights, self._legal.at(rows), one_hand=True))]
         self._vectors, self._rows = vectors, rows
         self.splits = self._legal.at(rows)  # each in any one suiting
         self.all = np.arange(len(rows))

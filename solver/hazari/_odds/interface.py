@@ -58,6 +58,7 @@ class Odds(ABC):
     table: Table
     options: Options
 
+    name: ClassVar[str]  # as results give it
     has_margins: ClassVar[bool]
     is_pruned: ClassVar[bool]  # Does `judge` leave partitions unvisited?
 

@@ -1,34 +1,40 @@
 """Ways of playing. Sampling, calibration and the arena all use this one interface."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
+from hazari._errors import HazariError
 from hazari._game.objectives import TRICKS, Objective
 from hazari._game.rules import RANKS, Rules
 from hazari._kernels.data import Array, Record, Splits
 from hazari._kernels.lookup import lookup_for
 from hazari._kernels.play.shuffle import stream_for
 from hazari._kernels.search.at_random import split_at_random
-from hazari._kernels.search.by_cards import search_by_cards
-from hazari._kernels.search.by_values import search_by_values
 from hazari._kernels.search.keys import ROWS, scores_for
+from hazari._kernels.search.pruned import search_pruned
+from hazari._kernels.search.weights import RisingScores
 from hazari._odds.table import Table
 
 Player = Callable[[Array], Splits]  # given the masks of some hands
 
 
 def table_player(table: Table, objective: Objective = TRICKS, seat: int | None = None) -> Player:
-    search = search_by_values if objective.rises_with_rank else search_by_cards
-    lookup, scores = lookup_for(table.rules), table.scores(objective, seat)
-    return lambda hands: search(lookup, scores, hands)
+    return partial(search_pruned, lookup_for(table.rules), table.plain_weights(objective, seat))
+
+
+def card_player(table: Table) -> Player:
+    """For the most tricks by the card odds, not knowing its seat."""
+    if table.cards is None:
+        raise HazariError("master needs the card odds, and this table has none: calibrate again")
+    lookup = lookup_for(table.rules)
+    return lambda hands: search_pruned(lookup, table.card_weights(hands)[TRICKS], hands)
 
 
 def greedy_player(rules: Rules) -> Player:
     """The strongest first group, then the strongest second that any suiting of it leaves."""
-    lookup, scores = lookup_for(rules), _no_weights()
-    return lambda hands: search_by_values(lookup, scores, hands)
+    return partial(search_pruned, lookup_for(rules), RisingScores(_no_weights()))
 
 
 def random_player(rules: Rules, seed: int) -> Player:

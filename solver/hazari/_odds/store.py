@@ -9,8 +9,9 @@ from pathlib import Path
 from hazari._errors import HazariError
 from hazari._game.options import CALIBRATION_DEALS, Options
 from hazari._game.rules import STANDARD, Rules
-from hazari._odds.calibrate import calibrate
-from hazari._odds.table import FORMAT_VERSION, Table, load_table
+from hazari._odds.calibrate import calibrate, with_card_odds
+from hazari._odds.table import Table
+from hazari._odds.table_file import FORMAT_VERSION, load_table, table_bytes
 from hazari._runtime import progress
 from hazari._runtime.files import PACKAGE_FOLDER, cache_folder, try_to_cache
 
@@ -34,9 +35,11 @@ def table_for(options: Options) -> Table:
         return _house_tables[game]
 
 
-def cached_path(rules: Rules, opponents: str, seed: int, deals: int) -> Path:
+def cached_path(
+    rules: Rules, opponents: str, seed: int, deals: int, version: int = FORMAT_VERSION
+) -> Path:
     """Seed and size are in the name, so a trial calibration never replaces the table in use."""
-    name = f"{rules.name}-{opponents}-seed{seed}-{deals}deals.v{FORMAT_VERSION}.npz"
+    name = f"{rules.name}-{opponents}-seed{seed}-{deals}deals.v{version}.npz"
     return cache_folder() / "tables" / name
 
 
@@ -50,7 +53,12 @@ def _cached_or_new(rules: Rules, opponents: str, workers: int) -> Table:
     with suppress(HazariError):
         return load_table(path, rules, opponents)
     progress.notice("Calibrating a table for these house rules. This happens once.")
-    table = calibrate(rules, opponents, 0, CALIBRATION_DEALS, workers)
-    if not try_to_cache(path, table.to_bytes()):
+    try:  # A version 1 table in the cache lacks only the card odds.
+        plain = load_table(cached_path(rules, opponents, 0, CALIBRATION_DEALS, 1), rules, opponents)
+    except HazariError:
+        table = calibrate(rules, opponents, 0, CALIBRATION_DEALS, workers)
+    else:
+        table = with_card_odds(plain, workers)
+    if not try_to_cache(path, table_bytes(table)):
         progress.notice("The table cannot be kept: set HAZARI_CACHE_DIR to a writable folder.")
     return table

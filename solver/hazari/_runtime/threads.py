@@ -11,7 +11,7 @@ from contextvars import copy_context
 from itertools import chain, islice
 from typing import TypeVar
 
-from hazari._runtime.cores import usable_cores as usable_cores
+from hazari._runtime.cores import usable_cores
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

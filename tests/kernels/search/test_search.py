@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -13,10 +14,11 @@ from hazari._kernels.convert import ids_of_hands, ids_of_splits, masks_of_rows
 from hazari._kernels.data import Splits
 from hazari._kernels.lookup import lookup_for
 from hazari._kernels.search.at_random import split_at_random
-from hazari._kernels.search.by_cards import search_by_cards
-from hazari._kernels.search.by_values import search_by_values
 from hazari._kernels.search.exhaustive import legal_partitions, search_exhaustively
 from hazari._kernels.search.keys import TRICK_OF_ROW, scores_for
+from hazari._kernels.search.pruned import search_pruned
+from hazari._kernels.search.weights import AnyScores, RisingScores
+from hazari._odds.card_model import MOST_TIES
 from hazari._odds.store import table_for
 from support import HAND, ODD_HANDS, groups_of, lopsided_hands, masks, random_hands
 
@@ -64,7 +66,7 @@ def assert_same(found, expected):
     ],
 )
 def test_the_legal_counts_of_the_rules(hand, legal):
-    cards, scores = mask_of(read_hand(hand)), scores_for(shipped_weights())
+    cards, scores = mask_of(read_hand(hand)), AnyScores(scores_for(shipped_weights()))
     assert len(legal_partitions(lookup_for(Rules()), cards)[0].masks) == legal
     assert search_exhaustively(lookup_for(Rules()), scores, np.array([cards]))[1] == [legal]
 
@@ -96,7 +98,7 @@ def test_the_exhaustive_search_equals_plain_python(hand, rules):
             return sum(weights[row][rank] for row, rank in zip(rows, ranks, strict=True))
 
         (groups, ranks), count = search_exhaustively(
-            lookup, scores_for(np.array(weights)), masks([hand])
+            lookup, AnyScores(scores_for(np.array(weights))), masks([hand])
         )
         expected = naive.best_arrangement(legal, score)
         assert (tuple(ranks[0]), tuple(groups_of(groups[0]))) == expected
@@ -110,17 +112,45 @@ def test_the_pruned_searches_equal_the_exhaustive_one(rules, kind):
     hands = masks([*random_hands(count, 2), *lopsided_hands(count // 3), *ODD])
     lookup = lookup_for(rules)
     scores = scores_for(shipped_weights() if kind == "shipped" else rising_weights(kind))
-    expected = search_exhaustively(lookup, scores, hands)[0]
-    assert_same(search_by_values(lookup, scores, hands), expected)
-    assert_same(search_by_cards(lookup, scores, hands), expected)
+    expected = search_exhaustively(lookup, AnyScores(scores), hands)[0]
+    assert_same(search_pruned(lookup, RisingScores(scores), hands), expected)
+    assert_same(search_pruned(lookup, AnyScores(scores), hands), expected)
 
 
 @pytest.mark.parametrize("rules", ALL_RULES, ids=lambda rules: rules.name)
-def test_the_search_by_cards_needs_no_rising_weights(rules):
+def test_the_pruned_search_needs_no_rising_weights(rules):
     hands = masks([*random_hands(700, 3), *lopsided_hands(300), *ODD])
-    for scores in (table_for(checked_options()).scores(POINTS), scores_for(wild_weights())):
-        expected = search_exhaustively(lookup_for(rules), scores, hands)[0]
-        assert_same(search_by_cards(lookup_for(rules), scores, hands), expected)
+    points = table_for(checked_options()).plain_weights(POINTS)
+    for weights in (points, AnyScores(scores_for(wild_weights()))):
+        expected = search_exhaustively(lookup_for(rules), weights, hands)[0]
+        assert_same(search_pruned(lookup_for(rules), weights, hands), expected)
+
+
+def wild_card_model(table):
+    """Sound, but with chances all over the ranks and ties that count for as much as they can."""
+    rng, cards = np.random.default_rng(7), table.cards
+    coefficients = rng.integers(-60, 60, cards.coefficients.shape, np.int16)
+    coefficients[0] = 2500
+    buckets = np.sort(rng.choice(32, (4, 741), p=[0.99 / 12] * 12 + [0.01 / 20] * 20)).astype(
+        np.uint8
+    )
+    buckets[:, -37:] = np.linspace(12, 31, 37)
+    buckets = np.minimum.accumulate(buckets[:, ::-1], axis=1)[:, ::-1]
+    ties = np.broadcast_to(MOST_TIES, cards.ties.shape).astype(np.uint16)
+    return cards._replace(coefficients=coefficients, buckets=buckets, ties=ties)
+
+
+@pytest.mark.parametrize("rules", ALL_RULES, ids=lambda rules: rules.name)
+@pytest.mark.parametrize("kind", ["shipped", "wild"])
+def test_the_pruned_search_is_exact_under_the_card_odds(rules, kind):
+    count = 1000 if kind == "shipped" else 200
+    hands = masks([*random_hands(count, 5), *lopsided_hands(count // 4), *ODD])
+    table = table_for(checked_options())
+    cards = table.cards if kind == "shipped" else wild_card_model(table)
+    assert cards.is_sound()
+    for weights in replace(table, rules=rules, cards=cards).card_weights(hands, seat=4).values():
+        expected = search_exhaustively(lookup_for(rules), weights, hands)[0]
+        assert_same(search_pruned(lookup_for(rules), weights, hands), expected)
 
 
 def test_random_splits_are_legal_and_equally_likely():

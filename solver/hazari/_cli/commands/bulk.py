@@ -4,6 +4,7 @@ import glob
 import os
 import sys
 from contextlib import redirect_stdout
+from dataclasses import replace
 from typing import Any
 
 import click
@@ -64,6 +65,10 @@ def batch(
     """
     options = checked_options(**settings)
     output = None if output == "-" else output
+    if resume and output and not flags.was_given("odds"):
+        from hazari._batch.stored_options import odds_to_resume
+
+        options = replace(options, odds=odds_to_resume(output) or options.odds)
     from hazari._batch.request import checked_request
 
     form = form or ("jsonl" if as_json and not output else None)

@@ -40,7 +40,8 @@ from hazari._runtime.files import (
 def arena(as_json: bool, **options: Any) -> None:
     """Measure one player against three of another.
 
-    A PLAYER is expert, sampled, points, greedy, random, or your own bot as module:function.
+    A PLAYER is master, expert, sampled, points, greedy, random, or your own bot as
+    module:function.
 
     \b
     Examples:
@@ -62,7 +63,7 @@ def arena(as_json: bool, **options: Any) -> None:
 @flags.output("Where to write it.  [default: the cache folder]")
 @flags.flags(flags.opponents, flags.seed, flags.house_rules, flags.workers, flags.as_json)
 def calibrate(deals: int, output: str | None, as_json: bool, **settings: Any) -> None:
-    """Rebuild the self-play table from a seed.
+    """Rebuild the self-play table and the card odds from a seed.
 
     The default seed and size give the table that the solver uses. To use any other, pass its file
     as --table.
@@ -70,7 +71,7 @@ def calibrate(deals: int, output: str | None, as_json: bool, **settings: Any) ->
     options = checked_options(**settings)
     deals = whole_number("deals", deals, 1, MAX_DEALS)
     from hazari._odds import calibrate, store
-    from hazari._odds.table import FORMAT_VERSION
+    from hazari._odds.table_file import FORMAT_VERSION, table_bytes
 
     game = options.rules, options.opponents, options.seed, deals
     path = Path(output) if output else store.cached_path(*game)
@@ -83,7 +84,7 @@ def calibrate(deals: int, output: str | None, as_json: bool, **settings: Any) ->
         check_destination(output or path)
         table = calibrate.calibrate(*game, options.workers)
         with written_whole(path) as stream:
-            stream.write(table.to_bytes())
+            stream.write(table_bytes(table))
     about = {"path": str(path), "opponents": options.opponents, "seed": options.seed}
     about |= {"deals": deals} | keywords(options.rules) | {"format_version": FORMAT_VERSION}
     with standard_streams.if_anyone_reads(), redirect_stdout(place):
@@ -97,7 +98,9 @@ def calibrate(deals: int, output: str | None, as_json: bool, **settings: Any) ->
 
 @click.command()
 @flags.number("--hands", 1_000_000, "Random hands to solve.")
-@flags.flags(flags.objective, flags.seed, flags.house_rules, flags.workers, flags.as_json)
+@flags.flags(
+    flags.objective, flags.odds, flags.seed, flags.house_rules, flags.workers, flags.as_json
+)
 def bench(hands: int, as_json: bool, **settings: Any) -> None:
     """Measure this machine's speed.
 

@@ -4,6 +4,7 @@ import hashlib
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -38,12 +39,10 @@ class Speed:
 
 def measure_speed(count: int, options: Options) -> Speed:
     rules = keywords(options.rules)
+    method: dict[str, Any] = {"objective": options.objective.name, "odds": options.odds, **rules}
 
     def solve(hands: Array, workers: int = 1, exhaustive: bool = False) -> hazari.Solutions:
-        objective = options.objective.name
-        return hazari.solve_many(
-            hands, objective=objective, workers=workers, exhaustive=exhaustive, **rules
-        )
+        return hazari.solve_many(hands, workers=workers, exhaustive=exhaustive, **method)
 
     def rank(triples: Array) -> Array:
         return hazari.rank_many(triples, **rules)

@@ -5,7 +5,7 @@ from rich.text import Text
 
 from hazari._cli.views.screen import Screen, house_rules
 from hazari._game.objectives import OBJECTIVES
-from hazari._game.wording import amount, chance, counted, figure
+from hazari._game.wording import amount, chance, counted, figure, unsampled_odds
 from hazari._results import Arrangement, Group, Review, Solution
 
 
@@ -94,7 +94,8 @@ def _method(result: Solution | Review) -> list[str]:
     seat = "seat unknown" if result.seat is None else f"seat {result.seat}"
     against = f"{result.opponents} opponents, {seat}"
     if not result.samples:
-        return [f"Odds are the table's, averaged over all hands: {against}.", *house_rules(result)]
+        lines = [f"From {unsampled_odds(result.odds)}.", f"Figures assume {against}."]
+        return [*lines, *house_rules(result)]
     sampled = f"Odds sampled from {counted(result.samples, 'deal')}: {against}, seed {result.seed}."
     return [sampled, "± is a 95% margin.", *house_rules(result)]
 

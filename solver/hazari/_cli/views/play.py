@@ -60,9 +60,8 @@ def show_contest(contest: Contest) -> None:
     screen.say(printable(title), "", style="bold")
     screen.say(screen.table(["", "result", "par", "edge"], _contest_rows(contest), right=1))
     for place, mistake in enumerate(contest.mistakes, 1):
-        title = (
-            f"{lost(mistake.loss, None, contest.objective)}, by the table: costliest hand {place}"
-        )
+        odds = "the table" if contest.odds == "table" else "the card odds"
+        title = f"{lost(mistake.loss, None, contest.objective)}, by {odds}: costliest hand {place}"
         show_mistake(screen, title, mistake.played, mistake.best)
     matches = f" in {counted(contest.matches, 'match')}" if contest.matches else ""
     size = f"{counted(contest.deals, 'deal')}{matches}, from all four seats; seed {contest.seed}."

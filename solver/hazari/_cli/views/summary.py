@@ -5,7 +5,7 @@ from typing import TextIO
 from hazari._batch.summary import Estimate, Summary
 from hazari._cli.views.play import show_mistake
 from hazari._cli.views.screen import Screen, house_rules
-from hazari._game.wording import amount, counted, lost, share
+from hazari._game.wording import amount, counted, lost, share, unsampled_odds
 
 
 def show_summary(summary: Summary, stream: TextIO) -> None:
@@ -31,10 +31,9 @@ def show_summary(summary: Summary, stream: TextIO) -> None:
     for mistake in summary.mistakes:
         title = f"{lost(mistake.loss, mistake.loss_margin, summary.objective)}: {mistake.place}"
         show_mistake(screen, title, mistake.played, mistake.best)
-    odds = f"{counted(summary.samples, 'sample')} a hand" if summary.samples else "the table"
-    screen.say(
-        "", f"Odds from {odds}. ± is the 95% margin of a mean.", *house_rules(summary), style="dim"
-    )
+    sampled = f"Odds from {counted(summary.samples, 'sample')} a hand. "
+    odds = sampled if summary.samples else f"From {unsampled_odds(summary.odds)} a hand.\n"
+    screen.say("", f"{odds}± is the 95% margin of a mean.", *house_rules(summary), style="dim")
 
 
 def _show_means(screen: Screen, summary: Summary) -> None:

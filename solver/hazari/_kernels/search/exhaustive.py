@@ -9,22 +9,23 @@ from itertools import combinations
 import numpy as np
 
 from hazari._game.rules import PARTITIONS
-from hazari._kernels.bits import local_int32s, lowest_bit, unsigned, widened
+from hazari._kernels.bits import local_int32s, lowest_bit, widened
 from hazari._kernels.data import Array, Record, Splits, new_record
 from hazari._kernels.jit import inline, kernel
 from hazari._kernels.play.shuffle import fill_pile
-from hazari._kernels.search.keys import SCORE_SHIFT, WEIGHT_BITS
+from hazari._kernels.search.keys import SCORE_SHIFT, WEIGHT_BITS, fourth_row
 from hazari._kernels.search.partitions import (
     RANK_SHIFT,
     Partition,
-    fourth_key,
     group_of,
     has_higher_cards,
     in_order,
     is_legal,
+    ranks_in,
     store,
     suits_in,
 )
+from hazari._kernels.search.weights import Weights, gains_of
 
 TRIPLES, QUADS, SPLITS = 286, 715, 280
 _BESIDE = 84  # triples among the nine cards that a quad leaves: 9 choose 3
@@ -123,17 +124,19 @@ def legal_partitions(lookup: Record, hand: int) -> tuple[Splits, Array]:
 
 
 @inline
-def _fill_lane(lookup: Record, scores: Record, block: Record, lane: int) -> None:
+def _fill_lane(lookup: Record, weights: Weights, hand: int, block: Record, lane: int) -> None:
+    """Each group at its best, as if the trick before it were lost."""
     ranked = block.ranked[lane]
     for triple in range(TRIPLES):
         rank = ranked[triple] >> RANK_SHIFT
         for trick in range(3):
-            weight = scores.key[trick, unsigned(rank)] >> SCORE_SHIFT
+            weight = weights.gain(hand, trick, rank, 0)[0] >> SCORE_SHIFT
             block.weighed[triple, trick, lane] = rank << WEIGHT_BITS | weight
     for quad in range(QUADS):
         fourth = ranked[TRIPLES + quad]
         least_third = (fourth >> RANK_SHIFT) - lookup.fourth_allowance
-        block.fourth_weight[quad, lane] = fourth_key(scores, fourth) >> SCORE_SHIFT
+        gain, _ = weights.gain(hand, fourth_row(fourth), fourth >> RANK_SHIFT, 0)
+        block.fourth_weight[quad, lane] = gain >> SCORE_SHIFT
         block.least_third[quad, lane] = least_third << WEIGHT_BITS
     block.legal[lane] = 0
 
@@ -165,20 +168,23 @@ def _score_quad(plan: Record, block: Record, quad: int) -> None:
 
 
 @inline
-def _preferred(lookup: Record, scores: Record, plan: Record, block: Record, lane: int) -> Partition:
-    """Revisit the quads that reached the top score, for the best ranks and then the best cards."""
-    top_score = -1
+def _preferred(
+    lookup: Record, weights: Weights, hand: int, plan: Record, block: Record, lane: int
+) -> Partition:
+    """Work out exact keys, first for the top quad and then for any other that might equal it."""
+    top = 0
     for quad in range(QUADS):
-        top_score = max(top_score, block.best[quad, lane])
+        if block.best[quad, lane] > block.best[top, lane]:
+            top = quad
     best_key, best = -1, (0, 0, 0, 0)
-    for quad in range(QUADS):
-        if block.best[quad, lane] < top_score:
+    for step in range(QUADS):
+        quad = (top + step) % QUADS
+        if block.best[quad, lane] < best_key >> SCORE_SHIFT:
             continue
         for split in range(SPLITS):
             partition = _partition(plan, block.ranked[lane], quad, split)
-            key = fourth_key(scores, partition[3])
-            for trick in range(3):
-                key += scores.key[trick, unsigned(partition[trick] >> RANK_SHIFT)]
+            a, b, c, d = gains_of(weights, hand, ranks_in(partition), partition[3])
+            key = a + b + c + d
             if key < best_key or not is_legal(lookup, partition):
                 continue
             if key > best_key or has_higher_cards(lookup, partition, best):
@@ -189,29 +195,32 @@ def _preferred(lookup: Record, scores: Record, plan: Record, block: Record, lane
 @kernel
 def _search_block(
     lookup: Record,
-    scores: Record,
+    weights: Weights,
     plan: Record,
     block: Record,
+    first: int,
     hands: Array,
     masks: Array,
     ranks: Array,
 ) -> None:
     for lane in range(len(hands)):
         _rank_subsets(lookup, plan, hands[lane], block.pile, block.ranked[lane])
-        _fill_lane(lookup, scores, block, lane)
+        _fill_lane(lookup, weights, first + lane, block, lane)
     for quad in range(QUADS):
         _score_quad(plan, block, quad)
     for lane in range(len(hands)):
-        store(_preferred(lookup, scores, plan, block, lane), masks[lane], ranks[lane])
+        store(
+            _preferred(lookup, weights, first + lane, plan, block, lane), masks[lane], ranks[lane]
+        )
 
 
-def search_exhaustively(lookup: Record, scores: Record, hands: Array) -> tuple[Splits, Array]:
+def search_exhaustively(lookup: Record, weights: Weights, hands: Array) -> tuple[Splits, Array]:
     """The best partition of each hand, and how many were legal."""
     splits = Splits.empty(len(hands))
     legal = np.empty(len(hands), np.int32)
     block = new_record(_BLOCK)
     for start in range(0, len(hands), LANES):
         part = slice(start, start + LANES)
-        _search_block(lookup, scores, _plan(), block, hands[part], *splits.at(part))
+        _search_block(lookup, weights, _plan(), block, start, hands[part], *splits.at(part))
         legal[part] = block["legal"][: len(hands[part])]
     return splits, legal

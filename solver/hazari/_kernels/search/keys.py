@@ -9,11 +9,11 @@ preference, and a key rises strictly with every rank wherever the weights do not
 
 import numpy as np
 
-from hazari._game.cards import HONOURS
+from hazari._game.cards import CARD_POINTS, HONOURS
 from hazari._game.rules import RANKS
-from hazari._kernels.bits import count_bits, unsigned
-from hazari._kernels.data import Array, Record, Splits, new_record
-from hazari._kernels.jit import inline, kernel
+from hazari._kernels.bits import count_bits
+from hazari._kernels.data import Array, Record, new_record
+from hazari._kernels.jit import inline
 
 SCORE_SHIFT = 46  # which leaves 17 bits for the sum of four weights
 BEST_SUITS = 0b11_11_11
@@ -41,8 +41,36 @@ def scores_for(weights: Array) -> Record:
     keys = weights.astype(np.int64) << SCORE_SHIFT | ranks
     scores = new_record(_SCORES)
     scores["key"] = keys
-    scores["ceiling"] = np.maximum.accumulate([*keys[:FOURTH], keys[FOURTH:].max(axis=0)], axis=1)
+    scores["ceiling"] = ceilings_of(keys)
     return scores
+
+
+def own_points(triple_points: Array) -> Array:
+    """By (ROWS, RANKS), the points in a group, from those of each rank's three cards.
+
+    A fourth group is its triple and a 5 or a 10. Clipping the rows that no group of a rank can
+    reach keeps ceilings tight.
+    """
+    own = np.tile(triple_points.astype(np.int64), (ROWS, 1))
+    by_honours = CARD_POINTS * (4 + np.arange(ROWS - FOURTH)[:, None])
+    own[FOURTH:] = by_honours.clip(own[0] + CARD_POINTS, own[0] + 2 * CARD_POINTS)
+    return own
+
+
+def ceilings_of(values: Array) -> Array:
+    """From (ROWS, RANKS) to the highest of each trick at each rank or below."""
+    return np.maximum.accumulate([*values[:FOURTH], values[FOURTH:].max(axis=0)], axis=1)
+
+
+@inline
+def key_of(weight: int, trick: int, rank: int) -> int:
+    return weight << SCORE_SHIFT | rank << _FIRST_RANK - _RANK_BITS * trick
+
+
+@inline
+def fourth_row(cards: int) -> int:
+    """`cards` may be a mask or a stock's counts."""
+    return FOURTH + count_bits(cards & HONOURS)
 
 
 @inline
@@ -58,19 +86,3 @@ def suit_in_key(key: int, trick: int) -> int:
 @inline
 def rank_in_key(key: int, trick: int) -> int:
     return key >> _FIRST_RANK - _RANK_BITS * trick & (1 << _RANK_BITS) - 1
-
-
-@kernel
-def _sum_keys(scores: Record, masks: Array, ranks: Array, keys: Array) -> None:
-    for row in range(len(keys)):
-        key = scores.key[FOURTH + count_bits(masks[row, 3] & HONOURS), unsigned(ranks[row, 3])]
-        for trick in range(3):
-            key += scores.key[trick, unsigned(ranks[row, trick])]
-        keys[row] = key
-
-
-def keys_of(scores: Record, splits: Splits) -> Array:
-    """The keys of rows of splits, less their suits."""
-    keys = np.empty(len(splits.masks), np.int64)
-    _sum_keys(scores, *splits, keys)
-    return keys

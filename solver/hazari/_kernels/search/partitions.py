@@ -7,12 +7,11 @@ rank and then by cards:
            rank    mask of cards
 """
 
-from hazari._game.cards import HONOURS, PACK
-from hazari._kernels.bits import count_bits, lowest_bit, unsigned, widened
+from hazari._game.cards import PACK
+from hazari._kernels.bits import lowest_bit, unsigned, widened
 from hazari._kernels.data import Array, Record
 from hazari._kernels.evaluate import best_fourth, best_rank
 from hazari._kernels.jit import inline
-from hazari._kernels.search.keys import FOURTH
 
 RANK_SHIFT = 52
 Partition = tuple[int, int, int, int]
@@ -35,10 +34,9 @@ def is_legal(lookup: Record, partition: Partition) -> bool:
 
 
 @inline
-def fourth_key(scores: Record, fourth: int) -> int:
-    return widened(
-        scores.key[FOURTH + count_bits(fourth & HONOURS), unsigned(fourth >> RANK_SHIFT)]
-    )
+def ranks_in(partition: Partition) -> tuple[int, int, int, int]:
+    a, b, c, d = partition
+    return a >> RANK_SHIFT, b >> RANK_SHIFT, c >> RANK_SHIFT, d >> RANK_SHIFT
 
 
 @inline

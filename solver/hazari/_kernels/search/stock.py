@@ -1,20 +1,32 @@
-"""A stock: what is left of a hand while the search by values takes groups from it.
+"""A stock: what is left of a hand while the pruned search takes groups from it.
 
 Runs, troys, pairs and indis do not care about suits, so the search does not choose suits for them.
 A stock is two masks: the `counts` of the values left, and the `cards` that a colour could still
 claim. One run then stands for all its suitings, which is where most of the speed comes from.
 """
 
+from typing import NamedTuple
+
 from hazari._game.cards import EVERY_SUIT, ONE_SUIT
 from hazari._game.rules import LOWEST_COLOUR, LOWEST_COLOUR_RUN, LOWEST_RUN, LOWEST_TROY
 from hazari._kernels.bits import lowest_bit, unsigned, widened
 from hazari._kernels.data import Record
-from hazari._kernels.evaluate import best_fourth, best_rank_from, suits_of
+from hazari._kernels.evaluate import suits_of
 from hazari._kernels.jit import inline
 from hazari._kernels.lookup import IN_CLUBS, ONCE, TWICE
 from hazari._kernels.search.keys import suit_key
+from hazari._kernels.search.weights import Weights
 
-Node = tuple[int, int, int]  # a stock's counts and cards, and the key of the groups taken
+
+class Node(NamedTuple):
+    """A stock, and what has been taken from it."""
+
+    counts: int
+    cards: int
+    key: int  # of the groups taken
+    won: int  # the chance that the last of them wins
+    hand: int  # its number, for the weights
+    whole_hand: int
 
 
 @inline
@@ -28,31 +40,16 @@ def _counts_after(lookup: Record, counts: int, rank: int) -> int:
 
 
 @inline
-def suits_making(lookup: Record, cards: int, rank: int) -> int:
-    """Bit ``13 * suit`` for each suit that can make a suited rank; bit 0 for any other rank."""
-    values = lookup.values[unsigned(rank)]
-    suited = widened(lookup.suited[unsigned(rank)])
-    holding: int = cards >> values[0] & cards >> values[1] & cards >> values[2] & EVERY_SUIT
-    return holding * suited | 1 - suited
-
-
-@inline
-def take(lookup: Record, scores: Record, trick: int, node: Node, rank: int, suits: int) -> Node:
+def take(lookup: Record, weights: Weights, trick: int, node: Node, rank: int, suits: int) -> Node:
     """Take a group of a rank, in the lowest of `suits` if it is suited."""
-    counts, cards, key = node
     shift = lowest_bit(suits)
-    counts = _counts_after(lookup, counts, rank)
-    cards &= (counts & ONE_SUIT) * EVERY_SUIT & ~(lookup.needs[unsigned(rank), IN_CLUBS] << shift)
+    counts = _counts_after(lookup, node.counts, rank)
+    claimed = lookup.needs[unsigned(rank), IN_CLUBS] << shift
+    cards = node.cards & (counts & ONE_SUIT) * EVERY_SUIT & ~claimed
+    gain, won = weights.gain(node.hand, trick, rank, node.won)
     suit = shift * 5 >> 6  # 0, 13, 26 or 39 divided by 13
-    return counts, cards, key + scores.key[trick, unsigned(rank)] + suit_key(trick, suit)
-
-
-@inline
-def finish(lookup: Record, scores: Record, node: Node, third: int) -> int:
-    """Add the fourth group. If too strong it is capped: the same groups in order score more."""
-    counts, cards, key = node
-    fourth = min(best_rank_from(lookup, counts, cards), best_fourth(lookup, third))
-    return widened(key + scores.key[3, unsigned(fourth)])
+    key = node.key + gain + suit_key(trick, suit)
+    return Node(counts, cards, key, won, node.hand, node.whole_hand)
 
 
 @inline

@@ -1,14 +1,16 @@
-"""Weak groups in the search by values: colours, pairs and indis, while a bound allows."""
+"""Rule 5 of the pruned search. Weak groups are colours, pairs and indis."""
 
 from hazari._game.cards import ONE_SUIT
 from hazari._game.rules import LOWEST_COLOUR, LOWEST_PAIR, LOWEST_RUN
 from hazari._kernels.bits import count_bits, greatest, highest_bit, unsigned, widened
 from hazari._kernels.data import Record
-from hazari._kernels.evaluate import best_fourth, best_rank_from, pair_rank, suits_of
+from hazari._kernels.evaluate import best_fourth, best_rank_from, pair_rank, suits_making, suits_of
 from hazari._kernels.jit import inline
 from hazari._kernels.lookup import NO_RANK
+from hazari._kernels.search.fourth import finish
 from hazari._kernels.search.keys import BEST_SUITS
-from hazari._kernels.search.stock import Node, finish, suits_making, take
+from hazari._kernels.search.stock import Node, take
+from hazari._kernels.search.weights import Weights
 
 BEST_WEAK = LOWEST_RUN - 1
 # No weak group to come is better: by trick, and last the fourth if no colour comes before it.
@@ -90,7 +92,7 @@ def _colour_bounds(lookup: Record, cards: int) -> tuple[int, int, int, int]:
 @inline
 def bounds_for(lookup: Record, trick: int, node: Node) -> Bounds:
     """Bounds on a stock's weak groups, if the best of them is played in `trick`."""
-    counts, cards, _ = node
+    counts, cards = node.counts, node.cards
     plain, second_plain = _plain_bounds(counts)
     first, second, third, fourth = _colour_bounds(lookup, cards)
     if trick == 1:
@@ -105,12 +107,14 @@ def bounds_for(lookup: Record, trick: int, node: Node) -> Bounds:
 
 
 @inline
-def most_added(lookup: Record, scores: Record, trick: int, bounds: Bounds, limit: int) -> int:
+def most_added(
+    lookup: Record, weights: Weights, hand: int, trick: int, bounds: Bounds, limit: int
+) -> int:
     """The most that weak groups can add from `trick` on: none beats its bound, or `limit`."""
     fourth = bounds[3] if limit >= LOWEST_COLOUR else bounds[4]
-    total = BEST_SUITS + scores.key[3, unsigned(min(best_fourth(lookup, limit), fourth))]
+    total = BEST_SUITS + weights.ceiling(hand, 3, min(best_fourth(lookup, limit), fourth))
     for later in range(trick, 3):
-        total += scores.key[later, unsigned(min(limit, bounds[later]))]
+        total += weights.ceiling(hand, later, min(limit, bounds[later]))
     return widened(total)
 
 
@@ -120,56 +124,55 @@ def most_added(lookup: Record, scores: Record, trick: int, bounds: Bounds, limit
 
 @inline
 def _next_hopeful(
-    lookup: Record, scores: Record, trick: int, node: Node, bounds: Bounds, limit: int, best: int
+    lookup: Record, weights: Weights, trick: int, node: Node, bounds: Bounds, limit: int, best: int
 ) -> int:
     """The best weak rank up to `limit`, or NO_RANK if neither it nor any lower can beat `best`."""
-    counts, cards, key = node
     # The bound is tried at the limit first, which often saves finding the rank.
-    if limit < 0 or key + most_added(lookup, scores, trick, bounds, limit) <= best:
+    if limit < 0 or node.key + most_added(lookup, weights, node.hand, trick, bounds, limit) <= best:
         return NO_RANK
-    rank = _rank_at_most(lookup, counts, cards, limit)
-    if rank < 0 or key + most_added(lookup, scores, trick, bounds, rank) <= best:
+    rank = _rank_at_most(lookup, node.counts, node.cards, limit)
+    if rank < 0 or node.key + most_added(lookup, weights, node.hand, trick, bounds, rank) <= best:
         return NO_RANK
     return rank
 
 
 @inline
-def weak_third(lookup: Record, scores: Record, node: Node, limit: int, best: int) -> int:
+def weak_third(lookup: Record, weights: Weights, node: Node, limit: int, best: int) -> int:
     bounds = bounds_for(lookup, 2, node)
     while True:
-        rank = _next_hopeful(lookup, scores, 2, node, bounds, limit, best)
+        rank = _next_hopeful(lookup, weights, 2, node, bounds, limit, best)
         if rank == NO_RANK:
             return best
-        suits, limit = suits_making(lookup, node[1], rank), rank - 1
+        suits, limit = suits_making(lookup, node.cards, rank), rank - 1
         while suits:
-            taken = take(lookup, scores, 2, node, rank, suits)
-            best = max(best, finish(lookup, scores, taken, rank))
+            taken = take(lookup, weights, 2, node, rank, suits)
+            best = finish(lookup, weights, taken, rank, best)
             suits &= suits - 1
 
 
 @inline
-def weak_second(lookup: Record, scores: Record, node: Node, limit: int, best: int) -> int:
+def weak_second(lookup: Record, weights: Weights, node: Node, limit: int, best: int) -> int:
     bounds = bounds_for(lookup, 1, node)
     while True:
-        rank = _next_hopeful(lookup, scores, 1, node, bounds, limit, best)
+        rank = _next_hopeful(lookup, weights, 1, node, bounds, limit, best)
         if rank == NO_RANK:
             return best
-        suits, limit = suits_making(lookup, node[1], rank), rank - 1
+        suits, limit = suits_making(lookup, node.cards, rank), rank - 1
         while suits:
-            taken = take(lookup, scores, 1, node, rank, suits)
-            best = weak_third(lookup, scores, taken, rank, best)
+            taken = take(lookup, weights, 1, node, rank, suits)
+            best = weak_third(lookup, weights, taken, rank, best)
             suits &= suits - 1
 
 
 @inline
-def weak_first(lookup: Record, scores: Record, node: Node, limit: int, best: int) -> int:
+def weak_first(lookup: Record, weights: Weights, node: Node, limit: int, best: int) -> int:
     bounds = bounds_for(lookup, 0, node)
     while True:
-        rank = _next_hopeful(lookup, scores, 0, node, bounds, limit, best)
+        rank = _next_hopeful(lookup, weights, 0, node, bounds, limit, best)
         if rank == NO_RANK:
             return best
-        suits, limit = suits_making(lookup, node[1], rank), rank - 1
+        suits, limit = suits_making(lookup, node.cards, rank), rank - 1
         while suits:
-            taken = take(lookup, scores, 0, node, rank, suits)
-            best = weak_second(lookup, scores, taken, rank, best)
+            taken = take(lookup, weights, 0, node, rank, suits)
+            best = weak_second(lookup, weights, taken, rank, best)
             suits &= suits - 1
