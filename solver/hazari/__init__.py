@@ -10,7 +10,7 @@
 from hazari._runtime import signals as _signals  # noqa: F401  # isort: skip
 from hazari._runtime import forks as _forks  # noqa: F401  # isort: skip
 
-from hazari._api import arena, batch, play, rank, rank_many, review, solve, solve_many
+from hazari._api import arena, arrange, batch, play, rank, rank_many, review, solve, solve_many
 from hazari._errors import HazariError
 from hazari._results import (
     Arrangement,
@@ -42,6 +42,7 @@ __all__ = [
     "Trick",
     "__version__",
     "arena",
+    "arrange",
     "batch",
     "play",
     "rank",

@@ -22,6 +22,7 @@ from hazari._game.options import (
     checked_options,
     checked_rules,
     file_name,
+    one_of,
     switch,
     whole_number,
 )
@@ -172,6 +173,32 @@ def play(
 
 
 @_naming_house_rules
+def arrange(
+    hand: Cards,
+    player: str = "master",
+    *,
+    seed: int = 0,
+    samples: int = ARENA_SAMPLES,
+    seat: int | None = None,
+    objective: str = "tricks",
+    odds: str = "cards",
+    opponents: str = "expert",
+    workers: int | None = None,
+    table: FilePath | None = None,
+    **rules: HouseRule,
+) -> list[list[str]]:
+    """Four groups of names, as one of the arena's players would arrange a hand.
+
+    `samples`, `seat`, `objective` and `odds` matter only to the player "sampled".
+    """
+    cards, options = parse.read_hand(hand), _options_among(locals())
+    player = one_of("player", player, PLAYERS)
+    from hazari._answers.arrange import arrange_hand
+
+    return arrange_hand(cards, player, options)
+
+
+@_naming_house_rules
 def arena(
     player: str | Callable[[list[str]], Cards],
     field: str | Callable[[list[str]], Cards] = "expert",
@@ -188,11 +215,13 @@ def arena(
     table: FilePath | None = None,
     **rules: HouseRule,
 ) -> Contest:
-    """Measure a player against three of another: a name, "module:function" or a function."""
+    """One player against three of another: a name, a function, "module:function" or "exec:COMMAND"."""
     for each in (player, field):
         if not (callable(each) or (isinstance(each, str) and (":" in each or each in PLAYERS))):
             names = ", ".join(PLAYERS)
-            raise HazariError(f"unknown player {quoted(each)}: use {names} or module:function")
+            raise HazariError(
+                f"unknown player {quoted(each)}: use {names}, module:function or exec:COMMAND"
+            )
     if deals is not None and matches is not None:
         raise HazariError("give deals or matches, not both")
     unit, count = ("deals", deals) if matches is None else ("matches", matches)

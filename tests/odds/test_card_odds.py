@@ -17,6 +17,7 @@ from hazari._kernels.odds.moments import moments_of, symmetric_products
 from hazari._kernels.play.shuffle import deal_hands
 from hazari._kernels.search.weights import weights_by_trick
 from hazari._odds.players import arrange_deals, table_player
+from hazari._odds.sources import odds_for
 from hazari._odds.store import table_for
 from support import (
     ARRANGED,
@@ -165,3 +166,17 @@ def test_master_arranges_by_the_card_odds_and_so_makes_no_mistake_by_them():
     assert not hazari.arena("expert", deals=300, odds="table").mistakes
     with pytest.raises(hazari.HazariError, match="needs the card odds"):
         hazari.arena("master", table=ROOT / "tests/stored/v1/table.npz")
+
+
+@pytest.mark.parametrize("objective", ["tricks", "points"])
+@pytest.mark.parametrize(
+    "options", [{}, {"odds": "table"}, {"table": ROOT / "tests/stored/v1/table.npz"}]
+)
+def test_a_percentile_is_the_share_of_hands_that_expect_less(objective, options):
+    many = hazari.solve_many(random_hands(60_000, 26), objective=objective, **options)
+    expected = getattr(many, f"expected_{objective}")
+    odds = odds_for(checked_options(objective=objective, **options))
+    slack = 4 if "table" in options else 1  # That one was calibrated on few deals.
+    for value in expected[:50]:
+        assert odds.percentile(value) == pytest.approx(100 * (expected < value).mean(), abs=slack)
+    assert (odds.percentile(0), odds.percentile(360)) == (0, 100)

@@ -36,6 +36,7 @@ def test_each_shipped_table_is_what_its_seed_builds(opponents):
     np.testing.assert_array_equal(rebuilt.win, shipped.win)
     np.testing.assert_array_equal(rebuilt.loot, shipped.loot)
     np.testing.assert_equal(tuple(rebuilt.cards), tuple(shipped.cards))
+    np.testing.assert_array_equal(rebuilt.quantiles, shipped.quantiles)
 
 
 @pytest.mark.parametrize("opponents", ["greedy", "random"])

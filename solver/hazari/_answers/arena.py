@@ -143,8 +143,8 @@ def run_contest(
             for each in (player, rival)
         ]
         odds = odds_for(options)
-        own = _side(entrants[0], _name(player), odds)
-        others = own if player == rival else _side(entrants[1], _name(rival), odds)
+        own = side_of(entrants[0], _name(player), odds)
+        others = own if player == rival else side_of(entrants[1], _name(rival), odds)
         judge = odds if player == "sampled" else odds_for(replace(odds.options, samples=0))
         arena = _Arena(own, others, options, None if _plays_by(player, judge) else judge)
         size = max(1, odds.hands_per_chunk(options, 4 * _DEALS_PER_CHUNK) // 4)
@@ -167,7 +167,7 @@ def _name(player: str | Bot) -> str:
     return player if isinstance(player, str) else getattr(player, "__name__", type(player).__name__)
 
 
-def _side(player: str | Bot, name: str, odds: Odds) -> Side:
+def side_of(player: str | Bot, name: str, odds: Odds) -> Side:
     table, options = odds.table, odds.options
     if not isinstance(player, str):
         return partial(arrange_deals, bot_player(player, name, options.rules))

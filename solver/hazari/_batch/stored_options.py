@@ -10,7 +10,7 @@ from hazari._game.house_rules import keywords
 from hazari._game.options import ODDS, Options, checked_options
 from hazari._odds.sources import kind_of_odds
 
-_NO_EFFECT = ("workers", "table")  # A table is known by its content, not by its path.
+_NO_EFFECT = ("workers", "ranked", "table")  # A table is known by its content, not by its path.
 _FIRST_ODDS = "table"  # of a run from before there was a choice
 
 

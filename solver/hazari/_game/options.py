@@ -86,6 +86,7 @@ class Options:
     rules: Rules
     table: str | None
     odds: str  # without samples
+    ranked: bool  # list arrangements by score alone
 
 
 def checked_options(
@@ -99,6 +100,7 @@ def checked_options(
     workers: int | None = None,
     table: FilePath | None = None,
     odds: str = "cards",
+    ranked: bool = False,
     **rules: object,
 ) -> Options:
     if workers is None:
@@ -114,4 +116,5 @@ def checked_options(
         rules=checked_rules(**rules),
         table=None if table is None else file_name("table", table),
         odds=one_of("odds", odds, ODDS),
+        ranked=switch("ranked", ranked),
     )

@@ -35,7 +35,11 @@ class WeighedOdds(Odds):
     def choose(self, hand: int, given: Splits | None = None, advance: Advance = ignore) -> Choices:
         weights = self.weights(np.array([hand]))
         candidates = Candidates(hand, self.options.rules, weights[self.options.objective])
-        splits = candidates.preferred(candidates.real_choices(candidates.all, self.options.top))
+        top, every = self.options.top, candidates.all
+        chosen = (
+            every[:top].tolist() if self.options.ranked else candidates.real_choices(every, top)
+        )
+        splits = candidates.preferred(chosen)
         splits = Splits.joined([splits, given]) if given else splits
         return Choices(splits, self._outlooks(weights, splits), candidates.legal_partitions)
 

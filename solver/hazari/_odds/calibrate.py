@@ -13,6 +13,7 @@ from hazari._kernels.data import Array
 from hazari._kernels.play import tally
 from hazari._kernels.play.shuffle import deal_hands, stream_for
 from hazari._odds.fit import fit_card_model
+from hazari._odds.percentiles import measure_quantiles
 from hazari._odds.players import Player, arrange_deals, opponent_of, table_player
 from hazari._odds.table import SHAPE, Table
 from hazari._runtime import progress
@@ -28,7 +29,8 @@ def calibrate(rules: Rules, opponents: str, seed: int, deals: int, workers: int)
 
 
 def with_card_odds(table: Table, workers: int) -> Table:
-    return replace(table, cards=fit_card_model(table, workers))
+    table = replace(table, cards=fit_card_model(table, workers))
+    return replace(table, quantiles=measure_quantiles(table))
 
 
 def plain_table(

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 from hazari._game.objectives import Objective
 from hazari._game.options import Options
 from hazari._kernels.data import Array, Splits
+from hazari._odds.percentiles import percentile
 from hazari._odds.table import Table
 from hazari._runtime.progress import Advance, ignore
 
@@ -70,13 +71,17 @@ class Odds(ABC):
         """Of all that these odds take from their table. A stored run holds it."""
         return hashlib.sha256(self.table.win.tobytes() + self.table.loot.tobytes()).hexdigest()
 
+    def percentile(self, expected: float) -> float:
+        """The share of all hands, 0 to 100, that expect less of the objective."""
+        return percentile(self.table, self.name != "table", self.options.objective, expected)
+
     @abstractmethod
     def dealt_to(self, seat: int) -> Self:
         """As a hand that sits at a seat of a whole deal uses them."""
 
     @abstractmethod
     def choose(self, hand: int, given: Splits | None = None, advance: Advance = ignore) -> Choices:
-        """Search one hand exhaustively. `given` is one more arrangement to measure."""
+        """Search one hand exhaustively. `given` is one or more to measure besides."""
 
     @abstractmethod
     def judge(

@@ -14,6 +14,7 @@ from hazari._kernels.search.weights import AnyScores, CardPoints, CardTricks, Ri
 from hazari._odds.card_model import CardModel
 
 SHAPE = (5, 4, RANKS)  # [seat, or 0 if it is unknown; trick; rank]
+QUANTILES = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +26,7 @@ class Table:
     win: Array  # the chance of taking the trick, in search steps; never falls as rank rises
     loot: Array  # the mean points in the other three groups of a trick so taken, likewise
     cards: CardModel | None = None  # A version 1 file has none.
+    quantiles: Array | None = None  # see percentiles.py; measured when needed, if not stored
     _records: dict[object, Record] = field(default_factory=dict, init=False, repr=False)
 
     def __reduce__(self) -> tuple[object, ...]:

@@ -15,7 +15,7 @@ from hazari._game.objectives import TRICKS
 from hazari._game.rules import Rules
 from hazari._kernels.data import Array
 from hazari._odds.card_model import MOST_LOOT, CardModel
-from hazari._odds.table import SHAPE, Table
+from hazari._odds.table import QUANTILES, SHAPE, Table
 from hazari._runtime.files import explaining_failure, shown
 
 FORMAT_VERSION = 2
@@ -24,11 +24,12 @@ _DAMAGE = (ValueError, LookupError, TypeError, EOFError, OSError, RuntimeError, 
 
 
 def table_bytes(table: Table) -> bytes:
-    assert table.cards is not None
+    assert table.cards is not None and table.quantiles is not None
     about = {"format_version": FORMAT_VERSION, "rules": keywords(table.rules)}
     about |= {"opponents": table.opponents, "seed": table.seed, "deals": table.deals}
     parts: dict[str, Any] = {"about": json.dumps(about), "win": table.win, "loot": table.loot}
-    np.savez_compressed(stream := io.BytesIO(), **parts | table.cards._asdict())
+    parts |= table.cards._asdict() | {"quantiles": table.quantiles}
+    np.savez_compressed(stream := io.BytesIO(), **parts)
     return stream.getvalue()
 
 
@@ -64,10 +65,16 @@ def _from_bytes(content: bytes) -> Table:
             )
         win, loot = member("win"), member("loot")
         cards = None if version == 1 else CardModel(*map(member, CardModel._fields))
+        quantiles = member("quantiles") if "quantiles.npy" in archive.namelist() else None
+    if quantiles is not None and (quantiles.shape, quantiles.dtype) != (
+        (2, 2, QUANTILES),
+        np.uint32,
+    ):
+        raise ValueError("wrong shape")
     if not _is_sound(win, loot) or (cards is not None and not cards.is_sound()):
         raise ValueError("impossible values")
     game = Rules(**about["rules"]), about["opponents"]
-    return Table(*game, about["seed"], about["deals"], win, loot, cards)
+    return Table(*game, about["seed"], about["deals"], win, loot, cards, quantiles)
 
 
 def _is_sound(win: Array, loot: Array) -> bool:
