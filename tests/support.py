@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from hazari._game.cards import IDS, cards_of, mask_of
+from hazari._kernels.search.every_partition import LegalPartitions
 
 ROOT = Path(__file__).resolve().parents[1]
 COMMAND = str(Path(sysconfig.get_path("scripts")) / "hazari-solve")
@@ -89,3 +90,7 @@ def assert_refused(done, cause):
     assert (done.returncode, done.stdout) == (2, "")
     assert done.stderr.count("\n") == 1
     assert cause in done.stderr
+
+
+def legal_partitions(lookup, hand):
+    return LegalPartitions(lookup, hand).at(slice(None))

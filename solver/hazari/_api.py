@@ -215,7 +215,7 @@ def arena(
     table: FilePath | None = None,
     **rules: HouseRule,
 ) -> Contest:
-    """One player against three of another: a name, a function, "module:function" or "exec:COMMAND"."""
+    """One player against three of another: a name, a function, module:function or exec:COMMAND."""
     for each in (player, field):
         if not (callable(each) or (isinstance(each, str) and (":" in each or each in PLAYERS))):
             names = ", ".join(PLAYERS)

@@ -9,11 +9,10 @@ from hazari._game.options import checked_options
 from hazari._game.parse import read_hand
 from hazari._game.rules import Rules
 from hazari._kernels.lookup import lookup_for
-from hazari._kernels.search.exhaustive import legal_partitions
 from hazari._odds import sampling
 from hazari._odds.players import arrange_deals, opponent_of
 from hazari._odds.store import table_for
-from support import HAND, ODD_HANDS, groups_of, ids, lopsided_hands, random_hands
+from support import HAND, ODD_HANDS, groups_of, ids, legal_partitions, lopsided_hands, random_hands
 
 
 def margin_of(tricks):

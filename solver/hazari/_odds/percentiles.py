@@ -34,7 +34,7 @@ def measure_quantiles(table: Table) -> Array:
     chunks = spans(min(_DEALS, max(table.deals, QUANTILES)), _CHUNK)
     scores = np.sort(np.concatenate([_scores(table, each) for each in chunks], axis=-1))
     middles = (2 * np.arange(QUANTILES) + 1) * scores.shape[-1] // (2 * QUANTILES)
-    return scores[..., middles].astype(np.uint32, order="C")
+    return np.ascontiguousarray(scores[..., middles], np.uint32)
 
 
 def _scores(table: Table, numbers: range) -> Array:
@@ -42,7 +42,5 @@ def _scores(table: Table, numbers: range) -> Array:
     splits = table_player(table)(hands)
     plain = [table.plain_weights(each) for each in OBJECTIVES.values()]
     cards = table.card_weights(hands).values() if table.cards else plain
-    return (
-        np.array([[keys_of(each, splits) for each in odds] for odds in (plain, cards)])
-        >> SCORE_SHIFT
-    )
+    keys = [[keys_of(each, splits) for each in odds] for odds in (plain, cards)]
+    return np.right_shift(keys, SCORE_SHIFT)

@@ -66,9 +66,8 @@ def _from_bytes(content: bytes) -> Table:
         win, loot = member("win"), member("loot")
         cards = None if version == 1 else CardModel(*map(member, CardModel._fields))
         quantiles = member("quantiles") if "quantiles.npy" in archive.namelist() else None
-    if quantiles is not None and (quantiles.shape, quantiles.dtype) != (
-        (2, 2, QUANTILES),
-        np.uint32,
+    if quantiles is not None and (
+        quantiles.shape != (2, 2, QUANTILES) or quantiles.dtype != np.uint32
     ):
         raise ValueError("wrong shape")
     if not _is_sound(win, loot) or (cards is not None and not cards.is_sound()):

@@ -1,47 +1,32 @@
-"""The exhaustive search: all 715 four-card groups, each with all 280 splits of the other nine.
-
-One hand has its legal partitions listed. Many are scored side by side, a hand to a vector lane.
-"""
-
-from functools import cache
-from itertools import combinations
+"""The exhaustive search for many hands: they are scored side by side, a hand to a vector lane."""
 
 import numpy as np
 
-from hazari._game.rules import PARTITIONS
-from hazari._kernels.bits import local_int32s, lowest_bit, widened
+from hazari._kernels.bits import local_int32s
 from hazari._kernels.data import Array, Record, Splits, new_record
 from hazari._kernels.jit import inline, kernel
-from hazari._kernels.play.shuffle import fill_pile
+from hazari._kernels.search.every_partition import (
+    QUADS,
+    SPLITS,
+    TRIPLES,
+    partition_at,
+    rank_subsets,
+    the_plan,
+)
 from hazari._kernels.search.keys import SCORE_SHIFT, WEIGHT_BITS, fourth_row
 from hazari._kernels.search.partitions import (
     RANK_SHIFT,
     Partition,
-    group_of,
     has_higher_cards,
-    in_order,
     is_legal,
     ranks_in,
     store,
-    suits_in,
 )
 from hazari._kernels.search.weights import Weights, gains_of
 
-TRIPLES, QUADS, SPLITS = 286, 715, 280
-_BESIDE = 84  # triples among the nine cards that a quad leaves: 9 choose 3
-_ALL_NINE = (1 << 9) - 1  # those nine, as a set of positions
 LANES = 32  # With more, the triples beside a quad outgrow a first-level cache.
 _WEIGHT = (1 << WEIGHT_BITS) - 1
 
-# Triples and quads are sets of positions in the hand.
-_PLAN = np.dtype(
-    [
-        ("subsets", np.uint16, (TRIPLES + QUADS,)),  # the triples, then the quads
-        ("beside", np.uint16, (QUADS, _BESIDE)),  # by quad, the triples that share no card with it
-        ("splits", np.uint8, (SPLITS, 3)),  # three of those that share no card
-    ],
-    align=True,
-)
 _BLOCK = np.dtype(
     [
         # By trick. Comparing ranks carries the weight along:  bit  25 .. 16  15 .. 0
@@ -52,75 +37,8 @@ _BLOCK = np.dtype(
         ("best", np.int32, (QUADS, LANES)),
         ("legal", np.int32, (LANES,)),
         ("ranked", np.int64, (LANES, TRIPLES + QUADS)),
-        ("pile", np.int64, (13,)),
     ]
 )
-
-
-@cache
-def _plan() -> Record:
-    every = np.arange(1 << 13)
-    triples, quads = (every[np.bitwise_count(every) == size] for size in (3, 4))
-    # Sorted masks keep their order when a quad's cards are taken out, so one list fits all quads.
-    among_nine = {int(triple): index for index, triple in enumerate(triples[:_BESIDE])}
-    plan = new_record(_PLAN)
-    plan["subsets"] = np.concatenate([triples, quads])
-    plan["beside"] = np.nonzero(quads[:, None] & triples == 0)[1].reshape(QUADS, _BESIDE)
-    plan["splits"] = sorted(
-        (among_nine[_ALL_NINE ^ a ^ b], among_nine[b], among_nine[a])
-        for a, b in combinations(among_nine, 2)
-        if not a & b and _ALL_NINE ^ a ^ b > b
-    )
-    return plan
-
-
-@inline
-def _rank_subsets(lookup: Record, plan: Record, hand: int, pile: Array, ranked: Array) -> None:
-    fill_pile(pile, hand)
-    for index in range(TRIPLES + QUADS):
-        positions, cards = widened(plan.subsets[index]), 0
-        while positions:
-            cards |= pile[lowest_bit(positions)]
-            positions &= positions - 1
-        ranked[index] = group_of(lookup, cards)
-
-
-@inline
-def _partition(plan: Record, ranked: Array, quad: int, split: int) -> Partition:
-    beside, chosen = plan.beside[quad], plan.splits[split]
-    a, b, c = ranked[beside[chosen[0]]], ranked[beside[chosen[1]]], ranked[beside[chosen[2]]]
-    return in_order(a, b, c, ranked[TRIPLES + quad])
-
-
-@kernel
-def _list_legal(
-    lookup: Record,
-    plan: Record,
-    hand: int,
-    block: Record,
-    masks: Array,
-    ranks: Array,
-    suits: Array,
-) -> int:
-    ranked = block.ranked[0]
-    _rank_subsets(lookup, plan, hand, block.pile, ranked)
-    count = 0
-    for quad in range(QUADS):
-        for split in range(SPLITS):
-            partition = _partition(plan, ranked, quad, split)
-            if is_legal(lookup, partition):
-                store(partition, masks[count], ranks[count])
-                suits[count] = suits_in(lookup, partition)
-                count += 1
-    return count
-
-
-def legal_partitions(lookup: Record, hand: int) -> tuple[Splits, Array]:
-    """Every legal partition of a hand, and `suits_in` for each."""
-    splits = Splits.empty(PARTITIONS)
-    suits = np.empty(PARTITIONS, np.uint8)
-    count = _list_legal(lookup, _plan(), hand, new_record(_BLOCK), *splits, suits)
-    return splits.at(slice(count)), suits[:count]
 
 
 @inline
@@ -182,7 +100,7 @@ def _preferred(
         if block.best[quad, lane] < best_key >> SCORE_SHIFT:
             continue
         for split in range(SPLITS):
-            partition = _partition(plan, block.ranked[lane], quad, split)
+            partition = partition_at(plan, block.ranked[lane], quad, split)
             a, b, c, d = gains_of(weights, hand, ranks_in(partition), partition[3])
             key = a + b + c + d
             if key < best_key or not is_legal(lookup, partition):
@@ -204,7 +122,7 @@ def _search_block(
     ranks: Array,
 ) -> None:
     for lane in range(len(hands)):
-        _rank_subsets(lookup, plan, hands[lane], block.pile, block.ranked[lane])
+        rank_subsets(lookup, plan, hands[lane], block.ranked[lane])
         _fill_lane(lookup, weights, first + lane, block, lane)
     for quad in range(QUADS):
         _score_quad(plan, block, quad)
@@ -221,6 +139,6 @@ def search_exhaustively(lookup: Record, weights: Weights, hands: Array) -> tuple
     block = new_record(_BLOCK)
     for start in range(0, len(hands), LANES):
         part = slice(start, start + LANES)
-        _search_block(lookup, weights, _plan(), block, start, hands[part], *splits.at(part))
+        _search_block(lookup, weights, the_plan(), block, start, hands[part], *splits.at(part))
         legal[part] = block["legal"][: len(hands[part])]
     return splits, legal
