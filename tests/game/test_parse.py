@@ -35,6 +35,7 @@ def translated(old, new):
         f"“{PLAIN}”",
         "AKT.AT9.A94.9532",
         "ak10. a109. a94. 9532",
+        translated("AS9", "Ａｓ９"),
         "AKT AT9 A94 9532",
         "SAKT.HAT9.DA94.C9532",
         [{"rank": name[0], "suit": name[1]} for name in NAMES],

@@ -7,16 +7,16 @@ from collections.abc import Generator, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import IO
 
 import pyarrow as pa
 
-from hazari._batch.checkpoint import Draft, changed, draft_of
+from hazari._batch.checkpoint import Draft, draft_of
 from hazari._batch.cluster import Runner, cluster_runner
 from hazari._batch.read.input_file import UnreadableError
 from hazari._batch.request import Request, check_standard_output, checked_request
+from hazari._batch.resuming import skip_done
 from hazari._batch.summary import Summary, summarise
 from hazari._batch.task_list import Bookmark, TaskList
 from hazari._batch.totals import Totals
@@ -42,11 +42,12 @@ def batch_table(
     if scheduler is None:
         request = replace(request, form=encode.IN_MEMORY)
     with _runner(request, scheduler) as runner:
-        task_list = TaskList(request)
-        results = _results(task_list.tasks(), runner, Totals(), options.top)
+        task_list, totals = TaskList(request), Totals()
+        results = _results(task_list.tasks(), runner, totals, options.top)
         table = pa.concat_tables(encode.decode(encoded) for encoded, _ in results)
-    notes = {b"hazari_notes": "\n".join(task_list.notes)} if task_list.notes else {}
-    return table.replace_schema_metadata(table.schema.metadata | notes)
+    notes = "\n".join(task_list.notes(totals.bad))
+    metadata = table.schema.metadata | ({b"hazari_notes": notes} if notes else {})
+    return table.replace_schema_metadata(metadata)
 
 
 def run_batch(request: Request, scheduler: str | None, resume: bool) -> Summary:
@@ -142,9 +143,7 @@ def _take_up(request: Request, task_list: TaskList, draft: Draft, resume: bool) 
     tasks = task_list.tasks()
     if resume and draft.is_resumable:
         draft.resume(task_list.identity(), request)
-        done = deque(islice(tasks, draft.progress.chunks), maxlen=1)
-        if not done or done[0][1].checksum != draft.progress.input_checksum:
-            raise changed("input")
+        skip_done(tasks, draft, request)
         return tasks
     if resume:
         progress.notice("There is no interrupted run to resume, so this one starts from the top.")
@@ -172,7 +171,7 @@ def _publish(request: Request, draft: Draft, output: Path) -> None:
 
 
 def _conclude(request: Request, task_list: TaskList, totals: Totals) -> Summary:
-    summary = summarise(totals, request.files, task_list.notes, task_list._odds.options)
+    summary = summarise(totals, request.files, task_list.notes(totals.bad), task_list.options)
     if request.report:
         from hazari._batch.write.report import render_report
 

@@ -30,12 +30,16 @@ class TaskList:
     def __init__(self, request: Request, for_terminal: bool = False) -> None:
         self._request, self._for_terminal = request, for_terminal
         self._odds = odds_for(request.options).but(workers=1)
+        self.options = self._odds.options  # as the odds have settled them
         size = self._odds.hands_per_chunk(request.options, _HANDS_PER_CHUNK)
         self._sources = [InputFile(name, request.columns, size) for name in request.files]
 
-    @property
-    def notes(self) -> list[str]:
-        return [f"{source.label}: {note}" for source in self._sources for note in source.notes]
+    def notes(self, bad_rows: int) -> list[str]:
+        """Once every task is done."""
+        notes = [f"{source.label}: {note}" for source in self._sources for note in source.notes]
+        if bad_rows and any(source.remarks.has_deals for source in self._sources):
+            notes.append("any deal with a bad row was not refereed")
+        return notes
 
     def identity(self) -> dict[str, Any]:
         """Everything that decides the result, in plain data. The worker count does not."""

@@ -6,10 +6,14 @@ from hazari._game.cards import IDS, VALUES
 
 VALUE = "10|[2-9TJQKA]"
 SIGNS = dict(zip("♠♥♦♣♤♡♢♧❤", "SHDCSHDCH", strict=True))
+_FULL_WIDTH = ord("Ａ") - ord("A")
 TO_PLAIN = str.maketrans(
     {
         **dict(zip("akqjtcdhs", "AKQJTCDHS", strict=True)),
         **dict(zip("০১২৩৪৫৬৭৮৯", "0123456789", strict=True)),
+        **{
+            chr(ord(plain) + _FULL_WIDTH): plain.upper() for plain in "AKQJTCDHSakqjtcdhs0123456789"
+        },
         **SIGNS,
         **dict.fromkeys("\ufe0e\ufe0f", ""),  # these make a suit an emoji, or stop it being one
     }

@@ -71,6 +71,7 @@ SAVED = {
     "JSON in two objects": json.dumps({"data": {"rows": OBJECTS}}, indent=1),
     "JSON in pages": "\n".join(json.dumps({"rows": OBJECTS[at : at + 4]}) for at in (0, 4)),
     "fenced JSON Lines": "```jsonl\n" + "\n".join(map(json.dumps, OBJECTS)) + "\n```",
+    "JSON under a comment": "// exported\n" + json.dumps(OBJECTS, indent=1),
     "fenced CSV": f"```csv\n{CLEAN}```\n",
     "cards as objects": json.dumps(
         [
@@ -126,6 +127,13 @@ def test_json_is_known_by_its_content(read, name, form):
         "\n".join(
             json.dumps({"id": 1, "players": [{"id": "x", "hand": hand} for hand in deal]})
             for deal in DEALS
+        ),
+        "\n".join(
+            json.dumps({"hands": [{"id": "x", "hand": hand} for hand in deal], "game": 1})
+            for deal in DEALS
+        ),
+        "\n".join(
+            json.dumps({"table": [{"name": "x", "hand": hand} for hand in deal]}) for deal in DEALS
         ),
         json.dumps({"deals": DEALS}),
         json.dumps({"deals": [{"hands": deal} for deal in DEALS]}),

@@ -18,6 +18,7 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _FENCE = re.compile(rb"^[ \t]*```+[ \t]*[a-z0-9]*[ \t]*$", re.MULTILINE)
+_HEADING = re.compile(rb"(?:\s*//[^\n]*\n)++(?=\s*[\[{])")
 _CONTROLS = bytes(set(range(32)) - set(b"\t\n\v\f\r\x1a\x1b"))
 
 
@@ -77,6 +78,12 @@ def whole_lines(blocks: Iterable[bytes]) -> Iterator[Lines]:
 def numbered_lines(blocks: Iterable[Lines]) -> Iterator[tuple[int, str]]:
     for block in blocks:
         yield from enumerate(decoded(block.data).split("\n")[:-1], block.first_line)
+
+
+def without_heading(head: bytes) -> bytes:
+    """With any // comments above JSON left as empty lines."""
+    heading = _HEADING.match(head)
+    return b"\n" * heading[0].count(b"\n") + head[heading.end() :] if heading else head
 
 
 def without_fences(blocks: Iterable[bytes]) -> Iterator[bytes]:

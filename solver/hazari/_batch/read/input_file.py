@@ -5,24 +5,25 @@ import io
 import sys
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import IO, Protocol, cast
+from typing import IO, cast
 
 from hazari._batch.read import decoding
-from hazari._batch.read.chunks import Chunk, Columns, Entry, Lines, in_chunks
+from hazari._batch.read.chunks import Chunk, Lines, in_chunks
 from hazari._batch.read.decoding import decoded, numbered_lines, text_blocks, whole_lines
 from hazari._batch.read.delimited import delimited_entries, plan_delimited
-from hazari._batch.read.find_columns import AmbiguousError, Layout, MissingColumnError
+from hazari._batch.read.find_columns import AmbiguousError, MissingColumnError
 from hazari._batch.read.json_items import JsonReader
 from hazari._batch.read.pbn import pbn_entries
 from hazari._batch.read.remarks import Remarks
 from hazari._batch.read.rewinding import Rejoined, rewound
-from hazari._batch.read.rows import SAMPLE_ROWS, Row, plan_table, table_entries
+from hazari._batch.read.rows import SAMPLE_ROWS
 from hazari._batch.read.sniff import first_lines, form_of
 from hazari._batch.read.steady import Watch
+from hazari._batch.read.tables import entries_of, tables_in
 from hazari._errors import HazariError, quoted, reason_of
 from hazari._game.card_text import LOST_SIGNS, count_cards, has_lost_its_signs
 from hazari._runtime.files import shown
@@ -37,18 +38,6 @@ class UnreadableError(HazariError):
     """A whole input, not one row of it, cannot be used."""
 
 
-class Table(Protocol):
-    """A sheet of a workbook, or a Parquet file."""
-
-    title: str
-
-    def sample(self) -> list[Row]:
-        """The first rows that are not empty."""
-
-    def rows(self, layout: Layout, after: int) -> Iterator[Row | Entry | Columns]:
-        """All of them, from the top. Only those after line `after` are data."""
-
-
 class InputFile:
     def __init__(self, name: str, chosen: Sequence[str], hands_per_chunk: int) -> None:
         self.label = "standard input" if name == "-" else shown(name)
@@ -56,7 +45,7 @@ class InputFile:
         self.sheet: str | None = None  # being read, in a workbook of several
         self._name, self._chosen, self._hands_per_chunk = name, chosen, hands_per_chunk
         self._file: IO[bytes] | None = None
-        self._watch = Watch()
+        self.remarks, self._watch = Remarks(), Watch()
         self.size = 0  # unless it is a regular file
         self._is_regular = name != "-" and Path(name).is_file()
         if self._is_regular:
@@ -73,26 +62,22 @@ class InputFile:
         return self._file.tell() if self._file and self._file.seekable() else 0
 
     def chunks(self) -> Iterator[Chunk]:
-        remarks, is_empty = Remarks(), True
+        is_empty = True
         with self._opened() as self._file, ExitStack() as cleanup:
             for chunk in self._read(self._file, cleanup):
                 self._watch.check(self._file)
-                remarks.see(chunk)
+                self.remarks.see(chunk)
                 is_empty = False
                 yield chunk
             if is_empty:
                 raise HazariError("; ".join(["it holds no hands", *self.notes[:3]]))
-        self.notes += remarks.notes
+        self.notes += self.remarks.notes
 
     @contextmanager
     def _opened(self) -> Iterator[IO[bytes]]:
         """Whatever else goes wrong with a file that has changed, the change is the cause."""
         try:
-            with (
-                nullcontext(sys.stdin.buffer)
-                if self._name == "-"
-                else Path(self._name).open("rb") as stream
-            ):
+            with _open(self._name) as stream:
                 self._watch.check(stream)
                 try:
                     yield stream
@@ -125,7 +110,7 @@ class InputFile:
         yield from self._read_text(text_blocks(head, iter(partial(stream.read, size), b"")))
 
     def _read_text(self, blocks: Iterator[bytes]) -> Iterator[Chunk]:
-        head = next(blocks)
+        head = decoding.without_heading(next(blocks))
         blocks, start = chain([head], blocks), decoded(head).strip()
         if start.startswith("```"):
             blocks = decoding.without_fences(blocks)
@@ -156,39 +141,22 @@ class InputFile:
         return _line_chunks(chain(seen, blocks), _BYTES_PER_HAND * self._hands_per_chunk)
 
     def _read_binary(self, head: bytes, stream: IO[bytes], cleanup: ExitStack) -> Iterator[Chunk]:
-        tables = _tables_in(head, stream, cleanup)
+        tables = tables_in(head, stream, cleanup)
         for table in tables:
             self.sheet = table.title if len(tables) > 1 else None
-            yield from in_chunks(self._table_entries(table), self._hands_per_chunk)
-
-    def _table_entries(self, table: Table) -> Iterator[Entry | Columns]:
-        sample = table.sample()
-        try:
-            plan = plan_table(sample, self._chosen) if sample else None
-        except AmbiguousError as doubt:
-            if self.sheet is None:
-                raise
-            if not isinstance(doubt, MissingColumnError):
-                raise HazariError(f"sheet {quoted(self.sheet)}: {doubt}") from None
-            self._note(f"passed over, as {doubt}")
-            return
-        if plan:
-            for note in plan.notes:
-                self._note(note)
-            yield from table_entries(plan, table.rows(plan.layout, plan.header_line), self._note)
-        elif sample:
-            self._note("passed over, as no column holds hands")
+            entries = entries_of(table, self._chosen, self._note)
+            try:
+                yield from in_chunks(entries, self._hands_per_chunk)
+            except AmbiguousError as doubt:
+                if self.sheet is None:
+                    raise
+                if not isinstance(doubt, MissingColumnError):
+                    raise HazariError(f"sheet {quoted(self.sheet)}: {doubt}") from None
+                self._note(f"passed over, as {doubt}")
 
 
-def _tables_in(head: bytes, stream: IO[bytes], cleanup: ExitStack) -> Sequence[Table]:
-    """Each reader is imported only for its own kind of file, as its library is slow to load."""
-    if head.startswith(b"PAR1"):
-        from hazari._batch.read.parquet import ParquetTable
-
-        return [ParquetTable(stream)]
-    from hazari._batch.read.workbook import sheets_of
-
-    return sheets_of(stream, cleanup)
+def _open(name: str) -> AbstractContextManager[IO[bytes]]:
+    return nullcontext(sys.stdin.buffer) if name == "-" else Path(name).open("rb")
 
 
 def _line_chunks(blocks: Iterator[Lines], size: int) -> Iterator[Lines]:

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 
-from hazari._batch.read.headers import ID_NAMES, plain_name
-from hazari._batch.read.json_text import Cursor, Item, too_deep
-from hazari._batch.read.nested import MAX_NESTING, Pairs, cell_text, is_hand
+from hazari._batch.read.headers import ID_NAMES, NUMBER_NAMES, plain_name
+from hazari._batch.read.json_text import Cursor, Item
+from hazari._batch.read.nested import Pairs, cell_text, is_hand
 from hazari._batch.read.seat_rows import Note
 from hazari._errors import HazariError, quoted
 
@@ -17,6 +17,8 @@ _LIST_OF_CARDS = re.compile(
     r'|\[\s*\{(?![^{}]*"(?:hand|cards)")(?=[^{}]*"(?i:suit)")[^{}\[]{10,200}\}'
 )
 _DEAL_KEYS = ("seats", "deal", "players")
+_PLAYER_KEYS = ("player", "name")
+_DEEPEST = 4  # objects around the rows
 _MOST_NOTES = 10
 
 
@@ -36,14 +38,12 @@ def document_items(blocks: Iterable[bytes], note: Note) -> Iterator[Item]:
 
 
 def _wrapped(cursor: Cursor, notes: dict[str, None], depth: int) -> Iterator[Item]:
-    if depth > MAX_NESTING:
-        raise too_deep(cursor.line)
     for key in cursor.fields():
         remark = None
-        if cursor.peek() == "{" and wraps_rows(cursor.ahead()):
+        if cursor.peek() == "{" and depth < _DEEPEST and wraps_rows(cursor.ahead()):
             yield from _wrapped(cursor, notes, depth + 1)
         elif cursor.peek() == "[" and not _LIST_OF_CARDS.match(cursor.ahead()):
-            if any(map(_holds_a_hand, _first_elements(Cursor(text=cursor.ahead())))):
+            if any(map(_holds_a_hand, _first_elements(cursor))):
                 remark = f"read the rows under {quoted(key)}"
                 yield from cursor.elements()
             elif sum(_holds_a_hand(value) for _, value in cursor.elements()):
@@ -56,43 +56,46 @@ def _wrapped(cursor: Cursor, notes: dict[str, None], depth: int) -> Iterator[Ite
 
 def wraps_rows(start: str, depth: int = 1) -> bool:
     """Does the object that starts here hold a list of rows, and no hand or deal of its own?"""
-    cursor, found, is_named = Cursor(text=start), False, False
+    cursor, is_named, wraps = Cursor(text=start), False, False
+    lists: dict[str, list[object]] = {}  # the start of each that holds hands
     with suppress(HazariError):  # where `start` breaks off
-        for key in cursor.fields():
-            is_named |= plain_name(key) in ID_NAMES
-            inside = False
-            if cursor.peek() == "[" and not _LIST_OF_CARDS.match(cursor.ahead()):
-                inside = _are_rows(key, _first_elements(Cursor(text=cursor.ahead())), is_named)
-            elif cursor.peek() == "{" and depth < 4:
-                inside = wraps_rows(cursor.ahead(), depth + 1)
-            found |= inside
-            if _holds_a_hand(cursor.item()[1]) and not inside:
+        for key in map(plain_name, cursor.fields()):
+            if cursor.peek() == "[" and any(map(_holds_a_hand, first := _first_elements(cursor))):
+                lists[key] = first
+                cursor.item()
+            elif (
+                cursor.peek() == "{" and depth < _DEEPEST and wraps_rows(cursor.ahead(), depth + 1)
+            ):
+                wraps = True
+                cursor.item()
+            elif _holds_a_hand(cursor.item()[1]):
                 return False
-    return found
+            else:
+                is_named |= key in (*ID_NAMES, *NUMBER_NAMES)
+    return all(_are_rows(*each, is_named) for each in lists.items()) if lists else wraps
 
 
 def _first_elements(cursor: Cursor) -> list[object]:
+    """Of the array that starts here, without moving on."""
     values: list[object] = []
     with suppress(HazariError):
-        values.extend(value for _, value in islice(cursor.elements(), 20))
+        values.extend(value for _, value in islice(Cursor(text=cursor.ahead()).elements(), 20))
     return values
 
 
 def _are_rows(key: str, values: list[object], is_named: bool) -> bool:
     """Four hands are one deal, unless they are objects that stand for themselves."""
-    if not any(map(_holds_a_hand, values)):
-        return False
     if " / " in _text_of(values[0]):  # Each is a deal.
         return len(values) > 1 or not is_named
     objects = [value for value in values if isinstance(value, Pairs)]
-    if not objects or plain_name(key) in _DEAL_KEYS:
+    if not objects or key in _DEAL_KEYS:
         return len(values) > 4
     if len(values) != 4:
         return len(values) > 4 or not is_named
     names = {plain_name(name) for each in objects for name, _ in each}
-    if "seat" in names:
+    if is_named or "seat" in names:
         return False
-    return not names.isdisjoint(ID_NAMES) or not (is_named or plain_name(key) == "hands")
+    return not names.isdisjoint(ID_NAMES) or (key != "hands" and names.isdisjoint(_PLAYER_KEYS))
 
 
 def _text_of(value: object) -> str:

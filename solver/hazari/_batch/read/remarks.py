@@ -15,7 +15,7 @@ from hazari._batch.read.parsed import scannable, unclean_entries
 from hazari._errors import HazariError
 from hazari._game.card_text import is_blank
 from hazari._game.cards import PACK, mask_of
-from hazari._game.deals import is_undivided_deal
+from hazari._game.deals import hands_in, is_undivided_deal
 from hazari._game.parse import A_HAND, holding_in
 from hazari._kernels.text.scan import scan_lines
 
@@ -27,6 +27,7 @@ class Remarks:
     """These are made where chunks are read, not solved, so that a resumed run makes them too."""
 
     def __init__(self) -> None:
+        self.has_deals = False  # among the first hands
         self._any_readable, self._seen = False, 0
         self._last_hands = deque[tuple[int, int]](maxlen=4)  # each one's line and mask
         self._pack_line: int | None = None
@@ -58,6 +59,7 @@ class Remarks:
         self._seen += 1
         hand = 0
         with suppress(HazariError):
+            self.has_deals |= entry.seat > 0 or len(hands_in(entry.text)) == 4
             hand = 0 if entry.seat else sum(map(mask_of, holding_in(entry.text)))
         self._last_hands.append((entry.line, hand))
         if np.bitwise_or.reduce([mask for _, mask in self._last_hands]) == PACK:
