@@ -9,7 +9,7 @@ import json
 import sys
 import tempfile
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -23,6 +23,7 @@ from inputs import IS_TRIAL, random_cards, sized
 from timing import COMMAND, Ratio, Usage, process, side_by_side
 
 Hands = list[list[int]]  # Each four are a deal.
+Writer = Callable[[Path, Hands], None]
 Figure = tuple[str, Ratio, float | None, float | None]  # its name, at least and at most
 
 _FACES = [face(name) for name in NAMES]
@@ -121,7 +122,7 @@ FORMS = {
 def formats(_baseline: object, folder: Path) -> Iterator[Figure]:
     hands = np.reshape(random_cards(250_000, 52), (-1, 13)).tolist()
 
-    def saved(write: object, count: int) -> Path:
+    def saved(write: Writer, count: int) -> Path:
         path = folder / f"{write.__name__}-{count}"
         if not path.exists():
             write(path, hands[: 4 * sized(count // 4)])
@@ -136,7 +137,7 @@ def formats(_baseline: object, folder: Path) -> Iterator[Figure]:
         peaks.append(usage.mebibytes)
         return 1 / usage.seconds
 
-    def growth(name: str, write: object, count: int, peaks: list[float]) -> Figure:
+    def growth(name: str, write: Writer, count: int, peaks: list[float]) -> Figure:
         small = batch(saved(write, count // 10)).mebibytes
         ratio = Ratio.of([peak / small for peak in peaks])
         return f"memory: {name}, {count:,} hands / {count // 10:,}", ratio, None, 1.25

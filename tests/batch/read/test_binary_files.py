@@ -13,7 +13,9 @@ import pytest
 
 import hazari
 from hazari._batch.read.arrow_cells import as_text
+from hazari._batch.read.find_columns import Layout
 from hazari._batch.read.nested import cell_text
+from hazari._batch.read.parquet import ParquetTable
 from hazari._batch.read.workbook import sheets_of
 from saving import parquet, workbook, zipped
 from support import HAND, WORKED_DEAL, run_python
@@ -84,21 +86,32 @@ print(json.dumps(hazari.batch(["a", "b"]).select(["id", "error"]).to_pydict()))
 
 
 @pytest.mark.skipif(not Path("/proc/self/status").exists(), reason="reads the peak from /proc")
-def test_small_files_that_unpack_to_much_take_little_memory(tmp_path):
-    long = pa.DictionaryArray.from_arrays([0] * 1000, ["x" * 300_000])
-    (tmp_path / "used.parquet").write_bytes(parquet({"hand": long}, store_schema=False))
+def test_small_files_that_unpack_to_much_take_little_memory():
     names = ["wide-unused-column.parquet", "huge-cell.xlsx", "last-column.xlsx"]
     code = f"""
 import re, hazari
-for name in {[str(INPUTS / name) for name in names] + [str(tmp_path / "used.parquet")]}:
+for name in {[str(INPUTS / name) for name in names]}:
     errors = hazari.batch(name, workers=1)["error"]
     print(errors.null_count, len(errors))
 print(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
 """
     hazari.batch(INPUTS / "strict.xlsx")  # Compiling takes memory too.
     *counts, kibibytes = run_python(code).stdout.splitlines()
-    assert counts == ["4096 4096", "1 2", "500 500", "0 1000"]
+    assert counts == ["4096 4096", "1 2", "500 500"]
     assert int(kibibytes) < 500 << 10
+
+
+@pytest.mark.parametrize("is_stored_once", [True, False])
+def test_long_cells_of_a_column_in_use_come_few_at_a_time(monkeypatch, is_stored_once):
+    long = pa.DictionaryArray.from_arrays([0] * 200, ["x" * 200_000])
+    content = parquet({"hand": long}, store_schema=False, use_dictionary=is_stored_once)
+    sizes = []
+    monkeypatch.setattr(
+        "hazari._batch.read.parquet.as_text", lambda values: sizes.append(values.nbytes) or values
+    )
+    rows = ParquetTable(io.BytesIO(content)).rows(Layout("hand", (0,)), 1)
+    assert sum(1 for _ in rows) == 201
+    assert max(sizes) < 5 << 20
 
 
 def rows_of(content):

@@ -45,7 +45,7 @@ class Sheet:
 
     def sample(self) -> list[Row]:
         self._first = list(islice(self._rest, SAMPLE_ROWS))
-        return [row for row in self._first if not isinstance(row, Entry)]
+        return [(row.line, [row.text]) if isinstance(row, Entry) else row for row in self._first]
 
     def rows(self, layout: Layout, after: int) -> Iterator[Row | Entry]:
         first, self._first = self._first, []
