@@ -123,14 +123,18 @@ def formats(_baseline: object, folder: Path) -> Iterator[Figure]:
     hands = np.reshape(random_cards(250_000, 52), (-1, 13)).tolist()
 
     def saved(write: Writer, count: int) -> Path:
-        path = folder / f"{write.__name__}-{count}"
+        path = folder / f"{write.__name__}.{count}"
         if not path.exists():
             write(path, hands[: 4 * sized(count // 4)])
         return path
 
+    last_usage: dict[str, Usage] = {}
+
     def batch(path: Path) -> Usage:
-        (folder / "out.csv").unlink(missing_ok=True)
-        return process(COMMAND, "batch", path, "-o", folder / "out.csv", "--workers", 1)
+        if not (IS_TRIAL and path.stem in last_usage):  # A trial runs each kind of file once.
+            (out := folder / "out.csv").unlink(missing_ok=True)
+            last_usage[path.stem] = process(COMMAND, "batch", path, "-o", out, "--workers", 1)
+        return last_usage[path.stem]
 
     def speed(path: Path, peaks: list[float]) -> float:
         usage = batch(path)

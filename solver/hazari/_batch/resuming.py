@@ -6,17 +6,18 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+import numpy as np
 import pyarrow as pa
 
 from hazari._batch.analyse import analyse
 from hazari._batch.checkpoint import Draft, changed
 from hazari._batch.read.chunks import Lines
-from hazari._batch.read.parsed import Fault, parse_chunk
+from hazari._batch.read.parsed import Fault, Parsed, parse_chunk
 from hazari._batch.recount import _tables as stored_tables
 from hazari._batch.request import Request
 from hazari._batch.spreadsheet_guard import unguarded
 from hazari._batch.task_list import READING, Bookmark
-from hazari._batch.worker import Task
+from hazari._batch.worker import Task, count_spoilt_deals
 from hazari._batch.write.result_table import schema_for
 from hazari._errors import HazariError, printable
 
@@ -48,8 +49,12 @@ def _read_as_in_version_1(done: Iterable[Task], draft: Draft, request: Request) 
             chunk = task.chunk
             data = chunk.data if isinstance(chunk, Lines) else json.dumps(chunk.entries()).encode()
             checksum = zlib.crc32(data, checksum)
-            if not _has_the_same_errors(task, errors):
+            parsed = parse_chunk(chunk)
+            stored = [*islice(errors, len(parsed.lines))]
+            if not _has_these_errors(task, parsed, stored):
                 return False
+            is_bad = np.array([*map(bool, stored)], bool)
+            count_spoilt_deals(draft.progress.totals, parsed.seats, is_bad)  # Version 1 did not.
     return checksum == draft.progress.input_checksum
 
 
@@ -59,11 +64,12 @@ def _errors_in(tables: Iterable[pa.Table], form: str) -> Iterator[str | None]:
             yield unguarded(error) if error and form == "csv" else error
 
 
-def _has_the_same_errors(task: Task, errors: Iterator[str | None]) -> bool:
+def _has_these_errors(task: Task, parsed: Parsed, errors: list[str | None]) -> bool:
     def worded(faults: dict[int, Fault]) -> dict[int, str]:
         return {row: printable(task.origin + cause) for row, (_, cause) in faults.items()}
 
-    parsed = parse_chunk(task.chunk)
-    stored = {row: error for row, error in enumerate(islice(errors, len(parsed.lines))) if error}
+    if len(errors) != len(parsed.lines):
+        return False
+    stored = {row: error for row, error in enumerate(errors) if error}
     # Only solving the chunk again finds an illegal arrangement, or a card that is held twice.
     return stored == worded(parsed.faults) or stored == worded(analyse(parsed, task.odds).faults)

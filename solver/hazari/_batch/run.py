@@ -45,7 +45,7 @@ def batch_table(
         task_list, totals = TaskList(request), Totals()
         results = _results(task_list.tasks(), runner, totals, options.top)
         table = pa.concat_tables(encode.decode(encoded) for encoded, _ in results)
-    notes = "\n".join(task_list.notes(totals.bad))
+    notes = "\n".join(task_list.notes(totals))
     metadata = table.schema.metadata | ({b"hazari_notes": notes} if notes else {})
     return table.replace_schema_metadata(metadata)
 
@@ -171,7 +171,7 @@ def _publish(request: Request, draft: Draft, output: Path) -> None:
 
 
 def _conclude(request: Request, task_list: TaskList, totals: Totals) -> Summary:
-    summary = summarise(totals, request.files, task_list.notes(totals.bad), task_list.options)
+    summary = summarise(totals, request.files, task_list.notes(totals), task_list.options)
     if request.report:
         from hazari._batch.write.report import render_report
 

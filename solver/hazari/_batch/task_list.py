@@ -11,8 +11,10 @@ from hazari._batch.read.chunks import Chunk, Lines, contents
 from hazari._batch.read.input_file import InputFile
 from hazari._batch.request import Request
 from hazari._batch.stored_options import as_stored
-from hazari._batch.worker import Task
+from hazari._batch.totals import Totals
+from hazari._batch.worker import SPOILT, Task
 from hazari._errors import quoted
+from hazari._game.wording import counted
 from hazari._odds.sources import odds_for
 
 _HANDS_PER_CHUNK = 8192
@@ -34,11 +36,11 @@ class TaskList:
         size = self._odds.hands_per_chunk(request.options, _HANDS_PER_CHUNK)
         self._sources = [InputFile(name, request.columns, size) for name in request.files]
 
-    def notes(self, bad_rows: int) -> list[str]:
+    def notes(self, totals: Totals) -> list[str]:
         """Once every task is done."""
         notes = [f"{source.label}: {note}" for source in self._sources for note in source.notes]
-        if bad_rows and any(source.remarks.has_deals for source in self._sources):
-            notes.append("any deal with a bad row was not refereed")
+        if spoilt := totals.mean(SPOILT).total:
+            notes.append(f"did not referee {counted(spoilt, 'deal')} with a bad row")
         return notes
 
     def identity(self) -> dict[str, Any]:

@@ -80,7 +80,7 @@ def test_a_deals_rows_come_in_any_order_and_keep_it(given, read):
     assert (found["line"], found["hand"]) == ([*range(2, 98)], [row[2] for row in rows])
     assert found["points"] == [points[seat] for order in orders[:-1] for seat in order] + [None] * 4
     assert [*map(bool, found["error"])] == [False] * 95 + [True]
-    assert found["notes"] == "any deal with a bad row was not refereed"
+    assert found["notes"] == "did not referee 1 deal with a bad row"
 
 
 def test_a_clubs_deals_are_refereed_as_the_lead_moves_round(given):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -76,6 +77,11 @@ class Lines:
     first_line: int
     data: bytes
 
+    @cached_property
+    def bounds(self) -> Array:
+        """Where each line starts, and where the last one ends."""
+        return np.append(0, np.flatnonzero(np.frombuffer(self.data, np.uint8) == ord("\n")) + 1)
+
 
 Chunk = Lines | Columns  # Each of these lines is a hand or a deal.
 
@@ -96,15 +102,10 @@ def contents(texts: pa.Array) -> tuple[Array, pa.Buffer]:
     return np.diff(ends), data[ends[0] : ends[-1]]
 
 
-def pieces(data: bytes, bounds: Array) -> pa.Array:
+def pieces(data: bytes | Array, bounds: Array) -> pa.Array:
     """The bytes between each bound and the next, without a copy."""
     buffers = [None, pa.py_buffer(bounds.astype(np.int32)), pa.py_buffer(data)]
     return pa.Array.from_buffers(pa.binary(), len(bounds) - 1, buffers)
-
-
-def line_bounds(data: bytes) -> Array:
-    """Where each line starts, and where the last one ends."""
-    return np.append(0, np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n")) + 1)
 
 
 def deal_entries(line: int, name: str | None, hands: Iterable[str]) -> list[Entry]:

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from hazari._batch.read.chunks import Columns, Lines, contents, line_bounds, pieces
+from hazari._batch.read.chunks import Columns, Lines, contents, pieces
 from hazari._batch.read.decoding import decoded
 from hazari._batch.read.find_columns import Layout
 from hazari._kernels.data import Array
@@ -55,13 +55,17 @@ def runs(is_clean: Array) -> Iterator[tuple[int, int, bool]]:
 
 def line_runs(lines: Lines, pattern: str, after: int = 0) -> Iterator[tuple[Lines, bool]]:
     """As UTF-8. A line is clean if all of it fits the pattern, and it comes after line `after`."""
-    data = lines.data if lines.data.isascii() else decoded(lines.data).encode()
-    bounds = line_bounds(data)
+    if not lines.data.isascii():
+        lines = Lines(lines.first_line, decoded(lines.data).encode())
+    data, bounds = lines.data, lines.bounds
     is_clean = _matching(pieces(data, bounds), rf"\A{pattern}\n")
     is_clean &= np.diff(bounds) <= _LONGEST_LINE
     is_clean[: max(after + 1 - lines.first_line, 0)] = False
     for start, end, clean in runs(is_clean):
-        yield Lines(lines.first_line + start, data[bounds[start] : bounds[end]]), clean
+        if end - start == len(is_clean):
+            yield lines, clean
+        else:
+            yield Lines(lines.first_line + start, data[bounds[start] : bounds[end]]), clean
 
 
 def column_entries(layout: Layout, first_line: int, cells: Mapping[int, pa.Array]) -> Columns:

@@ -45,7 +45,7 @@ class InputFile:
         self.sheet: str | None = None  # being read, in a workbook of several
         self._name, self._chosen, self._hands_per_chunk = name, chosen, hands_per_chunk
         self._file: IO[bytes] | None = None
-        self.remarks, self._watch = Remarks(), Watch()
+        self._watch = Watch()
         self.size = 0  # unless it is a regular file
         self._is_regular = name != "-" and Path(name).is_file()
         if self._is_regular:
@@ -62,16 +62,16 @@ class InputFile:
         return self._file.tell() if self._file and self._file.seekable() else 0
 
     def chunks(self) -> Iterator[Chunk]:
-        is_empty = True
+        remarks, is_empty = Remarks(), True
         with self._opened() as self._file, ExitStack() as cleanup:
             for chunk in self._read(self._file, cleanup):
                 self._watch.check(self._file)
-                self.remarks.see(chunk)
+                remarks.see(chunk)
                 is_empty = False
                 yield chunk
             if is_empty:
                 raise HazariError("; ".join(["it holds no hands", *self.notes[:3]]))
-        self.notes += self.remarks.notes
+        self.notes += remarks.notes
 
     @contextmanager
     def _opened(self) -> Iterator[IO[bytes]]:

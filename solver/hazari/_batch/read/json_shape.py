@@ -1,13 +1,12 @@
 """JSON lines that differ only in their values, read by where their quotes are.
 
-Without escapes, such lines all have their values between the same quotes. Slicing there is three
-times as quick as pyarrow.json, and a number keeps its spelling.
+Without escapes, such lines all have their values between the same quotes. Picking them out is
+several times as quick as pyarrow.json, and a number keeps its spelling.
 """
 
 import re
 from dataclasses import dataclass
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -16,6 +15,7 @@ from hazari._batch.read.chunks import Columns, Lines, pieces
 from hazari._batch.read.find_columns import Layout
 from hazari._game.cards import HAND_SIZE
 from hazari._kernels.data import Array
+from hazari._kernels.text.quotes import after_quotes
 
 _NUMBER = r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?"
 _STRING = r'"[^"\\]*"'
@@ -30,33 +30,19 @@ _LONGEST_MODEL = 2000  # characters
 class Shape:
     layout: Layout
     pattern: str  # of the lines that have this shape
-    quotes: int  # in each line
     values: list[tuple[str, int]]  # by column: the model's value, and the quotes before it
 
     def entries(self, run: Lines) -> Columns:
-        text = np.frombuffer(run.data, np.uint8)
-        quotes = np.flatnonzero(text == ord('"')).reshape(-1, self.quotes)
-        cells = {column: self._cells(run.data, quotes, column) for column in self.layout.used}
+        starts = run.bounds[:-1]
+        cells = {column: self._cells(run.data, starts, column) for column in self.layout.used}
         return clean.column_entries(self.layout, run.first_line, cells)
 
-    def _cells(self, data: bytes, quotes: Array, column: int) -> pa.Array:
+    def _cells(self, data: bytes, starts: Array, column: int) -> pa.Array:
         value, before = self.values[column]
-        if not (count := value.count('"')):  # A number runs up to the next quote, wherever that is.
-            ends = np.append(quotes.ravel(), len(data))[before :: self.quotes][-len(quotes) :]
-            bounds = np.column_stack([quotes[:, before - 1], ends])
-            return pc.ascii_trim(_inside(data, bounds), " :,{}\n")
-        texts = _inside(data, quotes[:, before : before + count])
-        if count == 2:
-            return texts
-        starts = np.arange(0, len(texts) + 1, HAND_SIZE, dtype=np.int32)
-        return pc.binary_join(pa.ListArray.from_arrays(starts, texts), " ")
-
-
-def _inside(data: bytes, pairs: Array) -> pa.Array:
-    """The text between each pair of places."""
-    bounds = pairs.astype(np.int32).reshape(-1)
-    bounds[::2] += 1
-    return pieces(data, bounds).take(np.arange(0, len(bounds), 2)).view(pa.string())
+        if strings := value.count('"') // 2:
+            return pieces(*after_quotes(data, starts, before + 1, strings)).view(pa.string())
+        after_key = pieces(*after_quotes(data, starts, before, 1))  # a number, and punctuation
+        return pc.ascii_trim(after_key.view(pa.string()), " :,}")
 
 
 def shape_of(model: str, layout: Layout) -> Shape | None:
@@ -74,7 +60,7 @@ def shape_of(model: str, layout: Layout) -> Shape | None:
         at = field.end()
     if not values or model[at:].strip(" },") or '"' not in model:
         return None
-    return Shape(layout, pattern + _literally(model[at:]), model.count('"'), values)
+    return Shape(layout, pattern + _literally(model[at:]), values)
 
 
 def _alike(value: str, starts_the_cards: bool) -> str:

@@ -8,14 +8,14 @@ from itertools import islice
 import numpy as np
 import pyarrow.compute as pc
 
-from hazari._batch.read.chunks import Chunk, Entry, Lines, line_bounds, pieces
+from hazari._batch.read.chunks import Chunk, Entry, Lines, pieces
 from hazari._batch.read.decoding import numbered_lines
 from hazari._batch.read.lines import is_comment, is_readable
 from hazari._batch.read.parsed import scannable, unclean_entries
 from hazari._errors import HazariError
 from hazari._game.card_text import is_blank
 from hazari._game.cards import PACK, mask_of
-from hazari._game.deals import hands_in, is_undivided_deal
+from hazari._game.deals import is_undivided_deal
 from hazari._game.parse import A_HAND, holding_in
 from hazari._kernels.text.scan import scan_lines
 
@@ -27,7 +27,6 @@ class Remarks:
     """These are made where chunks are read, not solved, so that a resumed run makes them too."""
 
     def __init__(self) -> None:
-        self.has_deals = False  # among the first hands
         self._any_readable, self._seen = False, 0
         self._last_hands = deque[tuple[int, int]](maxlen=4)  # each one's line and mask
         self._pack_line: int | None = None
@@ -59,7 +58,6 @@ class Remarks:
         self._seen += 1
         hand = 0
         with suppress(HazariError):
-            self.has_deals |= entry.seat > 0 or len(hands_in(entry.text)) == 4
             hand = 0 if entry.seat else sum(map(mask_of, holding_in(entry.text)))
         self._last_hands.append((entry.line, hand))
         if np.bitwise_or.reduce([mask for _, mask in self._last_hands]) == PACK:
@@ -78,7 +76,7 @@ def _entries(chunk: Chunk) -> Iterator[Entry]:
 
 def _first_undivided(chunk: Chunk) -> int | None:
     """Each test is cheaper than the next, and most chunks fail the first."""
-    texts = pieces(chunk.data, line_bounds(chunk.data)) if isinstance(chunk, Lines) else chunk.texts
+    texts = pieces(chunk.data, chunk.bounds) if isinstance(chunk, Lines) else chunk.texts
     long = texts.filter(pc.greater_equal(pc.binary_length(texts), _SHORTEST_UNDIVIDED))
     if not pc.match_substring(long, "/").false_count:
         return None
