@@ -58,7 +58,7 @@ def fitted_reply(options: Options) -> str:
         own = Splits.empty(deals.size).shaped(-1, 4)
         for seat in range(4):
             own.put((slice(None), seat), table_player(reply, seat=seat + 1)(deals[:, seat].copy()))
-        tricks, _ = play_from_each_seat(own, arrange_deals(expert, deals))
+        tricks, _ = play_from_each_seat(options.rules, own, arrange_deals(expert, deals))
         return Mean.of(tricks.trace(axis1=1, axis2=2) - 4)
 
     gain = sum(ordered_map(edge, spans(SCORING_DEALS, 10_000), options.workers), Mean())

@@ -81,8 +81,14 @@ def best_arrangement(arrangements, score):
     return top[1], max((each[2] for each in scored if each[:2] == top), key=tie_order)
 
 
-def winners(ranks, leader=0):
-    """Who takes each trick, from ranks by [seat][trick]."""
+def spare(four, a23="second"):
+    """The value of the card that the best three leave."""
+    best = max(combinations(four, 3), key=lambda triple: strength(triple, a23))
+    return next(card // 4 for card in four if card not in best)
+
+
+def winners(ranks, leader=0, fixed_order=False):
+    """Who takes each trick, from anything that compares, by [seat][trick]."""
     found = []
     for trick in range(4):
         winner = leader
@@ -91,18 +97,42 @@ def winners(ranks, leader=0):
             if ranks[seat][trick] >= ranks[winner][trick]:
                 winner = seat
         found.append(winner)
-        leader = winner
+        if not fixed_order:
+            leader = winner
     return found
 
 
-def referee(seats, a23="second", leader=0):
+def standings(groups, a23="second", spare_breaks_ties=False):
+    """What each of a seat's groups is compared by."""
+    return [
+        (rank(group, a23), spare(group, a23) if spare_breaks_ties and len(group) == 4 else 0)
+        for group in groups
+    ]
+
+
+def referee(seats, a23="second", leader=0, spare_breaks_ties=False, fixed_order=False):
     """Tricks and points by seat, from groups by [seat][trick]."""
     tricks, won = [0] * 4, [0] * 4
-    ranks = [[rank(group, a23) for group in groups] for groups in seats]
-    for trick, winner in enumerate(winners(ranks, leader)):
+    played = [standings(groups, a23, spare_breaks_ties) for groups in seats]
+    for trick, winner in enumerate(winners(played, leader, fixed_order)):
         tricks[winner] += 1
         won[winner] += sum(points(groups[trick]) for groups in seats)
     return tricks, won
+
+
+def threats(hand, a23="second"):
+    """The highest rank that 1, 2, 3 and 4 disjoint groups of unseen cards can all reach."""
+    unseen = [triple for triple in triple_ranks(a23) if not set(triple) & set(hand)]
+    unseen.sort(key=triple_ranks(a23).get, reverse=True)
+
+    def holds(triples, count):
+        return count == 0 or any(
+            holds([other for other in triples[:place] if not set(other) & set(triple)], count - 1)
+            for place, triple in enumerate(triples)
+        )
+
+    lasts = (next(n for n in range(len(unseen)) if holds(unseen[: n + 1], k)) for k in (1, 2, 3, 4))
+    return [rank(unseen[last], a23) for last in lasts]
 
 
 def card_features(hand):
@@ -132,7 +162,7 @@ def card_features(hand):
     ]
 
 
-def card_odds(model, hand, seat=None):
+def card_odds(model, hand, seat=None, fixed_order=False):
     """A function from four ranks and groups to each trick's chance, and the expected points.
 
     It works in floats, so it differs from the solver's integers by their roundings.
@@ -155,7 +185,7 @@ def card_odds(model, hand, seat=None):
     def expect(ranks, groups):
         wins, total = [], 0
         for trick, rank in enumerate(ranks):
-            lost_before = 1 - wins[-1] if wins else 1
+            lost_before = 1 - wins[-1] if wins and not fixed_order else 1
             tie = 1 if rank >= 728 else ties[trick][rank] * lost_before
             wins.append(under[trick][rank] + tie * (under[trick][rank + 1] - under[trick][rank]))
             total += wins[-1] * (points(groups[trick]) + loot[trick][rank] + extra_loot[trick])

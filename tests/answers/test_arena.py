@@ -5,7 +5,7 @@ import pytest
 
 import hazari
 import naive
-from hazari._answers.arena import is_decided
+from hazari._answers.matches import is_decided
 from hazari._game.cards import IDS, PACK, cards_of
 from hazari._game.rules import Rules
 from hazari._kernels.play.shuffle import deal_hands, stream_for
@@ -60,7 +60,8 @@ def test_deals_are_scored_as_the_twin_scores_them_with_the_deal_as_the_unit():
     assert [contest.tricks_margin, contest.points_margin] == pytest.approx(margins, rel=1e-4)
 
 
-def test_matches_are_played_as_the_twin_plays_them():
+@pytest.mark.parametrize("target", [1000, 200])
+def test_matches_are_played_as_the_twin_plays_them(target):
     won = 0
     for match in range(8):
         deals = (
@@ -70,17 +71,18 @@ def test_matches_are_played_as_the_twin_plays_them():
         arranged = [both_ways(deal) for deal in deals]
         for chair in range(4):
             totals, turn = [0] * 4, 0
-            while max(totals) < 1000 or totals.count(max(totals)) > 1:
+            while max(totals) < target or totals.count(max(totals)) > 1:
                 points = with_expert_in((chair - turn) % 4, *arranged[turn])[1]
                 totals = [total + points[(other - turn) % 4] for other, total in enumerate(totals)]
                 turn += 1
             won += totals[chair] == max(totals)
-    assert hazari.arena("expert", "greedy", matches=8).match_share == won / 32
+    assert hazari.arena("expert", "greedy", matches=8, target=target).match_share == won / 32
 
 
 def test_a_tie_at_the_top_is_dealt_again():
     totals = np.array([[995, 900, 0, 0], [1000, 995, 0, 0], [1020, 1020, 0, 0], [1005, 1100, 5, 5]])
-    assert is_decided(totals).tolist() == [False, True, False, True]
+    assert is_decided(Rules(), totals).tolist() == [False, True, False, True]
+    assert is_decided(Rules(target=995), totals).tolist() == [True, True, False, True]
 
 
 def test_greedy_takes_the_strongest_groups_first():

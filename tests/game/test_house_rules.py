@@ -18,12 +18,14 @@ def test_no_two_sets_of_rules_share_a_name():
     settings = {
         rule.keyword: (rule.standard, *rule.choices) if rule.choices else (False, True)
         for rule in house_rules.declared()
+        if rule.of_the_deal
     }
     sets = [dict(zip(settings, each, strict=True)) for each in product(*settings.values())]
     assert len({checked_rules(**each).name for each in sets}) == len(sets)
     # Tables that users have cached go by these names.
     assert checked_rules(a23="top", free_fourth=True).name == "a23-top-free-fourth"
     assert checked_rules(a23="bottom").name == "a23-bottom"
+    assert checked_rules(a23="bottom", target=500).name == "a23-bottom"
 
 
 @pytest.mark.parametrize("function", FUNCTIONS)

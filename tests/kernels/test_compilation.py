@@ -94,6 +94,8 @@ def test_bounds_checks_really_reach_the_kernels():
         "import numpy as np\n"
         "from hazari._kernels.play.referee import play_tricks\n"
         "from hazari._kernels.data import Splits\n"
-        "play_tricks(Splits(np.zeros((1, 4, 4), np.int64), np.zeros((2, 4, 4), np.int16)))"
+        "from hazari._game.rules import Rules\n"
+        "deals = Splits(np.zeros((1, 4, 4), np.int64), np.zeros((2, 4, 4), np.int16))\n"
+        "play_tricks(Rules(), deals)"
     )
     assert "IndexError" in run_python(code, env={"NUMBA_BOUNDSCHECK": "1"}).stderr

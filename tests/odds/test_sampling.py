@@ -1,9 +1,12 @@
+from itertools import product
+
 import numpy as np
 import pytest
 
 import hazari
 import naive
 from hazari._answers.certainty import is_certain
+from hazari._answers.legality import in_playing_order
 from hazari._game.cards import IDS, PACK, mask_of
 from hazari._game.options import checked_options
 from hazari._game.parse import read_hand
@@ -13,6 +16,7 @@ from hazari._odds import sampling
 from hazari._odds.players import arrange_deals, opponent_of
 from hazari._odds.store import table_for
 from support import HAND, ODD_HANDS, groups_of, ids, legal_partitions, lopsided_hands, random_hands
+from tie_rules import HOUSE_TIES, house_tie_rules, small_tables  # noqa: F401
 
 
 def margin_of(tricks):
@@ -28,12 +32,17 @@ def sampled_opponents(hand, **settings):
     return arrange_deals(opponent_of(table, options.seed), hands)
 
 
-@pytest.mark.parametrize("opponents", ["expert", "greedy", "random"])
-@pytest.mark.parametrize("seat", [None, 1, 2, 3, 4])
-def test_the_play_out_equals_the_twin(opponents, seat):
+@pytest.mark.parametrize(
+    ("opponents", "seat", "rules"),
+    [
+        *product(["expert", "greedy", "random"], [None, 1, 2, 3, 4], [{}]),
+        *product(["expert"], [None, 4], HOUSE_TIES),
+    ],
+)
+def test_the_play_out_equals_the_twin(opponents, seat, rules):
     hand, settings = (
         read_hand("AKQ3.KQJ2.A32.87"),
-        {"samples": 300, "seat": seat, "opponents": opponents},
+        {"samples": 300, "seat": seat, "opponents": opponents, **rules},
     )
     others = [[groups_of(each) for each in deal] for deal in sampled_opponents(hand, **settings)[0]]
     solution, results = hazari.solve(hand, top=2, **settings), []
@@ -43,11 +52,11 @@ def test_the_play_out_equals_the_twin(opponents, seat):
             at = number % 4 if seat is None else seat - 1
             table = np.roll(np.array([0, 1, 2, 3]), at)
             seats = [(own, left, across, right)[place] for place in table]
-            won = [
-                winner == at
-                for winner in naive.winners([[*map(naive.rank, each)] for each in seats])
+            shown = [
+                naive.standings(each, "second", "spare_breaks_ties" in rules) for each in seats
             ]
-            played.append([*won, sum(won), naive.referee(seats)[1][at]])
+            won = [winner == at for winner in naive.winners(shown, 0, "fixed_order" in rules)]
+            played.append([*won, sum(won), naive.referee(seats, **rules)[1][at]])
         means = (np.sum(played, axis=0) / 300).tolist()
         assert [
             *(group.win for group in found.groups),
@@ -62,13 +71,21 @@ def test_the_play_out_equals_the_twin(opponents, seat):
     assert solution.lead_margin == margin_of(paired)
 
 
-def results_of_everything(hand, others, seat):
+def results_of_everything(hand, others, seat, spare_breaks_ties=False, fixed_order=False):
     """Total tricks and points of every legal partition, by the rule as it is worded."""
     (groups, ranks), _ = legal_partitions(lookup_for(Rules()), mask_of(hand))
     worth = {mask: naive.points(groups_of([mask])[0]) for mask in np.unique(groups).tolist()}
     own_points = np.vectorize(worth.get)(groups)
     tricks, points = np.zeros((2, len(ranks)), int)
+
+    def with_spares(groups, ranks):
+        fours, places = np.unique(groups[:, 3], return_inverse=True)
+        spares = np.array([*map(naive.spare, groups_of(fours))])[places] * spare_breaks_ties
+        return ranks + np.outer(spares / 13, [0, 0, 0, 1])
+
+    ranks = with_spares(groups, ranks)
     for their_groups, their_ranks in zip(*others, strict=True):
+        their_ranks = with_spares(their_groups, their_ranks)
         leader = np.full(len(ranks), -(seat - 1) % 4)
         for trick in range(4):
             played = np.column_stack(
@@ -78,10 +95,10 @@ def results_of_everything(hand, others, seat):
             for turn in (1, 2, 3):
                 player = (leader + turn) % 4
                 winner = np.where(played[rows, player] >= played[rows, winner], player, winner)
-            loot = sum(map(naive.points, groups_of(their_groups[:, trick])))
+            loot = naive.points(set().union(*groups_of(their_groups[:, trick])))
             tricks += winner == 0
             points += (winner == 0) * (own_points[:, trick] + loot)
-            leader = winner
+            leader = leader if fixed_order else winner
     return tricks, points
 
 
@@ -97,6 +114,39 @@ def test_the_shortlist_never_misses_the_best_of_all_legal_arrangements(samples):
         assert hazari.solve(hand, **settings).best.expected_tricks == tricks.max() / samples
         by_points = hazari.solve(hand, objective="points", **settings).best
         assert by_points.expected_points == points.max() / samples
+
+
+@house_tie_rules
+def test_the_shortlist_keeps_the_spare_that_wins_a_tie(rules, monkeypatch):
+    """The opponents copy one of the hand's own arrangements, so ties decide every trick."""
+    for number, hand in enumerate(lopsided_hands(10, 1).tolist()):
+        legal, _ = legal_partitions(lookup_for(Rules()), mask_of(hand))
+        copied = legal.at(np.full((1, 3), legal.ranks[:, 3].argmax()))
+        monkeypatch.setattr(sampling, "arrange_deals", lambda *_, copied=copied: copied)
+        settings = {"samples": 1, "seat": number % 4 + 1, **rules}
+        tricks, points = results_of_everything(hand, copied, settings["seat"], **rules)
+        assert hazari.solve(hand, **settings).best.expected_tricks == tricks.max()
+        assert hazari.solve(hand, objective="points", **settings).best.expected_points == max(
+            points
+        )
+
+
+def test_arrangements_that_differ_only_in_a_spare_that_matters_are_both_kept(monkeypatch):
+    def splits(*texts):
+        groups = [[mask_of(ids(group)) for group in text.split("|")] for text in texts]
+        return in_playing_order(Rules(), np.array(groups))
+
+    own = splits(
+        "8C 8D TH | 7C 7D 4H | 6C 6D 5H | 2C 2D KH 9S",
+        "8C 8D 9S | 7C 7D 4H | 6C 6D 5H | 2C 2D KH TH",
+    )
+    rival = splits("AC AD AH | QC QD QH | JC JD JH | 2H 2S KS TD").at(np.zeros((1, 3), int))
+    monkeypatch.setattr(sampling, "arrange_deals", lambda *_: rival)
+    for spare_breaks_ties, kept in ((False, [0]), (True, [0, 1])):
+        options = checked_options(samples=1, seat=1, spare_breaks_ties=spare_breaks_ties)
+        sample = sampling.Sample(int(own.hands[0]), table_for(options), options)
+        assert sorted(sample.shortlist(own)) == kept
+        assert sample.totals(own).tolist() == [not spare_breaks_ties, 1]
 
 
 def test_the_margins_are_honest():
@@ -165,25 +215,22 @@ def test_too_close_is_judged_on_the_paired_difference():
     ],
 )
 def test_certainty_is_proved_from_the_cards(hand, trick, group, certain):
-    assert (
-        is_certain(mask_of(read_hand(hand)), Rules(), None, trick, naive.rank(ids(group)))
-        == certain
-    )
+    assert is_certain(mask_of(read_hand(hand)), Rules(), trick, naive.rank(ids(group))) == certain
 
 
-def test_a_tie_is_harmless_only_to_seat_4_in_the_first_trick():
-    """With two of every value gone no troy is left, so A-K-Q in one suit can only be equalled."""
-    hand, rank = mask_of(card for card in range(52) if card % 4 >= 2), hazari.rank("AS KS QS")
-    found = [is_certain(hand, Rules(), seat, 0, rank) for seat in (None, 1, 2, 3, 4)]
-    assert found == [False, False, False, False, True]
-    assert not is_certain(hand, Rules(), 4, 0, rank - 1)
-    assert not is_certain(hand, Rules(), 4, 1, rank)
+@pytest.mark.parametrize("a23", ["second", "top"])
+def test_certainty_equals_a_search_of_the_unseen_cards(a23):
+    for hand in [*map(read_hand, ODD_HANDS.values()), *lopsided_hands(10).tolist()]:
+        for trick, threat in enumerate(naive.threats(hand, a23)):
+            assert threat >= 728  # a troy, which nobody can equal: no rule about ties matters
+            assert is_certain(mask_of(hand), Rules(a23=a23), trick, threat + 1)
+            assert not is_certain(mask_of(hand), Rules(a23=a23), trick, threat)
 
 
 def test_a_free_fourth_needs_only_one_better_group_to_lose():
     hand, rank = mask_of(read_hand("AK42.QK5.K97.863")), hazari.rank("KS KH KD")
-    assert is_certain(hand, Rules(), None, 3, rank)
-    assert not is_certain(hand, Rules(free_fourth=True), None, 3, rank)
+    assert is_certain(hand, Rules(), 3, rank)
+    assert not is_certain(hand, Rules(free_fourth=True), 3, rank)
 
 
 def test_what_is_called_certain_is_never_lost():

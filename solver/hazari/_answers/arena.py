@@ -9,10 +9,11 @@ import numpy as np
 
 from hazari._answers import describe
 from hazari._answers.bots import Bot, bot_player, loaded_bot
+from hazari._answers.matches import is_decided
 from hazari._game.cards import PACK, cards_of, names_of
 from hazari._game.objectives import OBJECTIVES, POINTS, TRICKS
 from hazari._game.options import Options
-from hazari._game.rules import MATCH_POINTS
+from hazari._game.rules import Rules
 from hazari._kernels.data import Array, Splits
 from hazari._kernels.play.referee import Takings, play_deals
 from hazari._kernels.play.shuffle import deal_hands, stream_for
@@ -85,7 +86,7 @@ class _Arena:
             score.add(found, self.options.top)
             # The deal passes on, so chair c now sits in seat c - turn.
             totals[live] += np.roll(points, turn, axis=(1, 2)) * running[live, :, None]
-            running = ~is_decided(totals)
+            running = ~is_decided(self.options.rules, totals)
             turn += 1
         score.matches = Mean.of((totals.argmax(axis=2) == _SEATS).sum(axis=1))
         return score
@@ -94,7 +95,7 @@ class _Arena:
         """The score, and everyone's points by (deal, the player's seat, seat)."""
         own = self.player(deals)
         others = own if self.field is self.player else self.field(deals)
-        tricks, points = play_from_each_seat(own, others)
+        tricks, points = play_from_each_seat(self.options.rules, own, others)
         own_tricks, own_points = (
             Mean.of(each.trace(axis1=1, axis2=2)) for each in (tricks, points)
         )
@@ -119,17 +120,12 @@ def _mistakes(played: Splits, odds: Odds) -> list[Mistake]:
     ]
 
 
-def play_from_each_seat(own: Splits, others: Splits) -> Takings:
+def play_from_each_seat(rules: Rules, own: Splits, others: Splits) -> Takings:
     """Tricks and points by (deal, the player's seat, seat)."""
     tables = Splits(*(np.repeat(each[:, None], 4, axis=1) for each in others))
     tables.put((slice(None), _SEATS, _SEATS), own)
-    return Takings(*(each.reshape(-1, 4, 4) for each in play_deals(tables.shaped(-1, 4))))
-
-
-def is_decided(totals: Array) -> Array:
-    """A match ends when the highest total has reached the target, and nobody shares it."""
-    highest = totals.max(axis=-1, keepdims=True)
-    return np.asarray((highest[..., 0] >= MATCH_POINTS) & ((totals == highest).sum(axis=-1) == 1))
+    takings = play_deals(rules, tables.shaped(-1, 4))
+    return Takings(*(each.reshape(-1, 4, 4) for each in takings))
 
 
 def run_contest(

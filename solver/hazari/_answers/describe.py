@@ -40,7 +40,7 @@ def arrangements_of(choices: Choices, options: Options) -> list[Arrangement]:
 def _arrangement(split: Splits, outlook: Outlook, options: Options) -> Arrangement:
     groups = []
     for trick, group in enumerate(played_groups(options.rules, split)):
-        certain = is_certain(int(split.hands), options.rules, options.seat, trick, group.rank)
+        certain = is_certain(int(split.hands), options.rules, trick, group.rank)
         win, margin = outlook.wins[trick]
         margin = 0.0 if certain and margin else margin
         groups.append(Group(group.cards, group.type, group.rank, win, margin, certain))

@@ -10,7 +10,7 @@ from hazari._game.options import Options
 from hazari._game.parse import Groups
 from hazari._game.rules import PARTITIONS, Rules
 from hazari._kernels.data import Array, Splits
-from hazari._kernels.play.referee import play_deals, play_tricks
+from hazari._kernels.play.referee import play_deals, play_tricks, standings_of
 from hazari._odds.interface import Choices, Figure, Odds
 from hazari._odds.sources import odds_for
 from hazari._results import Deal, Review, Seat, Solution, Trick
@@ -66,9 +66,9 @@ def play_deal(holdings: list[Groups], options: Options) -> Deal:
 
 
 def _refereed(seats: Splits, holdings: list[Groups], options: Options) -> Deal:
-    (winners,), (pots,) = play_tricks(seats.shaped(1, 4))
-    (tricks,), (points,) = play_deals(seats.shaped(1, 4))
-    leaders, ranks = [0, *winners.tolist()], seats.ranks
+    (led,), (winners,), (pots,) = play_tricks(options.rules, seats.shaped(1, 4))
+    (tricks,), (points,) = play_deals(options.rules, seats.shaped(1, 4))
+    leaders, ranks = led.tolist(), standings_of(options.rules, seats)
     return Deal(
         tricks=tuple(
             Trick(leaders[trick] + 1, winner + 1, int(pots[trick]), _tied(ranks[:, trick], winner))

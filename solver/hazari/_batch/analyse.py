@@ -52,7 +52,8 @@ def analyse(parsed: Parsed, odds: Odds) -> Analysis:
             _place(played, rows, verdicts[1])
 
     loss = (best.of(options.objective) - played.of(options.objective)).round(9)
-    refereed, tricks, points = _referee(played.splits, deals[good[deals].all(axis=1)])
+    whole = deals[good[deals].all(axis=1)]
+    refereed, tricks, points = _referee(options.rules, played.splits, whole)
     return Analysis(
         parsed, faults, good, good & arranged, refereed, hands, played, best, loss, tricks, points
     )
@@ -89,11 +90,12 @@ def _place(whole: Verdicts, rows: Array, part: Verdicts) -> None:
             getattr(whole, name)[where] = values
 
 
-def _referee(played: Splits, deals: Array) -> tuple[Array, Array, Array]:
+def _referee(rules: Rules, played: Splits, deals: Array) -> tuple[Array, Array, Array]:
     """Which rows were refereed, and each row's tricks and points."""
     refereed = np.zeros(len(played.masks), bool)
     refereed[deals] = True
     tricks, points = np.zeros((2, len(refereed)), np.int64)
     if len(deals):
-        tricks[deals], points[deals] = play_deals(Splits(*(each.take(deals, 0) for each in played)))
+        seats = Splits(*(each.take(deals, 0) for each in played))
+        tricks[deals], points[deals] = play_deals(rules, seats)
     return refereed, tricks, points

@@ -36,6 +36,8 @@ def _choice(name: str, choices: tuple[str, ...], about: str) -> Flag:
 
 def _house_rule(rule: HouseRule) -> Flag:
     about = f"House rule: {rule.about}"
+    if isinstance(rule.choices, range):
+        return number(rule.flag, int(rule.standard), about)
     if rule.choices:
         return click.option(rule.flag, metavar="|".join(rule.choices), help=about)
     return click.option(rule.flag, is_flag=True, help=about)

@@ -60,15 +60,22 @@ def file_name(name: str, value: object) -> str:
     return os.fsdecode(value)
 
 
+def _checked_setting(rule: house_rules.HouseRule, value: object) -> house_rules.Setting:
+    if not rule.choices:
+        return switch(rule.keyword, value)
+    if value is None:
+        return rule.standard
+    if isinstance(rule.choices, range):
+        return whole_number(rule.keyword, value, rule.choices[0], rule.choices[-1])
+    return one_of(rule.keyword, value, (str(rule.standard), *rule.choices))
+
+
 def checked_rules(**given: object) -> Rules:
-    checked: dict[str, Any] = {}
-    for rule in house_rules.declared():
-        value = given.pop(rule.keyword, rule.standard)
-        if rule.choices:
-            value = rule.standard if value is None else value
-            checked[rule.keyword] = one_of(rule.keyword, value, (str(rule.standard), *rule.choices))
-        else:
-            checked[rule.keyword] = switch(rule.keyword, value)
+    checked: dict[str, Any] = {
+        rule.keyword: _checked_setting(rule, given.pop(rule.keyword))
+        for rule in house_rules.declared()
+        if rule.keyword in given
+    }
     for name in given:
         raise TypeError(f"unexpected keyword argument {name!r}")
     return Rules(**checked)

@@ -1,24 +1,25 @@
 """The rules as one frozen value, and the order of strengths that follows from it."""
 
 from bisect import bisect_right
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache, wraps
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-from hazari._game.house_rules import HouseRules, short_name
+from hazari._game.house_rules import HouseRules, declared, short_name
 
 TYPES = ("indi", "pair", "colour", "run", "colour run", "troy")
 TYPE_STARTS = (0, 274, 430, 704, 716, 728)
 _, LOWEST_PAIR, LOWEST_COLOUR, LOWEST_RUN, LOWEST_COLOUR_RUN, LOWEST_TROY = TYPE_STARTS
 RANKS = 741
 PARTITIONS = 200_200
-MATCH_POINTS = 1000
 
 # How many of the other eleven sequences A-2-3 beats.
 _A23_PLACES = {"second": 10, "top": 11, "bottom": 0}
 
 Values = tuple[int, ...]
+Result = TypeVar("Result")
 
 
 class Strength(NamedTuple):
@@ -51,7 +52,27 @@ class Rules(HouseRules):
 STANDARD = Rules()
 
 
-@cache
+@lru_cache(maxsize=64)
+def of_the_deal(rules: Rules) -> Rules:
+    """With the rules of the match at their standard: all that tables and odds depend on."""
+    standard: dict[str, Any] = {
+        rule.keyword: rule.standard for rule in declared() if not rule.of_the_deal
+    }
+    return replace(rules, **standard)
+
+
+def cached_by_rules(function: Callable[[Rules], Result]) -> Callable[[Rules], Result]:
+    """Keep one result for each way to play a deal, however many targets are asked for."""
+    cached = cache(function)
+
+    @wraps(function)
+    def for_rules(rules: Rules) -> Result:
+        return cached(of_the_deal(rules))
+
+    return for_rules
+
+
+@cached_by_rules
 def strengths(rules: Rules) -> tuple[Strength, ...]:
     """Every strength, weakest first: its position is its rank."""
     sequences = rules.sequences()

@@ -1,6 +1,5 @@
 """The tables that the rules produce, packed into one record for the kernels."""
 
-from functools import cache
 from itertools import permutations
 
 import numpy as np
@@ -13,6 +12,7 @@ from hazari._game.rules import (
     LOWEST_RUN,
     RANKS,
     Rules,
+    cached_by_rules,
     strengths,
 )
 from hazari._kernels.data import Array, Record, new_record
@@ -43,7 +43,7 @@ _LOOKUP = np.dtype(
 ONCE, TWICE, IN_CLUBS = range(3)
 
 
-@cache
+@cached_by_rules
 def lookup_for(rules: Rules) -> Record:
     values = np.array([strength.values for strength in strengths(rules)])
     suited = np.array([strength.suited for strength in strengths(rules)])
@@ -82,7 +82,7 @@ def _best_of_subsets(value_sets: Array, ranks: Array) -> Array:
     return best
 
 
-@cache
+@cached_by_rules
 def ranks_by_cards(rules: Rules) -> Array:
     """The rank of any three ids, or NO_RANK unless they are three cards. The index is:
 

@@ -46,7 +46,8 @@ def plain_table(
             player = table_player(table)
             rival = field or (player if opponents == "expert" else opponent_of(table, seed))
             chunks = (played[span.start : span.stop] for span in spans(len(played), _CHUNK))
-            for found in ordered_map(partial(_play, player, rival, stream), chunks, workers):
+            play = partial(_play, rules, player, rival, stream)
+            for found in ordered_map(play, chunks, workers):
                 counts += found
                 advance(int(found[tally.PLAYED, 0, 0].sum()))
             table = Table(rules, opponents, seed, deals, *_estimate(counts))
@@ -65,11 +66,11 @@ def _rounds(deals: int) -> Iterator[range]:
         yield range(start, done)
 
 
-def _play(player: Player, field: Player, stream: int, numbers: range) -> Array:
+def _play(rules: Rules, player: Player, field: Player, stream: int, numbers: range) -> Array:
     deals = deal_hands(PACK, stream, numbers)
     others = arrange_deals(field, deals)
     own = others if player is field else arrange_deals(player, deals)
-    return tally.tally(own.ranks, others)
+    return tally.tally(rules, own, others)
 
 
 def _estimate(counts: Array) -> tuple[Array, Array]:

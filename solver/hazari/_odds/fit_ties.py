@@ -10,7 +10,7 @@ from hazari._kernels.odds.predict import CERTAIN
 from hazari._kernels.play.referee import play_tricks
 from hazari._kernels.play.shuffle import deal_hands, stream_for
 from hazari._kernels.search.weights import weights_by_trick
-from hazari._odds.card_model import MOST_TIES
+from hazari._odds.card_model import led_by_winner, most_ties
 from hazari._odds.players import arrange_deals, opponent_of
 from hazari._odds.table import Table
 from hazari._runtime.threads import ordered_map, spans
@@ -21,16 +21,15 @@ _CHUNK = 16_384
 
 
 def fit_ties(table: Table, workers: int) -> Array:
-    """By [seat or 0, trick, rank]: ties won, over the chances of having lost the trick before."""
+    """By [seat or 0, trick, rank]: ties won, over the chances of not leading as the last winner."""
     chunks = spans(-(-table.deals // _SHARE_OF_DEALS), _CHUNK)
     counts = np.sum(list(ordered_map(lambda each: _count(table, each), chunks, workers)), axis=0)
     any_seat = counts.sum(axis=1, keepdims=True)
-    # Only in the first trick does the seat say who leads.
-    by_seat = np.where(np.arange(4)[:, None] == 0, counts, any_seat)
+    by_seat = np.where(led_by_winner(table.rules), any_seat, counts)
     won, chances = np.concatenate([any_seat, by_seat], axis=1) / CERTAIN
     usual = won.sum(axis=-1, keepdims=True) / np.maximum(chances.sum(axis=-1, keepdims=True), 1)
     ties = (won + PRIOR * usual) / (chances + PRIOR)
-    return np.asarray(np.rint(ties * CERTAIN).clip(0, MOST_TIES), np.uint16)
+    return np.asarray(np.rint(ties * CERTAIN).clip(0, most_ties(table.rules)), np.uint16)
 
 
 def _count(table: Table, numbers: range) -> Array:
@@ -40,11 +39,12 @@ def _count(table: Table, numbers: range) -> Array:
     at_top = deals.ranks == deals.ranks.max(axis=1, keepdims=True)
     deal, seat, trick = np.nonzero(at_top & (at_top.sum(axis=1, keepdims=True) > 1))
     wins = weights_by_trick(table.card_weights(hands[deal, seat])[TRICKS], deals.at((deal, seat)))
-    lost_before = CERTAIN - np.where(trick > 0, wins[np.arange(len(deal)), trick - 1], 0)
+    won_before = wins[np.arange(len(deal)), trick - 1] * led_by_winner(table.rules)[trick, 0]
+    winners = play_tricks(table.rules, deals).winners
     counts, place = (
         np.zeros((2, 4, 4, RANKS), np.int64),
         (seat, trick, deals.ranks[deal, seat, trick]),
     )
-    np.add.at(counts[0], place, CERTAIN * (play_tricks(deals).winners[deal, trick] == seat))
-    np.add.at(counts[1], place, lost_before)
+    np.add.at(counts[0], place, CERTAIN * (winners[deal, trick] == seat))
+    np.add.at(counts[1], place, CERTAIN - won_before)
     return counts

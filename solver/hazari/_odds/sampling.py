@@ -1,6 +1,7 @@
 """One hand against sampled opponents: who could be best, and how each choice fares."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import TypeVar
 
 import numpy as np
@@ -8,10 +9,11 @@ import numpy as np
 from hazari._game.cards import PACK
 from hazari._game.objectives import POINTS, TRICKS, Objective
 from hazari._game.options import Options
-from hazari._game.rules import RANKS
+from hazari._game.rules import RANKS, Rules
 from hazari._kernels.data import Array, Splits
 from hazari._kernels.evaluate import points_of
 from hazari._kernels.play.playout import Opposition, Outcome, play_out
+from hazari._kernels.play.referee import spare_bits, standings_of
 from hazari._kernels.play.shuffle import deal_hands, stream_for
 from hazari._odds.interface import Figure, Outlook
 from hazari._odds.margins import Mean
@@ -49,14 +51,18 @@ class Sample:
         those whose best case is under another's worst, and those that play every deal exactly as
         an earlier one does.
         """
-        deals, loot = sum(self._each_chunk(_count_tops), np.zeros((2, 4, RANKS + 1), np.int64))
+        rules = self._options.rules
+        tops = self._each_chunk(partial(_count_tops, rules))
+        deals, loot = sum(tops, np.zeros((2, 4, RANKS + 1), np.int64))
         own, trick, payoff = points_of(splits.masks), np.arange(4), self._options.objective.payoff
         beaten, reached = deals[trick, splits.ranks], deals[trick, splits.ranks + 1]
         worst = payoff(beaten, beaten * own + loot[trick, splits.ranks]).sum(axis=1)
         best = payoff(reached, reached * own + loot[trick, splits.ranks + 1]).sum(axis=1)
         hopeful = np.flatnonzero(best >= worst.max())
-        # Two arrangements play alike if they beat and tie the same deals, for the same own points.
-        likeness = np.hstack([beaten + reached, payoff(0 * own, own * (reached > 0))])
+        # Two arrangements play alike if they beat and equal the same deals, for the same own
+        # points, and bring the same standing to those they equal: the spare may be a part of it.
+        in_ties = standings_of(rules, splits) * (reached > beaten)
+        likeness = np.hstack([beaten + reached, payoff(0 * own, own * (reached > 0)), in_ties])
         return hopeful[np.unique(likeness[hopeful], axis=0, return_index=True)[1]]
 
     def totals(self, splits: Splits) -> Array:
@@ -67,13 +73,13 @@ class Sample:
             return int(payoff(np.count_nonzero(outcome.won), outcome.points.sum()))
 
         def play(opposition: Opposition) -> Array:
-            return np.array([*map(total, _outcomes(opposition, splits))])
+            return np.array([*map(total, _outcomes(self._options.rules, opposition, splits))])
 
         return sum(self._each_chunk(play), np.zeros(len(splits.ranks), np.int64))
 
     def outlooks(self, splits: Splits) -> list[Outlook]:
         def play(opposition: Opposition) -> Array:
-            outcomes = list(_outcomes(opposition, splits))
+            outcomes = list(_outcomes(self._options.rules, opposition, splits))
             return np.array([self._means(outcome, outcomes[0]) for outcome in outcomes])
 
         return [self._outlook(*means) for means in sum(self._each_chunk(play), np.array(Mean()))]
@@ -107,30 +113,32 @@ class Sample:
     def _opposition(self, numbers: range) -> Opposition:
         if numbers in self._kept:
             return self._kept[numbers]
-        masks, ranks = arrange_deals(self._opponent, self.hands(numbers))
+        others = arrange_deals(self._opponent, self.hands(numbers))
+        masks, standings = others.masks, standings_of(self._options.rules, others)
         loot = points_of(masks[:, 0] | masks[:, 1] | masks[:, 2])
         # An unknown seat takes the four in turn.
         seat, deal = self._options.seat, np.arange(numbers.start, numbers.stop)
         seats = deal % 4 if seat is None else np.full_like(deal, seat - 1)
-        opposition = Opposition(ranks.T.copy(), loot.T.copy(), (-seats % 4).astype(np.int16))
+        opposition = Opposition(standings.T.copy(), loot.T.copy(), (-seats % 4).astype(np.int16))
         if numbers.stop <= _KEPT_DEALS:
             self._kept[numbers] = opposition
         return opposition
 
 
-def _outcomes(opposition: Opposition, splits: Splits) -> Iterator[Outcome]:
-    for ranks, points in zip(splits.ranks.tolist(), points_of(splits.masks).tolist(), strict=True):
-        yield play_out(opposition, ranks, points)
+def _outcomes(rules: Rules, opposition: Opposition, splits: Splits) -> Iterator[Outcome]:
+    standings, points = standings_of(rules, splits).tolist(), points_of(splits.masks).tolist()
+    for own in zip(standings, points, strict=True):
+        yield play_out(rules, opposition, *own)
 
 
 def _figure(mean: Mean, unit: Objective) -> Figure:
     return Figure(mean.value(), mean.cautious_margin(unit.par))
 
 
-def _count_tops(opposition: Opposition) -> Array:
+def _count_tops(rules: Rules, opposition: Opposition) -> Array:
     """By [trick, rank]: in how many deals every opposing group is lower, and those deals' loot."""
     counts = np.zeros((2, 4, RANKS + 1), np.int64)
-    for trick, tops in enumerate(opposition.ranks.max(axis=1)):
+    for trick, tops in enumerate(opposition.standings.max(axis=1) >> spare_bits(rules)):
         counts[0, trick, 1:] = np.bincount(tops, minlength=RANKS)
         counts[1, trick, 1:] = np.bincount(tops, opposition.loot[trick], minlength=RANKS)
     return counts.cumsum(axis=-1)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from hazari._errors import HazariError
 from hazari._game.options import CALIBRATION_DEALS, Options
-from hazari._game.rules import STANDARD, Rules
+from hazari._game.rules import STANDARD, Rules, of_the_deal
 from hazari._odds.calibrate import calibrate, with_card_odds
 from hazari._odds.table import Table
 from hazari._odds.table_file import FORMAT_VERSION, load_table, table_bytes
@@ -24,10 +24,11 @@ if hasattr(os, "register_at_fork"):  # The threads that hold them do not live on
 
 
 def table_for(options: Options) -> Table:
-    game = options.rules, options.opponents
+    rules = of_the_deal(options.rules)
+    game = rules, options.opponents
     if options.table is not None:
         return load_table(Path(options.table), *game)
-    if options.rules == STANDARD:
+    if rules == STANDARD:
         return _shipped(options.opponents)
     with _calibrating.setdefault(game, threading.Lock()):
         if game not in _house_tables:

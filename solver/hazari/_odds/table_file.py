@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from hazari._errors import HazariError, quoted
-from hazari._game.house_rules import keywords
+from hazari._game.house_rules import unusual_keywords
 from hazari._game.objectives import TRICKS
-from hazari._game.rules import Rules
+from hazari._game.rules import Rules, of_the_deal
 from hazari._kernels.data import Array
 from hazari._odds.card_model import MOST_LOOT, CardModel
 from hazari._odds.table import QUANTILES, SHAPE, Table
@@ -23,9 +23,15 @@ _MAX_BYTES = 1 << 20
 _DAMAGE = (ValueError, LookupError, TypeError, EOFError, OSError, RuntimeError, MemoryError)
 
 
+def recorded_rules(rules: Rules) -> dict[str, Any]:
+    """A rule that is left out is standard, so that declaring a new one changes no table's file."""
+    first = {"a23": rules.a23, "free_fourth": rules.free_fourth}
+    return first | unusual_keywords(of_the_deal(rules))
+
+
 def table_bytes(table: Table) -> bytes:
     assert table.cards is not None and table.quantiles is not None
-    about = {"format_version": FORMAT_VERSION, "rules": keywords(table.rules)}
+    about = {"format_version": FORMAT_VERSION, "rules": recorded_rules(table.rules)}
     about |= {"opponents": table.opponents, "seed": table.seed, "deals": table.deals}
     parts: dict[str, Any] = {"about": json.dumps(about), "win": table.win, "loot": table.loot}
     parts |= table.cards._asdict() | {"quantiles": table.quantiles}
@@ -44,7 +50,7 @@ def load_table(path: Path, rules: Rules, opponents: str) -> Table:
     # A damaged archive fails in whichever layer meets the damage first.
     except (zipfile.BadZipFile, zlib.error, *_DAMAGE) as error:
         raise HazariError(f"{shown(path)} is not a calibration table, or is damaged") from error
-    if (table.rules, table.opponents) != (rules, opponents):
+    if (table.rules, table.opponents) != (of_the_deal(rules), opponents):
         made_for = f"rules {quoted(table.rules.name)} and {quoted(table.opponents)} opponents"
         raise HazariError(f"{shown(path)} was calibrated for {made_for}, not for these options")
     return table
@@ -70,10 +76,11 @@ def _from_bytes(content: bytes) -> Table:
         quantiles.shape != (2, 2, QUANTILES) or quantiles.dtype != np.uint32
     ):
         raise ValueError("wrong shape")
-    if not _is_sound(win, loot) or (cards is not None and not cards.is_sound()):
+    rules = Rules(**about["rules"])
+    if not _is_sound(win, loot) or (cards is not None and not cards.is_sound(rules)):
         raise ValueError("impossible values")
-    game = Rules(**about["rules"]), about["opponents"]
-    return Table(*game, about["seed"], about["deals"], win, loot, cards, quantiles)
+    origin = about["opponents"], about["seed"], about["deals"]
+    return Table(rules, *origin, win, loot, cards, quantiles)
 
 
 def _is_sound(win: Array, loot: Array) -> bool:

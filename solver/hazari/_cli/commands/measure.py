@@ -11,7 +11,6 @@ import click
 import hazari
 from hazari._cli import flags, standard_streams
 from hazari._errors import HazariError, printable
-from hazari._game.house_rules import keywords
 from hazari._game.options import (
     ARENA_DEALS,
     ARENA_SAMPLES,
@@ -20,6 +19,7 @@ from hazari._game.options import (
     checked_options,
     whole_number,
 )
+from hazari._game.rules import of_the_deal
 from hazari._runtime.files import (
     PACKAGE_FOLDER,
     check_destination,
@@ -35,7 +35,7 @@ from hazari._runtime.files import (
     "--field", metavar="PLAYER", default="expert", show_default=True, help="The other three."
 )
 @flags.number("--deals", None, f"Deals to play.  [default: {ARENA_DEALS}]")
-@flags.number("--matches", None, "Play whole matches to 1,000 points instead.")
+@flags.number("--matches", None, "Play whole matches to --target points instead.")
 @flags.flags(flags.samples(ARENA_SAMPLES), flags.top("Costliest hands to list"), flags.solver)
 def arena(as_json: bool, **options: Any) -> None:
     """Measure one player against three of another.
@@ -71,9 +71,9 @@ def calibrate(deals: int, output: str | None, as_json: bool, **settings: Any) ->
     options = checked_options(**settings)
     deals = whole_number("deals", deals, 1, MAX_DEALS)
     from hazari._odds import calibrate, store
-    from hazari._odds.table_file import FORMAT_VERSION, table_bytes
+    from hazari._odds.table_file import FORMAT_VERSION, recorded_rules, table_bytes
 
-    game = options.rules, options.opponents, options.seed, deals
+    game = of_the_deal(options.rules), options.opponents, options.seed, deals
     path = Path(output) if output else store.cached_path(*game)
     if Path(os.path.realpath(path)).is_relative_to(PACKAGE_FOLDER):
         raise HazariError(f"cannot write {shown(path)}: it is inside the installed package")
@@ -86,7 +86,7 @@ def calibrate(deals: int, output: str | None, as_json: bool, **settings: Any) ->
         with written_whole(path) as stream:
             stream.write(table_bytes(table))
     about = {"path": str(path), "opponents": options.opponents, "seed": options.seed}
-    about |= {"deals": deals} | keywords(options.rules) | {"format_version": FORMAT_VERSION}
+    about |= {"deals": deals} | recorded_rules(table.rules) | {"format_version": FORMAT_VERSION}
     with standard_streams.if_anyone_reads(), redirect_stdout(place):
         if as_json:
             flags.print_json(about)

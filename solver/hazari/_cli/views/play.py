@@ -23,8 +23,9 @@ def show_deal(deal: Deal) -> None:
             ]
             for seat in order
         ]
+        by_spare = deal.spare_breaks_ties and number == 3
         screen.say(f"Trick {number + 1}: seat {trick.leader} leads", style="bold")
-        screen.say(screen.table([""] * 4, rows), f"  {_why(trick, played)}", "")
+        screen.say(screen.table([""] * 4, rows), f"  {_why(trick, played, by_spare)}", "")
     totals = (
         [
             str(seat),
@@ -42,13 +43,16 @@ def _mark(trick: Trick, seat: int) -> str:
     return "wins" if seat == trick.winner else "ties" if seat in trick.tied else ""
 
 
-def _why(trick: Trick, played: dict[int, PlayedGroup]) -> str:
+def _why(trick: Trick, played: dict[int, PlayedGroup], by_spare: bool) -> str:
     takes, winning = f"Seat {trick.winner} takes {trick.points} points", played[trick.winner]
     if trick.tied:
         seats = ("seats " if len(trick.tied) > 1 else "seat ") + ", ".join(map(str, trick.tied))
-        return f"{takes}: a tie with {seats}, and the later play wins."
+        spares = " in groups and spares" * by_spare
+        return f"{takes}: a tie with {seats}{spares}, and the later play wins."
     others = (group for seat, group in played.items() if seat != trick.winner)
     second = max(others, key=lambda group: group.rank)
+    if second.rank == winning.rank:
+        return f"{takes}: the best groups are equal, and the higher spare wins."
     if second.type == winning.type:
         return f"{takes}: the highest {winning.type}."
     return f"{takes}: {winning.type} beats {second.type}."

@@ -4,15 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hazari._game.rules import Rules
 from hazari._kernels.data import Array
 from hazari._kernels.jit import kernel
-from hazari._kernels.play.referee import trick_winner
+from hazari._kernels.play.referee import next_leader, trick_winner
 
 
 class Opposition(NamedTuple):
     """Sampled deals, seen from the hand's own seat, which is 0. Deals run along the last axis."""
 
-    ranks: Array  # [trick, opponent in order of play, deal]
+    standings: Array  # [trick, opponent in order of play, deal]
     loot: Array  # [trick, deal]: the points in the three opposing groups
     leaders: Array  # [deal]: who leads the first trick
 
@@ -30,19 +31,30 @@ class Outcome(NamedTuple):
 
 @kernel
 def _play_trick(
-    rank: int, own: int, ranks: Array, loot: Array, leaders: Array, won: Array, points: Array
+    fixed_order: bool,
+    standing: int,
+    own: int,
+    others: Array,
+    loot: Array,
+    leaders: Array,
+    won: Array,
+    points: Array,
 ) -> None:
     for deal in range(len(leaders)):
-        winner = trick_winner(leaders[deal], rank, ranks[0, deal], ranks[1, deal], ranks[2, deal])
-        leaders[deal] = winner
+        leader = leaders[deal]
+        winner = trick_winner(leader, standing, others[0, deal], others[1, deal], others[2, deal])
+        leaders[deal] = next_leader(fixed_order, leader, winner)
         won[deal] = winner == 0
         points[deal] += (winner == 0) * (own + loot[deal])
 
 
-def play_out(opposition: Opposition, ranks: list[int], own_points: list[int]) -> Outcome:
+def play_out(
+    rules: Rules, opposition: Opposition, standings: list[int], own_points: list[int]
+) -> Outcome:
     leaders = opposition.leaders.copy()
     won, points = np.empty((4, len(leaders)), bool), np.zeros(len(leaders), np.int16)
     for trick in range(4):
-        against = opposition.ranks[trick], opposition.loot[trick]
-        _play_trick(ranks[trick], own_points[trick], *against, leaders, won[trick], points)
+        against = opposition.standings[trick], opposition.loot[trick]
+        own = standings[trick], own_points[trick]
+        _play_trick(rules.fixed_order, *own, *against, leaders, won[trick], points)
     return Outcome(won, points)

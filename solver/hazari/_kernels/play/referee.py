@@ -4,35 +4,81 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hazari._kernels.data import Array, Splits
+from hazari._game.cards import EVERY_SUIT
+from hazari._game.rules import Rules
+from hazari._kernels.bits import count_bits, widened
+from hazari._kernels.data import Array, Record, Splits
 from hazari._kernels.evaluate import points_in
 from hazari._kernels.jit import inline, kernel
+from hazari._kernels.lookup import lookup_for
+
+_SPARE_BITS = 4
 
 
 @inline
-def trick_winner(leader: int, rank0: int, rank1: int, rank2: int, rank3: int) -> int:
-    """The seat, 0 to 3, that takes a trick: the highest rank, and of equals the last played.
+def spare_value(lookup: Record, quad: int, rank: int) -> int:
+    """The value that is left when those of its rank are taken from a four-card group."""
+    spare = 0
+    for value in range(13):
+        spare += value * count_bits(quad >> value & EVERY_SUIT)
+    for place in range(3):
+        spare -= widened(lookup.values[rank, place])
+    return spare
 
-    Each seat's bid is:  bit  11 .. 2  1 ............... 0
-                               rank    turns after the leader
+
+@kernel
+def _add_spares(lookup: Record, masks: Array, ranks: Array, standings: Array) -> None:
+    for row in range(len(masks)):
+        standings[row, 3] |= spare_value(lookup, masks[row, 3], ranks[row, 3])
+
+
+def spare_bits(rules: Rules) -> int:
+    """How many of a standing's bits lie under its rank."""
+    return _SPARE_BITS * rules.spare_breaks_ties
+
+
+def standings_of(rules: Rules, splits: Splits) -> Array:
+    """What groups are compared by: the rank, and under it the spare's value if that breaks ties."""
+    if not rules.spare_breaks_ties:
+        return splits.ranks
+    rows = splits.shaped(-1)
+    standings = rows.ranks << _SPARE_BITS
+    _add_spares(lookup_for(rules), *rows, standings)
+    return standings.reshape(splits.ranks.shape)
+
+
+@inline
+def trick_winner(leader: int, a: int, b: int, c: int, d: int) -> int:
+    """The seat, 0 to 3, that takes a trick: the highest standing, and of equals the last played.
+
+    Each seat's bid is:  bit  15 .... 2  1 ................. 0
+                              standing   turns after the leader
     """
     best = max(
-        rank0 << 2 | (0 - leader) & 3,
-        rank1 << 2 | (1 - leader) & 3,
-        rank2 << 2 | (2 - leader) & 3,
-        rank3 << 2 | (3 - leader) & 3,
+        a << 2 | (0 - leader) & 3,
+        b << 2 | (1 - leader) & 3,
+        c << 2 | (2 - leader) & 3,
+        d << 2 | (3 - leader) & 3,
     )
     return (leader + best) & 3
 
 
+@inline
+def next_leader(fixed_order: bool, leader: int, winner: int) -> int:
+    return leader if fixed_order else winner
+
+
 @kernel
-def _referee(masks: Array, ranks: Array, winners: Array, pots: Array) -> None:
-    for deal in range(len(ranks)):
+def _referee(
+    fixed_order: bool, masks: Array, standings: Array, leaders: Array, winners: Array, pots: Array
+) -> None:
+    for deal in range(len(standings)):
         leader = 0
         for trick in range(4):
-            played, cards = ranks[deal, :, trick], masks[deal, :, trick]
-            leader = trick_winner(leader, played[0], played[1], played[2], played[3])
-            winners[deal, trick] = leader
+            played, cards = standings[deal, :, trick], masks[deal, :, trick]
+            winner = trick_winner(leader, played[0], played[1], played[2], played[3])
+            leaders[deal, trick], winners[deal, trick] = leader, winner
+            leader = next_leader(fixed_order, leader, winner)
             pots[deal, trick] = points_in(cards[0] | cards[1] | cards[2] | cards[3])
 
 
@@ -47,6 +93,7 @@ def _add_up(winners: Array, pots: Array, tricks: Array, points: Array) -> None:
 class Tricks(NamedTuple):
     """By (deal, trick)."""
 
+    leaders: Array
     winners: Array
     pots: Array
 
@@ -58,14 +105,15 @@ class Takings(NamedTuple):
     points: Array
 
 
-def play_tricks(deals: Splits) -> Tricks:
+def play_tricks(rules: Rules, deals: Splits) -> Tricks:
     """Referee splits by (deal, seat)."""
-    played = Tricks(*np.empty((2, len(deals.ranks), 4), np.int64))
-    _referee(*deals, *played)
+    played = Tricks(*np.empty((3, len(deals.ranks), 4), np.int64))
+    _referee(rules.fixed_order, deals.masks, standings_of(rules, deals), *played)
     return played
 
 
-def play_deals(deals: Splits) -> Takings:
+def play_deals(rules: Rules, deals: Splits) -> Takings:
     takings = Takings(*np.zeros((2, len(deals.ranks), 4), np.int64))
-    _add_up(*play_tricks(deals), *takings)
+    played = play_tricks(rules, deals)
+    _add_up(played.winners, played.pots, *takings)
     return takings
