@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -77,7 +76,6 @@ class Lines:
     first_line: int
     data: bytes
 
-    @cached_property
     def bounds(self) -> Array:
         """Where each line starts, and where the last one ends."""
         return np.append(0, np.flatnonzero(np.frombuffer(self.data, np.uint8) == ord("\n")) + 1)

@@ -57,7 +57,7 @@ def line_runs(lines: Lines, pattern: str, after: int = 0) -> Iterator[tuple[Line
     """As UTF-8. A line is clean if all of it fits the pattern, and it comes after line `after`."""
     if not lines.data.isascii():
         lines = Lines(lines.first_line, decoded(lines.data).encode())
-    data, bounds = lines.data, lines.bounds
+    data, bounds = lines.data, lines.bounds()
     is_clean = _matching(pieces(data, bounds), rf"\A{pattern}\n")
     is_clean &= np.diff(bounds) <= _LONGEST_LINE
     is_clean[: max(after + 1 - lines.first_line, 0)] = False

@@ -33,7 +33,7 @@ class Shape:
     values: list[tuple[str, int]]  # by column: the model's value, and the quotes before it
 
     def entries(self, run: Lines) -> Columns:
-        starts = run.bounds[:-1]
+        starts = run.bounds()[:-1]
         cells = {column: self._cells(run.data, starts, column) for column in self.layout.used}
         return clean.column_entries(self.layout, run.first_line, cells)
 

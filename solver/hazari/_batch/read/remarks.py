@@ -76,7 +76,7 @@ def _entries(chunk: Chunk) -> Iterator[Entry]:
 
 def _first_undivided(chunk: Chunk) -> int | None:
     """Each test is cheaper than the next, and most chunks fail the first."""
-    texts = pieces(chunk.data, chunk.bounds) if isinstance(chunk, Lines) else chunk.texts
+    texts = pieces(chunk.data, chunk.bounds()) if isinstance(chunk, Lines) else chunk.texts
     long = texts.filter(pc.greater_equal(pc.binary_length(texts), _SHORTEST_UNDIVIDED))
     if not pc.match_substring(long, "/").false_count:
         return None
