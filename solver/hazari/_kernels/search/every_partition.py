@@ -2,11 +2,12 @@
 
 from functools import cache
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 
 from hazari._game.rules import PARTITIONS
-from hazari._kernels.bits import local_int32s, local_int64s, lowest_bit, unsigned, widened
+from hazari._kernels.bits import local_int64s, lowest_bit, unsigned, widened
 from hazari._kernels.data import Array, Record, Splits, new_record
 from hazari._kernels.evaluate import best_fourth
 from hazari._kernels.jit import inline, kernel
@@ -22,6 +23,7 @@ from hazari._kernels.search.partitions import (
 
 TRIPLES, QUADS, SPLITS = 286, 715, 280
 _BESIDE = 84  # triples among the nine cards that a quad leaves: 9 choose 3
+_WORDS = 5  # to hold a bit for each split
 _ALL_NINE = (1 << 9) - 1  # those nine, as a set of positions
 
 # A listed partition is one integer, so that sorting brings equal ranks together:
@@ -36,6 +38,8 @@ _PLAN = np.dtype(
         ("subsets", np.uint16, (TRIPLES + QUADS,)),  # the triples, then the quads
         ("beside", np.uint16, (QUADS, _BESIDE)),  # by quad, the triples that share no card with it
         ("splits", np.uint8, (SPLITS, 3)),  # three of those that share no card
+        ("splits_with", np.int64, (_BESIDE, _WORDS)),  # by triple, the splits that it is in
+        ("all_splits", np.int64, (_WORDS,)),
     ],
     align=True,
 )
@@ -55,6 +59,10 @@ def the_plan() -> Record:
         for a, b in combinations(among_nine, 2)
         if not a & b and _ALL_NINE ^ a ^ b > b
     )
+    is_in = np.zeros((_BESIDE, 64 * _WORDS), bool)
+    is_in[plan["splits"].T, np.arange(SPLITS)] = True
+    plan["splits_with"] = np.packbits(is_in, axis=1, bitorder="little").view("<i8")
+    plan["all_splits"] = np.bitwise_or.reduce(plan["splits_with"])
     return plan
 
 
@@ -78,20 +86,36 @@ def partition_at(plan: Record, ranked: Array, quad: int, split: int) -> Partitio
     return in_order(a, b, c, ranked[TRIPLES + quad])
 
 
+@inline
+def _mark_legal(lookup: Record, plan: Record, ranks: Any, fourth: int, legal: Any) -> None:
+    """Set a bit for each of a quad's splits, unless one of its triples is too weak for the quad."""
+    for word in range(_WORDS):
+        legal[word] = plan.all_splits[word]
+    for triple in range(_BESIDE):
+        too_weak = 0 - (best_fourth(lookup, ranks[triple]) < fourth)  # every bit, or none
+        for word in range(_WORDS):
+            legal[word] &= ~(plan.splits_with[triple, word] & too_weak)
+
+
 @kernel
 def _list_legal(lookup: Record, plan: Record, hand: int, ranked: Array, listed: Array) -> int:
     rank_subsets(lookup, plan, hand, ranked)
-    ranks, count = local_int32s(_BESIDE), 0
+    ranks, legal, count = local_int64s(_BESIDE), local_int64s(_WORDS), 0
     for quad in range(QUADS):
         for triple in range(_BESIDE):
             ranks[triple] = ranked[plan.beside[quad, triple]] >> RANK_SHIFT
         fourth = ranked[TRIPLES + quad] >> RANK_SHIFT
-        for split in range(SPLITS):
-            chosen = plan.splits[split]
-            a, b, c, _ = in_order(ranks[chosen[0]], ranks[chosen[1]], ranks[chosen[2]], fourth)
-            four = ((a << _RANK_BITS | b) << _RANK_BITS | c) << _RANK_BITS | fourth
-            listed[unsigned(count)] = four << _RANKS_SHIFT | quad << _SPLIT_BITS | split
-            count += fourth <= best_fourth(lookup, c)  # No branch: it could not be predicted.
+        _mark_legal(lookup, plan, ranks, fourth, legal)
+        for word in range(_WORDS):
+            splits = legal[word]
+            while splits:
+                split = 64 * word + lowest_bit(splits)
+                splits &= splits - 1
+                chosen = plan.splits[unsigned(split)]
+                a, b, c, _ = in_order(ranks[chosen[0]], ranks[chosen[1]], ranks[chosen[2]], fourth)
+                four = ((a << _RANK_BITS | b) << _RANK_BITS | c) << _RANK_BITS | fourth
+                listed[unsigned(count)] = four << _RANKS_SHIFT | quad << _SPLIT_BITS | split
+                count += 1
     return count
 
 
@@ -106,7 +130,8 @@ def _unpack(
     suits: Array,
 ) -> None:
     for row in range(len(listed)):
-        quad, split = divmod(listed[row] % (1 << _RANKS_SHIFT), 1 << _SPLIT_BITS)
+        quad = unsigned((listed[row] & (1 << _RANKS_SHIFT) - 1) >> _SPLIT_BITS)
+        split = unsigned(listed[row] & (1 << _SPLIT_BITS) - 1)
         partition = partition_at(plan, ranked, quad, split)
         store(partition, masks[row], ranks[row])
         suits[row] = suits_in(lookup, partition)
