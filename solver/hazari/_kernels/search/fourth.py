@@ -1,7 +1,7 @@
 """The last step of the pruned search: the four cards that three groups leave."""
 
-from hazari._game.cards import ONE_SUIT
-from hazari._kernels.bits import count_bits, widened
+from hazari._game.cards import CARD_POINTS, HONOURS, ONE_SUIT
+from hazari._kernels.bits import count_bits, unsigned, widened
 from hazari._kernels.data import Record
 from hazari._kernels.evaluate import best_fourth, best_rank_from
 from hazari._kernels.jit import called, inline
@@ -12,8 +12,16 @@ from hazari._kernels.search.weights import Weights, unless_rising
 
 
 @inline
+def row_set_aside(lookup: Record, rank: int) -> int:
+    """The row of weights for a fourth of this rank, if its spare is no honour."""
+    return FOURTH + widened(lookup.points[unsigned(rank)]) // CARD_POINTS - 3
+
+
+@inline
 def _highest_fourth(lookup: Record, node: Node, third: int) -> int:
     """Rule 2: the best triple left. Rule 1: if too strong, it counts as the third's equal."""
+    if node.fourth:
+        return node.fourth
     return min(best_rank_from(lookup, node.counts, node.cards), best_fourth(lookup, third))
 
 
@@ -34,7 +42,10 @@ def finish(lookup: Record, weights: Weights, node: Node, third: int, best: int) 
 @called
 def _try_every_fourth(lookup: Record, weights: Weights, node: Node, highest: int, best: int) -> int:
     """Rule 6: four values rank as they do in mixed suits, or as three of them do in one."""
-    mixed = best_rank_from(lookup, node.counts, 0)
+    if node.fourth:  # The stock is just the spare.
+        row = row_set_aside(lookup, highest) + (node.counts & HONOURS != 0)
+        return _if_real(lookup, weights, node, row, highest, best)
+    row, mixed = fourth_row(node.counts), best_rank_from(lookup, node.counts, 0)
     if mixed < highest:
         for suit in range(4):
             values = node.cards >> 13 * suit & ONE_SUIT
@@ -42,16 +53,16 @@ def _try_every_fourth(lookup: Record, weights: Weights, node: Node, highest: int
             while True:
                 rank = widened(lookup.best_suited[values ^ spares & -spares])
                 if mixed < rank <= highest:
-                    best = _if_real(lookup, weights, node, rank, best)
+                    best = _if_real(lookup, weights, node, row, rank, best)
                 spares &= spares - 1
                 if spares == 0:
                     break
-    return _if_real(lookup, weights, node, mixed, best) if mixed <= highest else best
+    return _if_real(lookup, weights, node, row, mixed, best) if mixed <= highest else best
 
 
 @inline
-def _if_real(lookup: Record, weights: Weights, node: Node, rank: int, best: int) -> int:
-    gain = weights.gain(node.hand, fourth_row(node.counts), rank, node.won)[0]
+def _if_real(lookup: Record, weights: Weights, node: Node, row: int, rank: int, best: int) -> int:
+    gain = weights.gain(node.hand, row, rank, node.won)[0]
     key = node.key + gain | BEST_SUITS  # Suits are chosen at the end.
     if key > best and real_partition(lookup, node.whole_hand, key, True)[0]:
         return key

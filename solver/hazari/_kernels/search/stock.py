@@ -27,6 +27,7 @@ class Node(NamedTuple):
     won: int  # the chance that the last of them wins
     hand: int  # its number, for the weights
     whole_hand: int
+    fourth: int  # a strong rank whose cards are set aside for a free fourth, or 0
 
 
 @inline
@@ -40,16 +41,20 @@ def _counts_after(lookup: Record, counts: int, rank: int) -> int:
 
 
 @inline
-def take(lookup: Record, weights: Weights, trick: int, node: Node, rank: int, suits: int) -> Node:
-    """Take a group of a rank, in the lowest of `suits` if it is suited."""
-    shift = lowest_bit(suits)
+def without(lookup: Record, node: Node, rank: int, suits: int) -> tuple[int, int]:
+    """A stock's counts and cards less a group, in the lowest of `suits` if it is suited."""
     counts = _counts_after(lookup, node.counts, rank)
-    claimed = lookup.needs[unsigned(rank), IN_CLUBS] << shift
-    cards = node.cards & (counts & ONE_SUIT) * EVERY_SUIT & ~claimed
+    claimed = lookup.needs[unsigned(rank), IN_CLUBS] << lowest_bit(suits)
+    return counts, node.cards & (counts & ONE_SUIT) * EVERY_SUIT & ~claimed
+
+
+@inline
+def take(lookup: Record, weights: Weights, trick: int, node: Node, rank: int, suits: int) -> Node:
+    counts, cards = without(lookup, node, rank, suits)
     gain, won = weights.gain(node.hand, trick, rank, node.won)
-    suit = shift * 5 >> 6  # 0, 13, 26 or 39 divided by 13
+    suit = lowest_bit(suits) * 5 >> 6  # 0, 13, 26 or 39 divided by 13
     key = node.key + gain + suit_key(trick, suit)
-    return Node(counts, cards, key, won, node.hand, node.whole_hand)
+    return Node(counts, cards, key, won, node.hand, node.whole_hand, node.fourth)
 
 
 @inline
