@@ -10,8 +10,20 @@
 from hazari._runtime import signals as _signals  # noqa: F401  # isort: skip
 from hazari._runtime import forks as _forks  # noqa: F401  # isort: skip
 
-from hazari._api import arena, arrange, batch, play, rank, rank_many, review, solve, solve_many
+from hazari._api import (
+    arena,
+    arrange,
+    batch,
+    deal,
+    play,
+    rank,
+    rank_many,
+    review,
+    solve,
+    solve_many,
+)
 from hazari._errors import HazariError
+from hazari._game.card_lists import card_ids, card_names
 from hazari._results import (
     Arrangement,
     Contest,
@@ -44,6 +56,9 @@ __all__ = [
     "arena",
     "arrange",
     "batch",
+    "card_ids",
+    "card_names",
+    "deal",
     "play",
     "rank",
     "rank_many",

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import inspect
+import os
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from hazari._errors import HazariError, quoted
 from hazari._game import deals as deal_text
 from hazari._game import house_rules, parse
-from hazari._game.cards import mask_of
+from hazari._game.card_lists import held_cards
+from hazari._game.cards import mask_of, text_of
 from hazari._game.options import (
     ARENA_DEALS,
     ARENA_SAMPLES,
@@ -27,7 +29,7 @@ from hazari._game.options import (
     whole_number,
 )
 from hazari._game.parse import Cards
-from hazari._results import Contest, Deal, Review, Solution, Solutions
+from hazari._results import Arrangement, Contest, Deal, Review, Solution, Solutions
 
 if TYPE_CHECKING:
     import numpy as np
@@ -58,6 +60,33 @@ def _options_among(arguments: dict[str, Any]) -> Options:
     return checked_options(**own, **arguments["rules"])
 
 
+def _cards_in(given: Cards | Arrangement) -> Cards:
+    return given.groups if isinstance(given, Arrangement) else given
+
+
+def _rival_of(groups: parse.Groups, against: Cards | Arrangement) -> parse.Groups:
+    """Another arrangement of the same cards."""
+    try:
+        rival = parse.read_arrangement(_cards_in(against))
+    except HazariError as error:
+        raise HazariError(f"against: {error}") from None
+    own, other = ({card for group in each for card in group} for each in (groups, rival))
+    if own != other:
+        extra, missing = (text_of(sorted(each)[::-1]) for each in (other - own, own - other))
+        raise HazariError(f"against: it must be the same hand, but has {extra} for {missing}")
+    return rival
+
+
+def _is_table(files: Any) -> bool:
+    """A pandas or polars column of file names has an Arrow stream too, and is not one."""
+    if not hasattr(files, "__arrow_c_stream__"):
+        return False
+    return len(getattr(files, "shape", ())) != 1 or not all(
+        isinstance(each, str | os.PathLike) and os.path.exists(each)  # noqa: PTH110
+        for each in files
+    )
+
+
 @_naming_house_rules
 def rank(cards: Cards, **rules: HouseRule) -> int:
     """The strength of three cards, or of the best three of four, from 0 to 740."""
@@ -78,11 +107,12 @@ def rank_many(triples: ArrayLike, **rules: HouseRule) -> NDArray[np.int16]:
 
 @_naming_house_rules
 def solve(
-    hand: Cards,
+    hand: Cards | Arrangement,
     *,
     samples: int = DEFAULT_SAMPLES,
     seat: int | None = None,
     top: int = DEFAULT_TOP,
+    ranked: bool = False,
     objective: str = "tricks",
     odds: str = "cards",
     seed: int = 0,
@@ -91,11 +121,12 @@ def solve(
     table: FilePath | None = None,
     **rules: HouseRule,
 ) -> Solution:
-    """The best arrangement of 13 cards and its alternatives, by visiting every partition.
+    """The best arrangement of 13 cards and its other plans, by visiting every partition.
 
     samples: deals of the unseen cards that give the odds; with 0, `odds` says what does.
     seat: your turn in the first trick, 1 to 4, if you know it.
     top: how many arrangements to return.
+    ranked: list them by score alone, weaker copies of one plan included.
     objective: "tricks" or "points".
     odds: "cards" for this hand's own odds, or "table" for the plain table's average.
     seed: one seed gives one answer, at any number of `workers` (threads).
@@ -104,7 +135,7 @@ def solve(
 
     The last keywords are house rules. All mean the same in the other functions.
     """
-    cards, options = parse.read_hand(hand), _options_among(locals())
+    cards, options = parse.read_hand(_cards_in(hand)), _options_among(locals())
     from hazari._answers.single import solve_hand
 
     return solve_hand(cards, options)
@@ -125,7 +156,7 @@ def solve_many(
     table: FilePath | None = None,
     **rules: HouseRule,
 ) -> Solutions:
-    """The best arrangement of each row of an (n, 13) array of card ids."""
+    """The best arrangement of each hand: rows of 13 card ids, or a list or column of text."""
     options = _options_among(locals())
     from hazari._answers.many import solve_hands
 
@@ -134,8 +165,9 @@ def solve_many(
 
 @_naming_house_rules
 def review(
-    arrangement: Cards,
+    arrangement: Cards | Arrangement,
     *,
+    against: Cards | Arrangement | None = None,
     samples: int = DEFAULT_SAMPLES,
     seat: int | None = None,
     objective: str = "tricks",
@@ -146,11 +178,15 @@ def review(
     table: FilePath | None = None,
     **rules: HouseRule,
 ) -> Review:
-    """Whether four groups, in any order, are legal, and what they lose against the best."""
-    groups, options = parse.read_arrangement(arrangement), _options_among(locals())
+    """Whether four groups, in any order, are legal, and what they lose against the best.
+
+    against: another arrangement of the same cards, to compare on the same deals.
+    """
+    groups, options = parse.read_arrangement(_cards_in(arrangement)), _options_among(locals())
+    rival = None if against is None else _rival_of(groups, against)
     from hazari._answers.single import review_arrangement
 
-    return review_arrangement(groups, options)
+    return review_arrangement(groups, options, rival)
 
 
 @_naming_house_rules
@@ -232,9 +268,21 @@ def arena(
     return run_contest(player, field, count, unit == "matches", options)
 
 
+def deal(count: int, *, seed: int = 0, holding: Cards | None = None) -> NDArray[np.int8]:
+    """Random deals as (count, 4, 13) card ids: those of `hazari-solve deal`.
+
+    holding: up to 13 cards that seat 1 has. Every deal that fits is equally likely.
+    """
+    count, held = whole_number("count", count, 0, MAX_DEALS), held_cards(holding)
+    seed = checked_options(seed=seed).seed
+    from hazari._odds.dealing import dealt_ids
+
+    return dealt_ids(count, seed, held)
+
+
 @_naming_house_rules
 def batch(
-    files: FilePath | Iterable[FilePath],
+    files: FilePath | Iterable[FilePath] | Any,
     *,
     column: str | Iterable[str] | None = None,
     scheduler: str | None = None,
@@ -248,11 +296,16 @@ def batch(
     table: FilePath | None = None,
     **rules: HouseRule,
 ) -> Any:
-    """Analyse files of hands or deals. Returns a `pyarrow.Table` with a row a hand."""
-    paths = files if isinstance(files, Iterable) and not isinstance(files, str) else [files]
-    names = [file_name("each file", path) for path in paths]
+    """Analyse hands or deals, in files or in a pandas, polars or Arrow table.
+
+    Returns a `pyarrow.Table` with a row a hand.
+    """
+    inputs: list[Any] = [files]
+    if not _is_table(files):
+        paths = files if isinstance(files, Iterable) and not isinstance(files, str) else [files]
+        inputs = [file_name("each file", path) for path in paths]
     columns = [column] if isinstance(column, str | int) else list(column or ())
     options = _options_among(locals())
     from hazari._batch.run import batch_table
 
-    return batch_table(names, [str(each) for each in columns], options, scheduler)
+    return batch_table(inputs, [str(each) for each in columns], options, scheduler)

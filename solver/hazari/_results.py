@@ -1,4 +1,8 @@
-"""What the library returns. Field names are those of the command's JSON."""
+"""What the library returns. Field names are those of the command's JSON.
+
+A field that a release adds has a default, which older pickles then read. `_display` lies above
+this module, so the methods that use it import it when they are called.
+"""
 
 from __future__ import annotations
 
@@ -83,7 +87,7 @@ def later_settings_last(result: type[Result]) -> type[Result]:
 @later_settings_last
 @dataclass(frozen=True)
 class Solution(Settings):
-    """The best arrangement of a hand, then its real alternatives."""
+    """The best arrangement of a hand, then its other plans or, if `ranked`, the next best."""
 
     hand: tuple[str, ...]
     seat: int | None
@@ -93,10 +97,30 @@ class Solution(Settings):
     lead: float | None  # of the best over the next best, in the objective's unit
     lead_margin: float | None
     too_close: bool  # the samples cannot tell those two apart
+    ranked: bool = False
+    percentile: float | None = None  # the share of all hands, 0 to 100, that expect less
+    greedy: Arrangement | None = None  # what taking the strongest group first gives
+    gain: float | None = None  # of the best over that
+    gain_margin: float | None = None
 
     @property
     def best(self) -> Arrangement:
         return self.arrangements[0]
+
+    def __repr__(self) -> str:
+        from hazari._display.brief import solution_line
+
+        return solution_line(self)
+
+    def __str__(self) -> str:
+        from hazari._display.brief import solution_text
+
+        return solution_text(self)
+
+    def _repr_html_(self) -> str:
+        from hazari._display.notebook import solution_html
+
+        return solution_html(self)
 
 
 @later_settings_last
@@ -112,6 +136,25 @@ class Review(Settings):
     best: Arrangement
     loss: float | None
     loss_margin: float | None
+    grade: str | None = None  # best, close, mistake or blunder
+    against: Arrangement | None = None
+    difference: float | None = None  # yours less `against`, in the objective's unit
+    difference_margin: float | None = None
+
+    def __repr__(self) -> str:
+        from hazari._display.brief import review_line
+
+        return review_line(self)
+
+    def __str__(self) -> str:
+        from hazari._display.brief import review_text
+
+        return review_text(self)
+
+    def _repr_html_(self) -> str:
+        from hazari._display.notebook import review_html
+
+        return review_html(self)
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,6 +178,12 @@ class Solutions:
 
     def __len__(self) -> int:
         return len(self.cards)
+
+    def to_arrow(self) -> Any:
+        """A `pyarrow.Table` with the columns of `batch`. `line` counts the hands from 1."""
+        from hazari._display.table import solutions_table
+
+        return solutions_table(self)
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,21 @@
 """The real command, as a player uses it."""
 
+import io
 import json
 import os
 import re
 import signal
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
 from dataclasses import asdict
 
 import pytest
 
 import hazari
+from hazari._cli.main import _run
 from hazari._game.wording import chance, figure
+from in_process import command
 from support import ARRANGED, COMMAND, HAND, ILLEGAL, WORKED_DEAL, assert_refused, run, run_python
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and terminals")
@@ -20,7 +23,10 @@ ALL_TENS = "TS TH TD TC KS KC 8H 7S 7H 7D 6H 6C 4D"
 VIEWS = [
     [ALL_TENS, "--samples", 30, "--top", 9],
     ["review", ARRANGED],
+    [ARRANGED, "--ranked", "--objective", "points", "--samples", 0],
     ["review", ILLEGAL],
+    ["review", ARRANGED, "--against", ARRANGED, "--samples", 30],
+    ["review", "--help"],
     ["play", *WORKED_DEAL],
     ["arena", "random", "--matches", 20],
     ["--help"],
@@ -30,6 +36,14 @@ VIEWS = [
 
 def as_json(result):
     return json.loads(json.dumps(asdict(result)))
+
+
+def printed_in(encoding, arguments):
+    """A character that the encoding lacks raises."""
+    stream = io.TextIOWrapper(io.BytesIO(), encoding, write_through=True)
+    with redirect_stdout(stream):
+        _run([*map(str, arguments)])
+    return stream.buffer.getvalue().decode()
 
 
 def in_terminal(*arguments, **env):
@@ -55,7 +69,7 @@ def test_a_hand_is_drawn_with_its_odds_and_alternatives():
         "│A♠ ││K♠ ││Q♠ │",
         "colour run",
         "spare",
-        "Next best",
+        "The only other plan",
         "20,000 deals",
         "26,702",
         "Tricks taken",
@@ -63,15 +77,21 @@ def test_a_hand_is_drawn_with_its_odds_and_alternatives():
         assert text in done.stdout
     assert f"{best.expected_tricks:.3f} ±{best.tricks_margin:.3f} tricks" in done.stdout
     assert f"wins {best.groups[3].win:.1%}" in done.stdout
-    assert "card odds, typically off by 0.01 tricks" in run(HAND, "--samples", 0).stdout
+    assert "card odds, typically off by 0.01 tricks" in command(HAND, "--samples", 0).stdout
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "ascii"])
 @pytest.mark.parametrize("arguments", VIEWS, ids=lambda arguments: str(arguments[0])[:8])
 def test_piped_output_is_plain_and_fits_80_columns(arguments, encoding):
-    text = run(*arguments, env={"PYTHONIOENCODING": encoding}).stdout
+    text = printed_in(encoding, arguments)
     assert 40 < max(map(len, text.splitlines())) <= 80
     assert not re.search(r"\x1b|\\[ux]| $", text, re.MULTILINE)
+
+
+def test_a_console_without_suit_signs_gets_letters():
+    text = run(HAND, "--samples", 30, env={"PYTHONIOENCODING": "ascii"}).stdout
+    assert "|AS ||KS ||QS |" in text
+    assert "+- is a 95% margin" in text
 
 
 @posix_only
@@ -84,7 +104,7 @@ def test_a_terminal_gets_red_and_black_unless_no_color_is_set():
 
 def test_json_is_the_library_result_with_the_fixed_fields():
     found = json.loads(
-        run(
+        command(
             *HAND.lower().split(), "--json", "--seat", 2, "--objective", "points", "--top", 2
         ).stdout
     )
@@ -105,17 +125,21 @@ def test_json_is_the_library_result_with_the_fixed_fields():
     )
     assert {"cards", "type", "rank", "win"} < set(best["groups"][0])
     assert (
-        json.loads(run("--json", "--samples=0", HAND).stdout)["arrangements"][0]["tricks_margin"]
+        json.loads(command("--json", "--samples=0", HAND).stdout)["arrangements"][0][
+            "tricks_margin"
+        ]
         is None
     )
 
 
 def test_the_other_commands_print_the_library_result():
-    assert json.loads(run("review", ARRANGED, "--json").stdout) == as_json(hazari.review(ARRANGED))
-    assert json.loads(run("play", *WORKED_DEAL, "--json").stdout) == as_json(
+    assert json.loads(command("review", ARRANGED, "--json").stdout) == as_json(
+        hazari.review(ARRANGED)
+    )
+    assert json.loads(command("play", *WORKED_DEAL, "--json").stdout) == as_json(
         hazari.play(WORKED_DEAL)
     )
-    contest = run("arena", "points", "--field", "greedy", "--deals", 500, "--json")
+    contest = command("arena", "points", "--field", "greedy", "--deals", 500, "--json")
     assert json.loads(contest.stdout) == as_json(hazari.arena("points", "greedy", deals=500))
 
 
@@ -128,31 +152,33 @@ def test_what_a_bot_prints_stays_out_of_the_result(tmp_path):
 
 
 def test_a_leading_void_is_not_an_option():
-    assert run("-.AKQJT98.765432.-", "--samples", 0).returncode == 0
+    assert command("-.AKQJT98.765432.-", "--samples", 0).returncode == 0
 
 
 def test_only_a_certain_trick_shows_100_percent():
-    assert "wins 100%" in run("AKQ2.AKQ.AKQ.432").stdout
-    assert "100%" not in run("AKQJT98765432...").stdout
+    assert "wins 100%" in command("AKQ2.AKQ.AKQ.432").stdout
+    assert "100%" not in command("AKQJT98765432...").stdout
     assert [chance(1.0), chance(0.99951), chance(1.0, certain=True)] == [">99.9%", ">99.9%", "100%"]
     assert figure(1.5, 0.00001, 3) == "1.500 ±0.001"
 
 
 def test_a_close_call_is_said_plainly():
-    assert "cannot be told apart" in run(HAND, "--samples", 2).stdout
-    assert "cannot be told apart" not in run(HAND).stdout
+    assert "cannot be told apart" in command(HAND, "--samples", 2).stdout
+    assert "cannot be told apart" not in command(HAND).stdout
 
 
 def test_review_marks_the_moves_and_exits_1_when_illegal():
-    legal, illegal = run("review", ARRANGED), run("review", ILLEGAL)
+    legal, illegal = command("review", ARRANGED), command("review", ILLEGAL)
     assert (legal.returncode, illegal.returncode) == (0, 1)
     assert re.search(r"Trick 1 +A♠ A♥\* A♦\* +A♠ K♠\* Q♠\*", legal.stdout)
+    assert re.search(r"Trick 2 +7♥ 6♥ 5♣ +A♥\* 3♠ 2♣\n", legal.stdout)
     assert "must be the weakest" in illegal.stdout
 
 
 def test_play_names_the_tie():
     assert (
-        "Seat 2 takes 105 points: a tie with seat 3" in run("play", " / ".join(WORKED_DEAL)).stdout
+        "Seat 2 takes 105 points: a tie with seat 3"
+        in command("play", " / ".join(WORKED_DEAL)).stdout
     )
 
 
@@ -177,17 +203,23 @@ def test_play_names_the_tie():
         (["deal", "-5"], "N must be a whole number"),
         ([__file__], "hazari-solve batch"),
         (["deal", "many"], "not a valid integer"),
+        (["deal", "1", "--holding", "AS as"], "holding: duplicate card AS"),
+        (["review", ARRANGED, "--against", ILLEGAL], "against: the four-card group"),
     ],
 )
 def test_a_mistake_is_one_inert_line_and_exit_2(arguments, cause):
-    done = run(*arguments)
+    done = command(*arguments)
     assert_refused(done, cause)
     assert done.stderr[:-1].isprintable()
 
 
+def test_the_real_command_refuses_in_the_same_way():
+    assert_refused(run("AS KS"), "not 2")
+
+
 def test_version_and_help():
     assert run("--version").stdout == f"hazari-solve {hazari.__version__}\n"
-    assert HAND in run("--help").stdout
+    assert HAND in command("--help").stdout
     assert run("-m", "hazari", "--version", command=[sys.executable]).returncode == 0
 
 
@@ -207,9 +239,9 @@ def test_heavy_libraries_load_only_when_needed(arguments, absent):
 
 
 def test_bench_has_a_checksum_that_does_not_move():
-    speed = json.loads(run("bench", "--hands", 20_000, "--odds", "table", "--json").stdout)
+    speed = json.loads(command("bench", "--hands", 20_000, "--odds", "table", "--json").stdout)
     assert speed["checksum"] == "5d12dd4a5bfdbe2d"
-    assert "partitions a second" in run("bench", "--hands", 10).stdout
+    assert "partitions a second" in command("bench", "--hands", 10).stdout
 
 
 @posix_only

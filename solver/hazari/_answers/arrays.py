@@ -6,16 +6,22 @@ from typing import NoReturn
 
 import numpy as np
 
+from hazari._answers.text_rows import hands_as_text, ids_of_texts
 from hazari._errors import HazariError, quoted
-from hazari._game.cards import NAMES
+from hazari._game.cards import HAND_SIZE, NAMES
 from hazari._kernels.convert import masks_of_rows
 from hazari._kernels.data import Array
 
 
 def id_rows(rows: object, width: int) -> Array:
-    """An integer array of shape (n, width), not copied. Its values are not yet checked."""
+    """An integer array of shape (n, width), not copied. Its values are not yet checked.
+
+    Whole hands may come as text instead.
+    """
     if hasattr(rows, "mask") and np.ma.is_masked(rows):
         raise HazariError("the array has masked values")
+    if width == HAND_SIZE and (texts := hands_as_text(rows)):
+        return ids_of_texts(texts)
     try:
         array = np.asarray(rows)
     except (ValueError, TypeError):
@@ -28,6 +34,7 @@ def id_rows(rows: object, width: int) -> Array:
         for number, row in enumerate(rows):
             _check_row(row, number, width)
     wanted = f"expected integer card ids in an array of shape (n, {width})"
+    wanted += " or a list of hands as text" * (width == HAND_SIZE)
     raise HazariError(f"{wanted}, not {array.dtype} of shape {array.shape}")
 
 

@@ -6,6 +6,7 @@ from hazari._answers.describe import arrangements_of, played_groups, settings_of
 from hazari._answers.legality import illegal_rows, in_playing_order
 from hazari._errors import HazariError
 from hazari._game.cards import cards_of, mask_of, names_of
+from hazari._game.grading import grade
 from hazari._game.options import Options
 from hazari._game.parse import Groups
 from hazari._game.rules import PARTITIONS, Rules
@@ -20,27 +21,40 @@ from hazari._runtime import progress
 def solve_hand(cards: list[int], options: Options) -> Solution:
     hand, odds = mask_of(cards), odds_for(options)
     # The runner-up is measured even when it is not shown, to say whether the best is clear.
-    choices = _choose(hand, odds.but(top=max(options.top, 2)))
-    lead, margin = _gap(choices) if len(choices.outlooks) > 1 else (None, None)
+    with progress.task("Sampling", options.samples, "deals") as advance:
+        choices = odds.but(top=max(options.top, 2)).choose_beside_greedy(hand, advance)
+    *listed, greedy = arrangements_of(choices, options)
+    lead, margin = _gap(choices, 1) if len(listed) > 1 else (None, None)
+    gain, gain_margin = _gap(choices, -1)
+    expected = options.objective.payoff(listed[0].expected_tricks, listed[0].expected_points)
     return Solution(
         hand=names_of(cards_of(hand)),
         seat=options.seat,
         partitions=PARTITIONS,
         legal_partitions=choices.legal_partitions,
-        arrangements=tuple(arrangements_of(choices, options)[: options.top]),
+        arrangements=tuple(listed[: options.top]),
         lead=lead,
         lead_margin=margin,
         too_close=lead is not None and margin is not None and lead <= margin,
+        ranked=options.ranked,
+        percentile=odds.percentile(expected),
+        greedy=greedy,
+        gain=gain,
+        gain_margin=gain_margin,
         **settings_of(odds.options),
     )
 
 
-def review_arrangement(given: Groups, options: Options) -> Review:
+def review_arrangement(given: Groups, options: Options, against: Groups | None = None) -> Review:
     own, reason = _as_played(given, options.rules)
+    measured = [] if reason else [own]
+    if against:
+        measured.append(_legal_split(against, options.rules, "against"))
     hand, odds = int(own.hands), odds_for(options)
-    choices = _choose(hand, odds.but(top=1), None if reason else own)
+    choices = _choose(hand, odds.but(top=1), Splits.joined(measured) if measured else None)
     arrangements = arrangements_of(choices, options)
-    loss, margin = (None, None) if reason else _gap(choices)
+    loss, margin = (None, None) if reason else _gap(choices, 1)
+    difference = _difference(choices, odds) if against and not reason else (None, None)
     return Review(
         hand=names_of(cards_of(hand)),
         seat=options.seat,
@@ -50,6 +64,10 @@ def review_arrangement(given: Groups, options: Options) -> Review:
         best=arrangements[0],
         loss=loss,
         loss_margin=margin,
+        grade=None if loss is None else grade(loss, options.objective.name, margin),
+        against=arrangements[-1] if against else None,
+        difference=difference[0],
+        difference_margin=difference[1],
         **settings_of(odds.options),
     )
 
@@ -92,10 +110,20 @@ def _choose(hand: int, odds: Odds, given: Splits | None = None) -> Choices:
         return odds.choose(hand, given, advance)
 
 
-def _gap(choices: Choices) -> Figure:
-    """By how much the second arrangement trails the first. Equal ranks leave no doubt."""
-    behind, ranks = choices.outlooks[1].behind, choices.splits.ranks
-    return Figure(0.0, 0.0) if behind.margin and (ranks[0] == ranks[1]).all() else behind
+def _gap(choices: Choices, row: int) -> Figure:
+    """By how much an arrangement trails the first. Equal ranks leave no doubt."""
+    behind, ranks = choices.outlooks[row].behind, choices.splits.ranks
+    return Figure(0.0, 0.0) if behind.margin and (ranks[0] == ranks[row]).all() else behind
+
+
+def _difference(choices: Choices, odds: Odds) -> Figure:
+    """By how much the first of two given arrangements leads the second."""
+    pair, (one, other) = choices.splits.at([-2, -1]), choices.outlooks[-2:]
+    if odds.has_margins and (pair.ranks[0] == pair.ranks[1]).all():
+        return Figure(0.0, 0.0)
+    with progress.task("Comparing", odds.options.samples, "deals") as advance:
+        margin = odds.margin_between(pair, advance)
+    return Figure(round(other.behind.value - one.behind.value, 9), margin)
 
 
 def _as_played(given: Groups, rules: Rules) -> tuple[Splits, str | None]:
@@ -104,15 +132,19 @@ def _as_played(given: Groups, rules: Rules) -> tuple[Splits, str | None]:
     return splits.at(0), illegal_rows(rules, splits).get(0)
 
 
+def _legal_split(given: Groups, rules: Rules, whose: str) -> Splits:
+    split, reason = _as_played(given, rules)
+    if reason:
+        raise HazariError(f"{whose}: {reason}")
+    return split
+
+
 def _given_seats(holdings: list[Groups], rules: Rules) -> Splits:
     """Zeros for the seats that are still to be solved."""
     seats = Splits.zeros(4)
     for seat, holding in enumerate(holdings):
         if len(holding) > 1:
-            split, reason = _as_played(holding, rules)
-            if reason:
-                raise HazariError(f"seat {seat + 1}: {reason}")
-            seats.put(seat, split)
+            seats.put(seat, _legal_split(holding, rules, f"seat {seat + 1}"))
     return seats
 
 

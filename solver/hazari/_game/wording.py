@@ -15,6 +15,10 @@ def is_red(card: str) -> bool:
     return card[1] in "DH"
 
 
+def listed(parts: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+
+
 def figure(value: float, margin: float | None, decimals: int, sign: str = "") -> str:
     text = f"{value:{sign}.{decimals}f}"
     if margin is None:

@@ -8,7 +8,7 @@ from hazari._game.options import Options
 from hazari._kernels.data import Array, Splits
 from hazari._odds.candidates import Candidates
 from hazari._odds.interface import Choices, Odds, Verdicts
-from hazari._odds.sampling import Sample
+from hazari._odds.sampling import PASSES, Sample
 from hazari._runtime.progress import Advance, ignore
 from hazari._runtime.threads import ordered_map
 
@@ -25,10 +25,21 @@ class SampledOdds(Odds):
         by_table = self.table.plain_weights(self.options.objective, self.options.seat)
         candidates = Candidates(hand, self.options.rules, by_table)
         sample = Sample(hand, self.table, self.options, advance)
-        chosen = candidates.real_choices(_in_sampled_order(candidates, sample), self.options.top)
+        if self.options.ranked:
+            chosen = _highest_scoring(candidates, sample, self.options.top)
+        else:
+            order = _in_sampled_order(candidates, sample)
+            chosen = candidates.real_choices(order, self.options.top)
         splits = candidates.preferred(chosen)
         splits = Splits.joined([splits, given]) if given else splits
         return Choices(splits, sample.outlooks(splits), candidates.legal_partitions)
+
+    def margin_between(self, pair: Splits, advance: Advance = ignore) -> float | None:
+        def in_one_pass(amount: float, share: float | None = None) -> None:
+            advance(amount * PASSES)
+
+        sample = Sample(int(pair.hands[0]), self.table, self.options, in_one_pass)
+        return sample.outlooks(pair)[1].behind.margin
 
     def judge(
         self, hands: Array, given: Splits | None = None, seats: Array | None = None
@@ -50,6 +61,25 @@ def _in_sampled_order(candidates: Candidates, sample: Sample) -> Array:
     hopeful = sample.shortlist(candidates.splits)
     played = np.union1d(hopeful, candidates.real_choices(candidates.all))
     return played[np.argsort(-sample.totals(candidates.splits.at(played)), kind="stable")]
+
+
+def _highest_scoring(candidates: Candidates, sample: Sample, count: int) -> list[int]:
+    """The first `count` of all candidates by their totals. Equal totals keep their order.
+
+    A round plays the table's next favourites, and a shortlist that holds the best of the rest.
+    Whatever is still unplayed comes after that one, so the order is settled down to it.
+    """
+    totals = np.full(len(candidates.all), -1)
+    favourites = 4 * count + 32  # nearly always enough for one round
+    while True:
+        likely, rest = np.split(np.flatnonzero(totals < 0), [favourites])
+        hopeful = rest[sample.shortlist(candidates.splits.at(rest))] if len(rest) else rest
+        played = np.concatenate([likely, hopeful])
+        totals[played] = sample.totals(candidates.splits.at(played))
+        order = np.argsort(-totals, kind="stable")
+        if totals.min() >= 0 or not np.isin(order[: count - 1], hopeful).any():
+            return [*map(int, order[:count])]
+        favourites *= 4
 
 
 def _verdicts_at(choices: list[Choices], place: int) -> Verdicts:

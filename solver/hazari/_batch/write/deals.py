@@ -30,9 +30,9 @@ _FORMS = {
 }
 
 
-def write_deals(count: int, seed: int, output: str | None) -> None:
+def write_deals(count: int, seed: int, held: int, output: str | None) -> None:
     if output is None:
-        _write(sys.stdout.buffer, count, seed, *_TEXT)
+        _write(sys.stdout.buffer, count, seed, held, *_TEXT)
         return
     extension = Path(output.lower().removesuffix(".gz")).suffix
     if extension not in _FORMS:
@@ -46,18 +46,18 @@ def write_deals(count: int, seed: int, output: str | None) -> None:
         sink = (
             cleanup.enter_context(gzip.GzipFile("", "wb", 1, stream, mtime=0)) if packed else stream
         )
-        _write(sink, count, seed, *_FORMS[extension])
+        _write(sink, count, seed, held, *_FORMS[extension])
 
 
 def _write(
-    stream: IO[bytes] | gzip.GzipFile, count: int, seed: int, header: str, line: str
+    stream: IO[bytes] | gzip.GzipFile, count: int, seed: int, held: int, header: str, line: str
 ) -> None:
     template = np.frombuffer(f"{line}\n".encode(), np.uint8)
     starts = np.flatnonzero(template == ord("?"))[:: len(_HAND)]
     stream.write(header.encode())
     with progress.task("Dealing", count, "deals") as advance:
         for numbers in spans(count, _DEALS_PER_CHUNK):
-            hands = spelt(ids_of_hands(numbered_deals(seed, numbers).reshape(-1)))
+            hands = spelt(ids_of_hands(numbered_deals(seed, numbers, held).reshape(-1)))
             lines = np.tile(template, (len(numbers), 1))
             for seat, start in enumerate(starts):
                 lines[:, start : start + len(_HAND)] = hands[seat::4, :-1]

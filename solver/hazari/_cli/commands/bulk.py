@@ -10,20 +10,27 @@ from typing import Any
 import click
 
 from hazari._cli import flags, standard_streams
+from hazari._game.card_lists import held_cards
 from hazari._game.options import MAX_DEALS, checked_options, whole_number
 
 
 @click.command(context_settings={"ignore_unknown_options": True})  # -5 is a bad N, not an option
 @click.argument("count", metavar="N", type=int)
 @flags.seed
+@click.option("--holding", metavar="CARDS", help="Up to 13 cards that seat 1 has in every deal.")
 @flags.output("A .txt, .csv, .tsv or .jsonl file, or any with .gz.  [default: text, printed]")
-def deal(count: int, seed: int, output: str | None) -> None:
-    """Write N random deals, in a form that 'batch' reads."""
+def deal(count: int, seed: int, holding: str | None, output: str | None) -> None:
+    """Write N random deals, in a form that 'batch' reads.
+
+    \b
+    Example:
+      hazari-solve deal 1000 --holding "AS AH AD" -o aces.csv
+    """
     count = whole_number("N", count, 0, MAX_DEALS)
-    seed = checked_options(seed=seed).seed
+    seed, held = checked_options(seed=seed).seed, held_cards(holding)
     from hazari._batch.write.deals import write_deals
 
-    write_deals(count, seed, None if output == "-" else output)
+    write_deals(count, seed, held, None if output == "-" else output)
 
 
 @click.command()

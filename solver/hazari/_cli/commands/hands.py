@@ -6,14 +6,23 @@ import click
 
 import hazari
 from hazari._cli import flags
+from hazari._errors import HazariError
+from hazari._game.cards import text_of
 from hazari._game.options import DEFAULT_SAMPLES
+from hazari._game.parse import read_arrangement
+
+_ranked = click.option(
+    "--ranked", is_flag=True, help="List by score alone, weaker copies of one plan included."
+)
+_against = click.option(
+    "--against", metavar="ARRANGEMENT", help="Compare with another arrangement of the same cards."
+)
 
 
 @click.command()
 @click.argument("hand", nargs=-1, required=True)
-@flags.flags(
-    flags.samples(DEFAULT_SAMPLES), flags.seat, flags.top("Arrangements to show"), flags.solver
-)
+@flags.flags(flags.samples(DEFAULT_SAMPLES), flags.seat)
+@flags.flags(flags.top("Arrangements to show"), _ranked, flags.solver)
 def solve(hand: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Arrange a hand. The word 'solve' may be left out.
 
@@ -28,20 +37,30 @@ def solve(hand: tuple[str, ...], as_json: bool, **options: Any) -> None:
     else:
         from hazari._cli.views.hand import show_solution
 
-        show_solution(solution)
+        show_solution(solution, options["top"], _grouping_in(" ".join(hand)))
+
+
+def _grouping_in(hand: str) -> str | None:
+    """A hand that was typed as an arrangement, as `review` takes it."""
+    try:
+        return " | ".join(map(text_of, read_arrangement(hand)))
+    except HazariError:
+        return None
 
 
 @click.command()
 @click.argument("arrangement", nargs=-1, required=True)
-@flags.flags(flags.samples(DEFAULT_SAMPLES), flags.seat, flags.solver)
+@flags.flags(_against, flags.samples(DEFAULT_SAMPLES), flags.seat, flags.solver)
 def review(arrangement: tuple[str, ...], as_json: bool, **options: Any) -> int:
     """Grade your own arrangement against the best.
 
     Put | between the groups, in any order. Exit 1 means that it is illegal.
 
     \b
-    Example:
+    Examples:
       hazari-solve review "AS AH AD | 7H 6H 5C | 4D 3S 2C | KS QS 9C 9D"
+      hazari-solve review "AS AH AD | 7H 6H 5C | 4D 3S 2C | KS QS 9C 9D" \\
+        --against "AS KS QS | 7H 6H 5C | 4D 3S 2C | AH AD 9C 9D"
     """
     result = hazari.review(" ".join(arrangement), **options)
     if as_json:

@@ -51,11 +51,14 @@ class Screen:
             table.add_row(*(self.text(cell) if isinstance(cell, str) else cell for cell in row))
         return table
 
+    def face(self, card: str) -> str:
+        return face(card, self._fancy)
+
     def cards(self, cards: Sequence[str], marked: Collection[str] = ()) -> Text:
         """Cards on one line, with a spare in brackets and a star on those `marked`."""
         line = Text()
         for place, card in enumerate(cards):
-            label = face(card, self._fancy) + "*" * (card in marked)
+            label = self.face(card) + "*" * (card in marked)
             style = ("red" if is_red(card) else "") + " bold underline" * (card in marked)
             line.append(" " * (place > 0)).append(f"({label})" if place == 3 else label, style)
         return line
@@ -69,7 +72,7 @@ class Screen:
         faces = Text()
         for card in cards:
             ink = "color(160)" if is_red(card) else "color(16)"
-            label = f"{face(card, self._fancy):<3}"
+            label = f"{self.face(card):<3}"
             faces.append(side).append(label, f"{ink} on color(231)").append(side)
         return [Text(top * len(cards)), faces, Text(bottom * len(cards))]
 

@@ -55,21 +55,25 @@ def fill_pile(pile: Array, cards: int) -> None:
 
 
 @kernel
-def _deal(cards: int, stream: int, first: int, pile: Array, hands: Array) -> None:
+def _deal(cards: int, held: int, stream: int, first: int, pile: Array, hands: Array) -> None:
     deals, seats = hands.shape
     for deal in range(deals):
         state = generator_for(stream, first + deal)
-        fill_pile(pile, cards)
-        rest = cards
+        rest, given = cards ^ held, held
+        fill_pile(pile, rest)
         for seat in range(seats - 1):
-            state, hand = draw_cards(state, pile, 13 * (seats - seat), 13)
-            hands[deal, seat] = hand
-            rest ^= hand
+            state, drawn = draw_cards(state, pile, count_bits(rest), 13 - count_bits(given))
+            hands[deal, seat] = given | drawn
+            rest, given = rest ^ drawn, 0
         hands[deal, seats - 1] = rest
 
 
-def deal_hands(cards: int, stream: int, numbers: range) -> Array:
-    """The numbered deals of a mask of 39 or 52 cards, as (deals, seats) masks."""
+def deal_hands(cards: int, stream: int, numbers: range, held: int = 0) -> Array:
+    """The numbered deals of a mask of 39 or 52 cards, as (deals, seats) masks.
+
+    The first seat starts with `held` of them, and the rest are shuffled: so every deal that fits
+    is equally likely.
+    """
     hands = np.empty((len(numbers), cards.bit_count() // 13), np.int64)
-    _deal(cards, stream, numbers.start, np.empty(52, np.int64), hands)
+    _deal(cards, held, stream, numbers.start, np.empty(52, np.int64), hands)
     return hands

@@ -1,0 +1,1 @@
+"""Results in words, in a notebook and as a table."""

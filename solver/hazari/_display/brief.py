@@ -1,0 +1,43 @@
+"""What `repr` and `print` give: ASCII, with arrangements that `review` reads back."""
+
+from textwrap import fill
+
+from hazari._display import words
+from hazari._game.grading import grade
+from hazari._results import Arrangement, Review, Solution
+
+
+def solution_line(solution: Solution) -> str:
+    return _plain(f"<Solution {_with_odds(solution.best)}>")
+
+
+def review_line(review: Review) -> str:
+    if review.yours is None or review.loss is None:
+        return f"<Review illegal: {review.reason}>"
+    word = grade(review.loss, review.objective, review.loss_margin)
+    lost = words.gap(review.loss, review.loss_margin, review.objective)
+    return _plain(f"<Review {_groups(review.yours)}: {word}, loses {lost}>")
+
+
+def solution_text(solution: Solution) -> str:
+    sentences = " ".join(words.standing(solution) + words.why(solution))
+    lines = [words.headline(solution), f"  {_groups(solution.best)}", fill(_plain(sentences), 80)]
+    return _plain("\n".join(filter(None, lines)))
+
+
+def review_text(review: Review) -> str:
+    shown = {"Yours": review.yours, "Other": review.against, "Best": review.best}
+    rows = [f"  {name:<5}  {_with_odds(each)}" for name, each in shown.items() if each]
+    return _plain("\n".join([words.verdict(review), *words.comparison(review), *rows]))
+
+
+def _groups(arrangement: Arrangement) -> str:
+    return " | ".join(" ".join(group.cards) for group in arrangement.groups)
+
+
+def _with_odds(arrangement: Arrangement) -> str:
+    return f"{_groups(arrangement)}: {words.expectation(arrangement)}"
+
+
+def _plain(text: str) -> str:
+    return text.replace("±", "+-")
