@@ -7,7 +7,7 @@ from hazari._game.grading import grade, moved_cards, suited_like
 from hazari._game.house_rules import in_words
 from hazari._game.objectives import OBJECTIVES
 from hazari._game.wording import amount, chance, counted, figure, listed, unsampled_odds
-from hazari._results import Arrangement, Group, Review, Solution
+from hazari._results import Arrangement, Group, Review, Settings, Solution
 
 _WORTH_SAYING = 0.005  # the least change in a trick's chance
 
@@ -111,13 +111,19 @@ def comparison(review: Review) -> list[str]:
 def method(result: Solution | Review) -> list[str]:
     """Where the figures come from."""
     seat = "seat unknown" if result.seat is None else f"seat {result.seat}"
-    against, rules = f"{result.opponents} opponents, {seat}", in_words(result)
+    against = f"{result.opponents} opponents, {seat}"
     if result.samples:
         deals = counted(result.samples, "deal")
         lines = [f"Odds sampled from {deals}: {against}, seed {result.seed}."]
     else:
         lines = [f"From {unsampled_odds(result.odds)}.", f"Figures assume {against}."]
-    return lines + [f"House rules: {', '.join(rules)}."] * bool(rules)
+    return lines + house_rules(result)
+
+
+def house_rules(settings: Settings) -> list[str]:
+    """A line that names the house rules, if there are any."""
+    rules = in_words(settings)
+    return [f"House rules: {', '.join(rules)}."] if rules else []
 
 
 def gap(size: float, margin: float | None, objective: str) -> str:

@@ -9,9 +9,9 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from hazari._game.house_rules import in_words
+from hazari._display.words import house_rules as house_rules
 from hazari._game.wording import face, is_red
-from hazari._results import Group, PlayedGroup, Settings
+from hazari._results import Group, PlayedGroup
 
 WIDTH = 80
 _FANCY = "♠♥♦♣╭╮╰╯─│±"
@@ -75,9 +75,3 @@ class Screen:
             label = f"{self.face(card):<3}"
             faces.append(side).append(label, f"{ink} on color(231)").append(side)
         return [Text(top * len(cards)), faces, Text(bottom * len(cards))]
-
-
-def house_rules(settings: Settings) -> list[str]:
-    """A line that names the house rules, if there are any."""
-    rules = in_words(settings)
-    return [f"House rules: {', '.join(rules)}."] if rules else []
