@@ -1,6 +1,6 @@
 """How strong the players are, what the best reply gains, and whether the margins hold.
 
-python bench/strength.py [players] [replies] [margins]
+python bench/strength.py [players] [levels] [replies] [margins]
 """
 
 import argparse
@@ -46,6 +46,19 @@ def players() -> None:
             figure(100 * contest.match_share, 100 * contest.match_margin, 1),
         )
         print("|", " | ".join([player, field, *cells]), "|", flush=True)
+
+
+def levels() -> None:
+    """Against three experts, for docs/bots.md."""
+    print("| player | tricks a deal | points a deal | matches won, % |\n|---|--:|--:|--:|")
+    for player in ("master", "greedy", "casual", "novice", "random"):
+        contest = hazari.arena(player, matches=sized(20_000))
+        cells = (
+            figure(contest.tricks, contest.tricks_margin, 4),
+            figure(contest.points, contest.points_margin, 2),
+            figure(100 * contest.match_share, 100 * contest.match_margin, 1),
+        )
+        print("|", " | ".join([f"`{player}`", *cells]), "|", flush=True)
 
 
 def fitted_reply(options: Options) -> str:
@@ -112,7 +125,7 @@ def margins() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (players, replies, margins)}
+    parts = {part.__name__: part for part in (players, levels, replies, margins)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", type=parts.__getitem__)
     for part in parser.parse_args().parts or parts.values():

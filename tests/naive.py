@@ -135,6 +135,23 @@ def threats(hand, a23="second"):
     return [rank(unseen[last], a23) for last in lasts]
 
 
+def scrambled(stream, number):
+    """SplitMix64's nth output."""
+    state = (stream + number * 0x9E3779B97F4A7C15) % 2**64
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        state = (state ^ state >> shift) * factor % 2**64
+    return state ^ state >> 31
+
+
+def overlooked_ranks(level, stream, mask):
+    colours, *sequences = (scrambled(scrambled(stream, mask), n) % 100 for n in range(13))
+    return [
+        *(rank for rank in range(430, 704) if colours < level.colours),
+        *(704 + n for n, attention in enumerate(sequences) if attention < level.run),
+        *(716 + n for n, attention in enumerate(sequences) if attention < level.colour_run),
+    ]
+
+
 def card_features(hand):
     """What the card odds know of a hand, in the order of their coefficients."""
     unseen = {(card // 4, card % 4) for card in range(52) if card not in hand}

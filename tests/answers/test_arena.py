@@ -7,6 +7,7 @@ import hazari
 import naive
 from hazari._answers.matches import is_decided
 from hazari._game.cards import IDS, PACK, cards_of
+from hazari._game.options import PLAYERS
 from hazari._game.rules import Rules
 from hazari._kernels.play.shuffle import deal_hands, stream_for
 from hazari._odds.dealing import numbered_deals
@@ -32,7 +33,7 @@ def with_expert_in(seat, expert, greedy):
     return naive.referee([*greedy[:seat], expert[seat], *greedy[seat + 1 :]])
 
 
-@pytest.mark.parametrize("player", ["master", "expert", "sampled", "points", "greedy", "random"])
+@pytest.mark.parametrize("player", PLAYERS)
 def test_a_player_against_itself_scores_exactly_par(player):
     contest = hazari.arena(player, player, matches=3, samples=50)
     assert (contest.tricks, contest.points, contest.match_share) == (1, 90, 0.25)

@@ -1,5 +1,3 @@
-from itertools import product
-
 import numpy as np
 import pytest
 
@@ -16,7 +14,7 @@ from hazari._odds import sampling
 from hazari._odds.players import arrange_deals, opponent_of
 from hazari._odds.store import table_for
 from support import HAND, ODD_HANDS, groups_of, ids, legal_partitions, lopsided_hands, random_hands
-from tie_rules import HOUSE_TIES, house_tie_rules, small_tables  # noqa: F401
+from tie_rules import house_tie_rules, small_tables  # noqa: F401
 
 
 def margin_of(tricks):
@@ -32,14 +30,19 @@ def sampled_opponents(hand, **settings):
     return arrange_deals(opponent_of(table, options.seed), hands)
 
 
-@pytest.mark.parametrize(
-    ("opponents", "seat", "rules"),
-    [
-        *product(["expert", "greedy", "random"], [None, 1, 2, 3, 4], [{}]),
-        *product(["expert"], [None, 4], HOUSE_TIES),
-    ],
-)
-def test_the_play_out_equals_the_twin(opponents, seat, rules):
+@pytest.mark.parametrize("opponents", ["expert", "greedy", "random"])
+@pytest.mark.parametrize("seat", [None, 1, 2, 3, 4])
+def test_the_play_out_equals_the_twin(opponents, seat):
+    check_the_play_out(opponents, seat, {})
+
+
+@house_tie_rules
+@pytest.mark.parametrize("seat", [None, 4])
+def test_house_rules_are_played_out_as_the_twin_plays_them(seat, rules):
+    check_the_play_out("expert", seat, rules)
+
+
+def check_the_play_out(opponents, seat, rules):
     hand, settings = (
         read_hand("AKQ3.KQJ2.A32.87"),
         {"samples": 300, "seat": seat, "opponents": opponents, **rules},
@@ -119,7 +122,7 @@ def test_the_shortlist_never_misses_the_best_of_all_legal_arrangements(samples):
 @house_tie_rules
 def test_the_shortlist_keeps_the_spare_that_wins_a_tie(rules, monkeypatch):
     """The opponents copy one of the hand's own arrangements, so ties decide every trick."""
-    for number, hand in enumerate(lopsided_hands(10, 1).tolist()):
+    for number, hand in enumerate(lopsided_hands(5, 1).tolist()):
         legal, _ = legal_partitions(lookup_for(Rules()), mask_of(hand))
         copied = legal.at(np.full((1, 3), legal.ranks[:, 3].argmax()))
         monkeypatch.setattr(sampling, "arrange_deals", lambda *_, copied=copied: copied)

@@ -10,8 +10,10 @@ import numpy as np
 from hazari._answers import describe
 from hazari._answers.bots import Bot, bot_player, loaded_bot
 from hazari._answers.matches import is_decided
+from hazari._answers.named_players import named_player
+from hazari._answers.program_bot import program_bot
 from hazari._game.cards import PACK, cards_of, names_of
-from hazari._game.objectives import OBJECTIVES, POINTS, TRICKS
+from hazari._game.objectives import POINTS, TRICKS
 from hazari._game.options import Options
 from hazari._game.rules import Rules
 from hazari._kernels.data import Array, Splits
@@ -20,13 +22,7 @@ from hazari._kernels.play.shuffle import deal_hands, stream_for
 from hazari._odds.dealing import numbered_deals
 from hazari._odds.interface import Odds
 from hazari._odds.margins import Mean
-from hazari._odds.players import (
-    arrange_deals,
-    card_player,
-    greedy_player,
-    random_player,
-    table_player,
-)
+from hazari._odds.players import arrange_deals
 from hazari._odds.sources import odds_for
 from hazari._results import Contest, Mistake
 from hazari._runtime import progress
@@ -134,22 +130,27 @@ def run_contest(
     if "sampled" not in (player, rival):
         options = replace(options, samples=0)
     with ExitStack() as bots:
-        entrants = [
-            bots.enter_context(loaded_bot(each)) if isinstance(each, str) and ":" in each else each
-            for each in (player, rival)
-        ]
+        first = _entrant(player, options.rules, bots)
+        second = first if player == rival else _entrant(rival, options.rules, bots)
         odds = odds_for(options)
-        own = side_of(entrants[0], _name(player), odds)
-        others = own if player == rival else side_of(entrants[1], _name(rival), odds)
+        own = _side_of(first, _name(player), odds)
+        others = own if player == rival else _side_of(second, _name(rival), odds)
         judge = odds if player == "sampled" else odds_for(replace(odds.options, samples=0))
         arena = _Arena(own, others, options, None if _plays_by(player, judge) else judge)
         size = max(1, odds.hands_per_chunk(options, 4 * _DEALS_PER_CHUNK) // 4)
-        if any(map(callable, entrants)):  # A bot need not be thread-safe.
+        if callable(first) or callable(second):  # A bot need not be thread-safe.
             score = arena.run(count, in_matches, min(size, _BOT_DEALS_PER_CHUNK), workers=1)
         else:
             score = arena.run(count, in_matches, size, options.workers)
     contest = _contest(_name(player), _name(rival), score, odds.options)
     return replace(contest, odds=judge.name)
+
+
+def _entrant(player: str | Bot, rules: Rules, bots: ExitStack) -> str | Bot:
+    if not isinstance(player, str) or ":" not in player:
+        return player
+    kind, _, command = player.partition(":")
+    return bots.enter_context(program_bot(command, rules) if kind == "exec" else loaded_bot(player))
 
 
 def _plays_by(player: str | Bot, odds: Odds) -> bool:
@@ -163,18 +164,12 @@ def _name(player: str | Bot) -> str:
     return player if isinstance(player, str) else getattr(player, "__name__", type(player).__name__)
 
 
-def side_of(player: str | Bot, name: str, odds: Odds) -> Side:
-    table, options = odds.table, odds.options
+def _side_of(player: str | Bot, name: str, odds: Odds) -> Side:
     if not isinstance(player, str):
-        return partial(arrange_deals, bot_player(player, name, options.rules))
+        return partial(arrange_deals, bot_player(player, name, odds.options.rules))
     if player == "sampled":
         return partial(_arrange_in_seats, odds.but(workers=1))
-    if player == "master":
-        return partial(arrange_deals, card_player(table))
-    players = {each.table_player: table_player(table, each) for each in OBJECTIVES.values()}
-    players["greedy"] = greedy_player(options.rules)
-    players["random"] = random_player(options.rules, options.seed)
-    return partial(arrange_deals, players[player])
+    return partial(arrange_deals, named_player(player, odds.options))
 
 
 def _arrange_in_seats(odds: Odds, deals: Array) -> Splits:

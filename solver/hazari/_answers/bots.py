@@ -21,6 +21,10 @@ from hazari._odds.players import Player
 Bot = Callable[[list[str]], Cards]
 
 
+class BotError(Exception):
+    """What a bot did in place of answering, as the end of a sentence about it."""
+
+
 @contextmanager
 def loaded_bot(name: str) -> Iterator[Bot]:
     """Import ``module:function``. While it plays, it can import from the current folder too."""
@@ -57,6 +61,8 @@ def bot_player(bot: Bot, name: str, rules: Rules) -> Player:
             answer = bot(list(names_of(cards_of(hand))))
             # A generator runs the bot's code only as it is read.
             answer = [*answer] if isinstance(answer, Iterator) else answer
+        except BotError as error:
+            raise fault(hand, str(error)) from None
         except (Exception, SystemExit) as error:
             raise fault(hand, f"raised {_named(error)} ({_where(error)})") from error
         try:

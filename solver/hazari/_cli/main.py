@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from hazari._cli import standard_streams
-from hazari._cli.commands import bulk, hands, measure
+from hazari._cli.commands import bulk, engine, hands, measure
 from hazari._cli.suggest import command_meant
 from hazari._cli.views.progress import StderrListener
 from hazari._errors import HazariError, printable, quoted, reason_of
@@ -66,6 +66,7 @@ class _Commands(click.Group):
         *(hands.solve, hands.review, hands.play),
         *(bulk.deal, bulk.batch),
         *(measure.arena, measure.calibrate, measure.bench),
+        engine.engine,
     ],
 )
 @click.version_option(__version__, prog_name="hazari-solve", message="%(prog)s %(version)s")

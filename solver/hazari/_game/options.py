@@ -14,7 +14,7 @@ from hazari._runtime.cores import usable_cores
 
 ODDS = ("cards", "table")
 OPPONENTS = ("expert", "greedy", "random")
-PLAYERS = ("master", "expert", "sampled", "points", "greedy", "random")
+PLAYERS = ("master", "expert", "sampled", "points", "greedy", "casual", "novice", "random")
 
 DEFAULT_SAMPLES = 20_000
 DEFAULT_TOP = 3

@@ -13,11 +13,17 @@ from hazari._kernels.lookup import lookup_for
 from hazari._kernels.play.shuffle import stream_for
 from hazari._kernels.search.at_random import split_at_random
 from hazari._kernels.search.keys import ROWS, scores_for
+from hazari._kernels.search.oversights import Level, oversights_of
 from hazari._kernels.search.pruned import search_pruned
 from hazari._kernels.search.weights import RisingScores
 from hazari._odds.table import Table
 
 Player = Callable[[Array], Splits]  # given the masks of some hands
+
+LEVELS = {
+    "casual": Level(run=13, colour_run=4, colours=10),
+    "novice": Level(run=45, colour_run=20, colours=55),
+}
 
 
 def table_player(table: Table, objective: Objective = TRICKS, seat: int | None = None) -> Player:
@@ -35,6 +41,12 @@ def card_player(table: Table) -> Player:
 def greedy_player(rules: Rules) -> Player:
     """The strongest first group, then the strongest second that any suiting of it leaves."""
     return partial(search_pruned, lookup_for(rules), RisingScores(_no_weights()))
+
+
+def fallible_player(level: str, rules: Rules, seed: int) -> Player:
+    """Greedy, but for the runs and colours that it overlooks."""
+    lookup, stream = lookup_for(rules), stream_for(level, seed)
+    return lambda hands: search_pruned(lookup, oversights_of(LEVELS[level], stream, hands), hands)
 
 
 def random_player(rules: Rules, seed: int) -> Player:

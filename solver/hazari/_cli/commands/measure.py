@@ -40,13 +40,14 @@ from hazari._runtime.files import (
 def arena(as_json: bool, **options: Any) -> None:
     """Measure one player against three of another.
 
-    A PLAYER is master, expert, sampled, points, greedy, random, or your own bot as
-    module:function.
+    A PLAYER is master, expert, sampled, points, greedy, casual, novice, random, or your own bot:
+    module:function in Python, or exec:COMMAND in any language.
 
     \b
     Examples:
       hazari-solve arena expert --field greedy --deals 100000
       hazari-solve arena mybot:arrange --field expert --matches 200
+      hazari-solve arena "exec:node bot.js" --field casual
     """
     with redirect_stdout(sys.stderr):  # A bot's own prints must not mix with the result.
         contest = hazari.arena(**options)

@@ -47,8 +47,9 @@ def _why(trick: Trick, played: dict[int, PlayedGroup], by_spare: bool) -> str:
     takes, winning = f"Seat {trick.winner} takes {trick.points} points", played[trick.winner]
     if trick.tied:
         seats = ("seats " if len(trick.tied) > 1 else "seat ") + ", ".join(map(str, trick.tied))
-        spares = " in groups and spares" * by_spare
-        return f"{takes}: a tie with {seats}{spares}, and the later play wins."
+        if by_spare:
+            return f"{takes}: a tie with {seats}, spare too; the later play wins."
+        return f"{takes}: a tie with {seats}, and the later play wins."
     others = (group for seat, group in played.items() if seat != trick.winner)
     second = max(others, key=lambda group: group.rank)
     if second.rank == winning.rank:

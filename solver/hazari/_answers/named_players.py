@@ -1,0 +1,33 @@
+"""The players that go by a name, in the arena and in `arrange`."""
+
+from hazari._game.objectives import OBJECTIVES
+from hazari._game.options import Options
+from hazari._odds.players import (
+    LEVELS,
+    Player,
+    card_player,
+    fallible_player,
+    greedy_player,
+    random_player,
+    table_player,
+)
+from hazari._odds.sources import odds_for
+from hazari._odds.store import table_for
+
+_TABLE_PLAYERS = {objective.table_player: objective for objective in OBJECTIVES.values()}
+
+
+def named_player(name: str, options: Options) -> Player:
+    """Only one that goes by odds needs a table, which may take a calibration."""
+    if name in LEVELS:
+        return fallible_player(name, options.rules, options.seed)
+    if name == "greedy":
+        return greedy_player(options.rules)
+    if name == "random":
+        return random_player(options.rules, options.seed)
+    if name == "master":
+        return card_player(table_for(options))
+    if name == "sampled":
+        odds = odds_for(options)
+        return lambda hands: odds.judge(hands)[0].splits
+    return table_player(table_for(options), _TABLE_PLAYERS[name])
