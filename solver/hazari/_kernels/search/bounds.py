@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 from hazari._game.cards import HONOURS, ONE_SUIT
 from hazari._game.rules import LOWEST_COLOUR, LOWEST_PAIR
-from hazari._kernels.bits import count_bits, greatest, highest_bit, widened
+from hazari._kernels.bits import count_bits, highest_bit, widened
 from hazari._kernels.data import Record
 from hazari._kernels.evaluate import best_fourth, pair_rank, suits_of
 from hazari._kernels.jit import inline
 from hazari._kernels.search.fourth import row_set_aside
 from hazari._kernels.search.keys import BEST_SUITS, FOURTH
+from hazari._kernels.search.next_weak import BEST_WEAK
 from hazari._kernels.search.stock import Node
 from hazari._kernels.search.weights import Weights, unless_rising
 
@@ -33,8 +34,9 @@ def _plain_bounds(lookup: Record, counts: int) -> tuple[int, int]:
     top = highest_bit(twice | 1)
     pair = pair_rank(top, highest_bit(once ^ 1 << top)) * ((twice != 0) & (once != 1 << top))
     indi = widened(lookup.best_colour[once]) - LOWEST_COLOUR  # Indis are ordered as colours are.
-    # A second pair is at best of the next value with an ace. With none, this is the top indi.
-    second = LOWEST_PAIR + 12 * highest_bit(twice & ~(1 << top) | four_times) + 11
+    # A second pair is at best of the next value. With none, this is an indi that beats all.
+    below = highest_bit(twice & ~(1 << top) | four_times)
+    second = max(pair_rank(below, highest_bit(once & ~(1 << max(below, 0)))), LOWEST_PAIR - 1)
     return max(pair, indi), second
 
 
@@ -49,7 +51,8 @@ def _colour_bounds(lookup: Record, cards: int) -> tuple[int, int, int, int]:
     minor_high, minor_low = max(best[c], best[d]), min(best[c], best[d])
     major_high, major_low = max(best[h], best[s]), min(best[h], best[s])
     lower_high, higher_low = min(minor_high, major_high), max(minor_low, major_low)
-    repeated = greatest((second[c], second[d], second[h], second[s]))
+    # Two suits are seldom long enough, so this is nearly always the greatest, and never less.
+    repeated = min(widened(second[c] | second[d] | second[h] | second[s]), BEST_WEAK)
     colours = 0
     for suit in range(4):
         colours += count_bits(cards >> 13 * suit & ONE_SUIT) * 11 >> 5  # a third, rounded down

@@ -11,7 +11,7 @@ from hazari._kernels.bits import unsigned
 from hazari._kernels.data import Array, Record, Splits
 from hazari._kernels.evaluate import counts_of
 from hazari._kernels.jit import inline, kernel
-from hazari._kernels.search.bounds import bounds_for, most_added, most_before_fourth
+from hazari._kernels.search.bounds import Bounds, bounds_for, most_added, most_before_fourth
 from hazari._kernels.search.hopeful import queue_hopeful
 from hazari._kernels.search.next_weak import BEST_WEAK
 from hazari._kernels.search.starts import BLOCK, WORK, keep, queued_start
@@ -23,17 +23,30 @@ from hazari._kernels.search.weights import Weights
 
 
 @inline
+def _note_room(
+    lookup: Record, weights: Weights, work: Record, row: int, trick: int, bounds: Bounds
+) -> None:
+    hand = work.first_hand + row
+    room = most_added(lookup, weights, hand, trick, bounds, BEST_WEAK)
+    before_fourth = most_before_fourth(weights, hand, trick, bounds, BEST_WEAK)
+    work.room[trick, row], work.room_before_fourth[trick, row] = room, before_fourth
+
+
+@inline
 def _begin(lookup: Record, weights: Weights, work: Record, row: int, hand: int) -> None:
     """Make a whole hand a start, and bound what weak groups could add to any of its starts."""
     node = Node(counts_of(hand), hand, 0, 0, work.first_hand + row, hand, 0)
     keep(work.starts[0, row], node, row, -1)
     work.hands[row], work.best[row] = hand, -1
-    for trick in range(3):
-        bounds = bounds_for(lookup, weights, trick, node)
-        work.room[trick, row] = most_added(lookup, weights, node.hand, trick, bounds, BEST_WEAK)
-        work.room_before_fourth[trick, row] = most_before_fourth(
-            weights, node.hand, trick, bounds, BEST_WEAK
-        )
+    # All three before anything is stored, so that the compiler shares their look-ups.
+    first, second, third = (
+        bounds_for(lookup, weights, 0, node),
+        bounds_for(lookup, weights, 1, node),
+        bounds_for(lookup, weights, 2, node),
+    )
+    _note_room(lookup, weights, work, row, 0, first)
+    _note_room(lookup, weights, work, row, 1, second)
+    _note_room(lookup, weights, work, row, 2, third)
 
 
 @kernel

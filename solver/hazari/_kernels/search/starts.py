@@ -11,7 +11,7 @@ from hazari._kernels.data import Record
 from hazari._kernels.jit import inline
 from hazari._kernels.search.stock import Node
 
-BLOCK = 32
+BLOCK = 64
 # A hand holds at most 12 runs, 12 colour runs and 4 troys, and a start takes two of them in order.
 # Each may then set a fourth aside, in any suit.
 _MOST_STARTS = BLOCK * (28 * 29 // 2) * (1 + 4)
