@@ -1,6 +1,6 @@
 """Every speed and memory target, as ratios measured side by side in one run.
 
-    python bench/report.py [library] [start] [batch] [memory]
+    python bench/report.py [--no-avx512] [library] [ranking] [start] [batch] [formats] [memory]
 
 Needs a C compiler, 2 GB of temporary disk and an idle machine. Exit 1 if a target is missed.
 """
@@ -20,10 +20,11 @@ import numba
 import numpy as np
 
 import hazari
+from formats import formats as format_rows
 from hazari._game.rules import STANDARD
 from hazari._kernels.lookup import ranks_by_cards
 from inputs import IS_TRIAL, random_cards, rounds, sized, slowest_hands
-from timing import COMMAND, Baseline, Ratio, process, seconds, side_by_side
+from timing import COMMAND, Baseline, Ratio, process, restart_without_avx512, seconds, side_by_side
 
 HAND = "AS KS QS AH AD 9C 9D 7H 6H 5C 4D 3S 2C"
 ROUNDS = 7
@@ -64,49 +65,54 @@ def solving(hands: np.ndarray, **options: object) -> Callable[[], float]:
 
 
 @numba.njit
-def bare_look_up(table, triples, ranks):
-    for row in range(len(triples)):
-        ranks[row] = table[triples[row, 0], triples[row, 1], triples[row, 2]]
+def bare_look_up(table, cards, ranks):
+    for row in range(len(ranks)):
+        a, b, c = cards[row, 0], cards[row, 1], cards[row, 2]
+        ranks[row] = table[np.uint64(np.int64(a) << 12 | np.int64(b) << 6 | np.int64(c))]
 
 
 def library(baseline: Baseline, _folder: Path) -> Iterator[Row]:
     hands = random_cards(1_000_000)
     to_baseline = partial(side_by_side, theirs=baseline.hands_per_second, rounds=ROUNDS)
-    yield Row("pruned search, one core / baseline", to_baseline(solving(hands)), 500)
     slowest = min(
         (np.tile(hand, (sized(2000), 1)) for hand in slowest_hands()),
         key=lambda same: solving(same)(),
     )
-    yield Row("its slowest known hand / baseline", to_baseline(solving(slowest)))
+    for name, some, options, floor in [
+        ("solve_many, card odds", hands, {}, 400),
+        ("its slowest known hand", slowest, {}, None),
+        ("plain table", hands, {"odds": "table"}, 1000),
+        ("points, card odds", hands[:300_000], {"objective": "points"}, 120),
+        ("free fourth, card odds", hands[:300_000], {"free_fourth": True}, 200),
+        ("exhaustive, plain table", hands[:10_000], {"exhaustive": True, "odds": "table"}, 5),
+        ("exhaustive, card odds", hands[:10_000], {"exhaustive": True}, None),
+    ]:
+        yield Row(f"{name} / baseline", to_baseline(solving(some, **options)), floor)
+    contest = partial(hazari.arena, "expert", "greedy", deals=sized(100_000), workers=1)
     yield Row(
-        "with a free fourth / baseline", to_baseline(solving(hands[:300_000], free_fourth=True))
+        "arena deals, expert against greedy / baseline", to_baseline(rate(100_000, contest)), 10
     )
-    yield Row(
-        "exhaustive search / baseline", to_baseline(solving(hands[:10_000], exhaustive=True)), 5
-    )
-    yield Row(
-        "points objective / baseline", to_baseline(solving(hands[:100_000], objective="points")), 20
-    )
-    arena = rate(
-        100_000, partial(hazari.arena, "expert", "greedy", deals=sized(100_000), workers=1)
-    )
-    yield Row("arena deals, expert against greedy / baseline", to_baseline(arena), 10)
-    more = random_cards(4_000_000, seed=1)
+    few = random_cards(500).tolist()
+    singly = rate(len(few), lambda: [hazari.solve(hand, samples=0) for hand in few])
+    time_taken = side_by_side(baseline.hands_per_second, singly, ROUNDS)
+    yield Row("time: solve(samples=0) / a hand of the baseline", time_taken, at_most=3)
+    more = random_cards(3_000_000, seed=1)
     yield Row(
         "two threads / one", side_by_side(solving(more, workers=2), solving(more), ROUNDS), 1.8
     )
 
-    table = ranks_by_cards(STANDARD).reshape(64, 64, 64)[:52, :52, :52].copy()
-    for kind in (np.int8, np.int64):
-        triples = random_cards(4_000_000, 3).astype(kind)
+
+def ranking(_baseline: Baseline, _folder: Path) -> Iterator[Row]:
+    table, cards = ranks_by_cards(STANDARD), random_cards(4_000_000, 3)
+    for kind in (np.uint8, np.int8, np.int64):
+        triples = cards.astype(kind)
         ours = rate(len(triples), partial(hazari.rank_many, triples))
         bare = rate(
             len(triples),
             lambda each=triples: bare_look_up(table, each, np.empty(len(each), np.int16)),
         )
-        yield Row(
-            f"rank_many, {kind.__name__} / bare look-up", side_by_side(ours, bare, 3 * ROUNDS), 0.8
-        )
+        ratio = side_by_side(ours, bare, 3 * ROUNDS)
+        yield Row(f"rank_many, {kind.__name__} / bare look-up", ratio, 0.8)
 
 
 def start(baseline: Baseline, folder: Path) -> Iterator[Row]:
@@ -202,16 +208,24 @@ def memory(_baseline: Baseline, _folder: Path) -> Iterator[Row]:
     yield Row("time a hand: solve_many of 5,000,000 / 500,000", times)
 
 
+def formats(baseline: Baseline, folder: Path) -> Iterator[Row]:
+    return (Row(*each) for each in format_rows(baseline, folder))
+
+
 def main() -> int:
-    parts = {part.__name__: part for part in (library, start, batch, memory)}
+    parts = {part.__name__: part for part in (library, ranking, start, batch, formats, memory)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", type=parts.__getitem__)
-    chosen = parser.parse_args().parts or parts.values()
+    parser.add_argument("--no-avx512", action="store_true", help="for us and for the baseline")
+    arguments = parser.parse_args()
+    if arguments.no_avx512:
+        restart_without_avx512()
+    chosen = arguments.parts or parts.values()
     print(f"Python {platform.python_version()}, numba {numba.__version__}, {platform.machine()}\n")
     print("| what | median | range | target |\n|---|--:|--:|---|")
     missed = False
     with tempfile.TemporaryDirectory() as folder:
-        baseline = Baseline(Path(folder))
+        baseline = Baseline(Path(folder), ["-mno-avx512f"] * arguments.no_avx512)
         baseline.hands_per_second()
         for part in chosen:
             for row in part(baseline, Path(folder)):

@@ -2,11 +2,12 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import sysconfig
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -63,13 +64,30 @@ def side_by_side(ours: Callable[[], float], theirs: Callable[[], float], rounds:
     return Ratio.of(ratios)
 
 
+def restart_without_avx512() -> None:
+    """numba, numpy and Arrow each choose their instructions as they are imported."""
+    from llvmlite.binding import get_host_cpu_features
+    from numpy._core._multiarray_umath import __cpu_dispatch__
+
+    features = get_host_cpu_features().flatten()
+    settings = {
+        "NUMBA_CPU_FEATURES": re.sub(r"\+(?=avx512|avx10|evex)", "-", features),
+        "NPY_DISABLE_CPU_FEATURES": " ".join(
+            name for name in __cpu_dispatch__ if re.search("AVX512|X86_V4", name)
+        ),
+        "ARROW_USER_SIMD_LEVEL": "AVX2",
+    }
+    if not settings.items() <= os.environ.items():
+        os.execve(sys.executable, [sys.executable, *sys.argv], os.environ | settings)
+
+
 class Baseline:
     """The unchanged C search, built as its header says."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, flags: Sequence[str] = ()) -> None:
         self._program, self.rates = folder / "bruteforce", []
         source = Path(__file__).parent / "baseline" / "bruteforce.c"
-        subprocess.check_call(["cc", "-O3", "-march=native", source, "-o", self._program])
+        subprocess.check_call(["cc", "-O3", "-march=native", *flags, source, "-o", self._program])
 
     def hands_per_second(self, hands: int = 1000) -> float:
         printed = subprocess.check_output([self._program, str(inputs.sized(hands))])

@@ -15,9 +15,10 @@ needs_c = pytest.mark.skipif(not shutil.which("cc"), reason="no C compiler")
 @pytest.mark.parametrize(
     ("script", "printed"),
     [
-        pytest.param("report.py library", "two threads / one", marks=needs_c),
+        pytest.param("report.py library ranking", "two threads / one", marks=needs_c),
         pytest.param("report.py start", "the very first solve", marks=needs_c),
         pytest.param("report.py batch memory", "arena deals", marks=needs_c),
+        pytest.param("report.py formats", "plain text", marks=needs_c),
         ("accuracy.py", "| no honours |"),
         ("strength.py", "intervals hold"),
         ("strategy.py", "| 2-2-2 |"),
