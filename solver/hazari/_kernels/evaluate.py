@@ -11,22 +11,26 @@ from hazari._kernels.data import Array, Record
 from hazari._kernels.jit import inline, kernel
 
 Ranks = TypeVar("Ranks", int, Array)
+_ROWS_IN_CACHE = 1024
 
 
 @kernel
 def rank_rows(ranks_by_cards: Array, cards: Array, ranks: Array) -> bool:
     """Rank a flat array of ids, three at a time. False if any three are not different cards."""
-    id_bits = rank_bits = 0
-    for row in range(len(ranks)):
-        a = widened(cards[unsigned(3 * row)])
-        b = widened(cards[unsigned(3 * row + 1)])
-        c = widened(cards[unsigned(3 * row + 2)])
-        # The mask keeps any id inside the table; the checks wait until the loop is over.
-        rank = ranks_by_cards[(a << 12 | b << 6 | c) & (1 << 18) - 1]
-        id_bits |= a | b | c
-        rank_bits |= rank
-        ranks[row] = rank
-    return 0 <= id_bits < 64 and rank_bits >= 0
+    id_bits, rank_bits = cards.dtype.type(0), np.int16(0)
+    for start in range(0, len(ranks), _ROWS_IN_CACHE):
+        some, their_cards = ranks[start : start + _ROWS_IN_CACHE], cards[3 * start :]
+        for row in range(len(some)):
+            a = widened(their_cards[unsigned(3 * row)])
+            b = widened(their_cards[unsigned(3 * row + 1)])
+            c = widened(their_cards[unsigned(3 * row + 2)])
+            some[row] = ranks_by_cards[(a << 12 | b << 6 | c) & (1 << 18) - 1]  # never outside
+        # The checks have loops of their own, which take a vector at a time.
+        for place in range(3 * len(some)):
+            id_bits = cards.dtype.type(id_bits | their_cards[place])
+        for row in range(len(some)):
+            rank_bits = np.int16(rank_bits | some[row])
+    return bool(0 <= id_bits < 64 and rank_bits >= 0)
 
 
 @inline
