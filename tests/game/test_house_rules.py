@@ -32,8 +32,10 @@ def test_no_two_sets_of_rules_share_a_name():
 def test_help_shows_every_keyword(function):
     parameters = inspect.signature(function).parameters
     assert all(each.kind != each.VAR_KEYWORD for each in parameters.values())
-    assert {"a23", "free_fourth"} <= set(parameters)
-    assert ("seed" in parameters) == (not function.__name__.startswith("rank"))
+    name, rules = function.__name__, {rule.keyword for rule in house_rules.declared()}
+    knows_no_rules = name in ("deal", "card_ids", "card_names")
+    assert rules & set(parameters) == (set() if knows_no_rules else rules)
+    assert ("seed" in parameters) == (not name.startswith(("rank", "card_")))
 
 
 def test_one_line_declares_a_rule_everywhere_and_old_runs_still_resume(tmp_path):
