@@ -14,19 +14,18 @@ from hazari._game.options import Options, checked_options
 from hazari._game.wording import figure
 from hazari._kernels.convert import masks_of_rows
 from hazari._kernels.data import Splits
-from hazari._odds.calibrate import plain_table
 from hazari._odds.dealing import numbered_deals
 from hazari._odds.margins import Mean
-from hazari._odds.players import arrange_deals, table_player
+from hazari._odds.players import arrange_deals, card_player
 from hazari._odds.sampling import Sample
 from hazari._odds.sources import odds_for
-from hazari._odds.store import table_for
 from hazari._runtime.threads import ordered_map, spans
 from inputs import RULE_SETS, random_cards, sized
 
-FITTING_DEALS = sized(4_000_000)
 SCORING_DEALS = sized(1_000_000)
-REPLY_HANDS = 2500
+REPLY_HANDS = 1500
+REPLY_PLANS = 10
+CLOSE = 0.05  # tricks: five times the typical error of the card odds
 REPLY_SAMPLES = sized(40_000)
 
 
@@ -37,9 +36,9 @@ def percent(share: Mean) -> str:
 def players() -> None:
     print("| player | field | tricks over par | points over par | matches won, % |")
     print("|---|---|--:|--:|--:|")
-    pairs = [("expert", "greedy"), ("expert", "random"), ("points", "expert"), ("greedy", "expert")]
-    for player, field in [*pairs, ("random", "expert"), ("sampled", "expert")]:
-        contest = hazari.arena(player, field, matches=sized(500 if player == "sampled" else 50_000))
+    pairs = [("master", field) for field in ("expert", "greedy", "random")]
+    for player, field in [*pairs, ("points", "expert")]:
+        contest = hazari.arena(player, field, matches=sized(50_000))
         cells = (
             figure(contest.tricks_edge, contest.tricks_margin, 4, "+"),
             figure(contest.points_edge, contest.points_margin, 2, "+"),
@@ -61,50 +60,57 @@ def levels() -> None:
         print("|", " | ".join([f"`{player}`", *cells]), "|", flush=True)
 
 
-def fitted_reply(options: Options) -> str:
-    """A table for each seat, fitted against the experts on one seed and scored on another."""
-    expert = table_player(table_for(options))
-    reply = plain_table(options.rules, "expert", 1, FITTING_DEALS, options.workers, field=expert)
+def seated_reply(options: Options) -> str:
+    """The card odds again, but knowing the seat."""
+    odds = odds_for(options)
 
     def edge(numbers: range) -> Mean:
         deals = numbered_deals(2, numbers)
         own = Splits.empty(deals.size).shaped(-1, 4)
         for seat in range(4):
-            own.put((slice(None), seat), table_player(reply, seat=seat + 1)(deals[:, seat].copy()))
-        tricks, _ = play_from_each_seat(options.rules, own, arrange_deals(expert, deals))
+            best, _ = odds.but(seat=seat + 1).judge(deals[:, seat].copy())
+            own.put((slice(None), seat), best.splits)
+        masters = arrange_deals(card_player(odds.table), deals)
+        tricks, _ = play_from_each_seat(options.rules, own, masters)
         return Mean.of(tricks.trace(axis1=1, axis2=2) - 4)
 
     gain = sum(ordered_map(edge, spans(SCORING_DEALS, 10_000), options.workers), Mean())
-    return figure(gain.value(4), gain.margin(4), 4, "+")
+    return figure(gain.value(4), gain.margin(4), 5, "+")
 
 
 def sampled_reply(options: Options) -> str:
     """Choose on one sample with the seat known; score both choices on another, deal by deal."""
-    table, hands = table_for(options), masks_of_rows(random_cards(REPLY_HANDS, seed=3))
-    experts = table_player(table)(hands)
+    odds = odds_for(replace(options, top=REPLY_PLANS))
+    hands, master = masks_of_rows(random_cards(REPLY_HANDS, seed=3)), card_player(odds.table)
+
+    def totals(row: int, seed: int, splits: Splits) -> np.ndarray:
+        sampling = replace(options, samples=REPLY_SAMPLES, seed=seed, seat=row % 4 + 1, workers=1)
+        return Sample(int(hands[row]), odds.table, sampling, opponent=master).totals(splits)
 
     def gain(row: int) -> int:
-        choosing = replace(options, samples=REPLY_SAMPLES, seed=4, seat=row % 4 + 1, workers=1)
-        both = Splits.joined([odds_for(choosing).choose(int(hands[row])).splits, experts.at(row)])
-        if (both.ranks[0] == both.ranks[1]).all():
+        choices = odds.choose(int(hands[row]))  # The first is the master's own.
+        close = choices.splits.at(
+            np.array([each.behind.value < CLOSE for each in choices.outlooks])
+        )
+        if len(close.ranks) == 1 or (chosen := totals(row, 4, close).argmax()) == 0:
             return 0
-        reply, expert = Sample(int(hands[row]), table, replace(choosing, seed=5)).totals(both)
-        return reply - expert
+        reply, masters = totals(row, 5, close.at([chosen, 0]))
+        return reply - masters
 
     gains = Mean.of(np.array(list(ordered_map(gain, range(len(hands)), options.workers))))
-    return figure(gains.value(REPLY_SAMPLES), gains.margin(REPLY_SAMPLES), 4, "+")
+    return figure(gains.value(REPLY_SAMPLES), gains.margin(REPLY_SAMPLES), 5, "+")
 
 
 def replies() -> None:
-    print("| rules | fitted table | sampled player |\n|---|--:|--:|")
-    for name, rules in RULE_SETS.items():
-        options = checked_options(**rules)
-        print(f"| {name} | {fitted_reply(options)} | {sampled_reply(options)} |", flush=True)
+    print("| rules | card odds with the seat | sampled player |\n|---|--:|--:|")
+    for name in ("standard", "--free-fourth"):
+        options = checked_options(**RULE_SETS[name])
+        print(f"| {name} | {seated_reply(options)} | {sampled_reply(options)} |", flush=True)
 
 
 def margins() -> None:
     """Default intervals against a run of 20 times the samples, on another seed."""
-    held, errors = {"tricks": [], "points": [], "win": []}, []
+    held = {"tricks": [], "points": [], "win": []}
     for hand in random_cards(300, seed=6):
         short = hazari.solve(hand, top=1).best
         groups = [group.cards for group in short.groups]
@@ -117,11 +123,9 @@ def margins() -> None:
         )
         for near, far in zip(short.groups, long.groups, strict=True):
             held["win"].append(abs(near.win - far.win) <= near.win_margin)
-        errors.append(hazari.review(groups, samples=0).yours.expected_tricks - long.expected_tricks)
     for name, hits in held.items():
         share = Mean.of(np.array(hits))
         print(f"{name}: {percent(share)}% of {len(hits)} intervals hold")
-    print(f"The table's expected tricks is off by {np.sqrt(np.mean(np.square(errors))):.3f} (rms)")
 
 
 if __name__ == "__main__":

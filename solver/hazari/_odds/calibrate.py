@@ -25,7 +25,7 @@ _PRIOR_SHARE = 1e-3  # A rank played in this share of hands takes half its estim
 
 
 def calibrate(rules: Rules, opponents: str, seed: int, deals: int, workers: int) -> Table:
-    return with_card_odds(plain_table(rules, opponents, seed, deals, workers), workers)
+    return with_card_odds(_plain_table(rules, opponents, seed, deals, workers), workers)
 
 
 def with_card_odds(table: Table, workers: int) -> Table:
@@ -33,10 +33,7 @@ def with_card_odds(table: Table, workers: int) -> Table:
     return replace(table, quantiles=measure_quantiles(table))
 
 
-def plain_table(
-    rules: Rules, opponents: str, seed: int, deals: int, workers: int, field: Player | None = None
-) -> Table:
-    """Fit a table against the named opponents, or against a fixed `field`."""
+def _plain_table(rules: Rules, opponents: str, seed: int, deals: int, workers: int) -> Table:
     stream = stream_for("calibration", seed)
     blank = np.zeros(SHAPE, np.uint16)
     table = Table(rules, opponents, seed, deals, blank, blank)
@@ -44,7 +41,7 @@ def plain_table(
     with progress.task("Calibrating", deals, "deals") as advance:
         for played in _rounds(deals):
             player = table_player(table)
-            rival = field or (player if opponents == "expert" else opponent_of(table, seed))
+            rival = player if opponents == "expert" else opponent_of(table, seed)
             chunks = (played[span.start : span.stop] for span in spans(len(played), _CHUNK))
             play = partial(_play, rules, player, rival, stream)
             for found in ordered_map(play, chunks, workers):
