@@ -37,7 +37,7 @@ def inline(function: Function) -> Function:
 
 def called(function: Function) -> Function:
     """Compile a function that kernels call, but that is too long and too rare to copy in."""
-    return cast(Function, register_jitable(**_OPTIONS)(function))
+    return cast(Function, register_jitable(forceinline=False, **_OPTIONS)(function))
 
 
 def inline_by_type(function: Function, choose: Callable[..., Function]) -> Function:
