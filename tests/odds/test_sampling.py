@@ -236,6 +236,14 @@ def test_a_free_fourth_needs_only_one_better_group_to_lose():
     assert not is_certain(hand, Rules(free_fourth=True), 3, rank)
 
 
+def test_playing_last_makes_no_trick_certain_that_was_not():
+    """Seat 4 wins every tie of the first trick, but only troys are certain, and those never tie."""
+    for hand, certain in [("AK42.AK5.K97.863", True), ("AKQ2.J95.T74.863", False)]:
+        firsts = [hazari.solve(hand, samples=0, seat=seat).best.groups[0] for seat in (1, 4)]
+        assert [group.certain for group in firsts] == [certain] * 2
+        assert (firsts[1].win > firsts[0].win) != certain
+
+
 def test_what_is_called_certain_is_never_lost():
     groups = [
         group
