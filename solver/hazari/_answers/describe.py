@@ -31,19 +31,23 @@ def played_groups(rules: Rules, split: Splits) -> tuple[PlayedGroup, ...]:
 
 
 def arrangements_of(choices: Choices, options: Options) -> list[Arrangement]:
+    splits, rules = choices.splits, options.rules
+    hand, cards = int(splits.hands[0]), ids_of_splits(lookup_for(rules), splits).tolist()
     return [
-        _arrangement(choices.splits.at(row), outlook, options)
-        for row, outlook in enumerate(choices.outlooks)
+        _arrangement(hand, rules, names_of(ids), ranks, outlook)
+        for ids, ranks, outlook in zip(cards, splits.ranks.tolist(), choices.outlooks, strict=True)
     ]
 
 
-def _arrangement(split: Splits, outlook: Outlook, options: Options) -> Arrangement:
+def _arrangement(
+    hand: int, rules: Rules, cards: tuple[str, ...], ranks: list[int], outlook: Outlook
+) -> Arrangement:
     groups = []
-    for trick, group in enumerate(played_groups(options.rules, split)):
-        certain = is_certain(int(split.hands), options.rules, trick, group.rank)
+    for trick, (part, rank) in enumerate(zip(GROUP_SLICES, ranks, strict=True)):
+        certain = is_certain(hand, rules, trick, rank)
         win, margin = outlook.wins[trick]
         margin = 0.0 if certain and margin else margin
-        groups.append(Group(group.cards, group.type, group.rank, win, margin, certain))
+        groups.append(Group(cards[part], type_of(rank), rank, win, margin, certain))
     return Arrangement(
         tuple(groups),
         spare=groups[3].cards[3],
