@@ -36,7 +36,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-HouseRule = str | bool | None
+HouseRule = str | bool | int | None
 
 _OPTIONS = frozenset(inspect.signature(checked_options).parameters) - {"rules"}
 

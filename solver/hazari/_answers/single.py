@@ -22,7 +22,7 @@ def solve_hand(cards: list[int], options: Options) -> Solution:
     hand, odds = mask_of(cards), odds_for(options)
     # The runner-up is measured even when it is not shown, to say whether the best is clear.
     with progress.task("Sampling", options.samples, "deals") as advance:
-        choices = odds.but(top=max(options.top, 2)).choose_beside_greedy(hand, advance)
+        choices = odds.but(top=max(options.top, 2)).choose(hand, None, advance, greedy=True)
     *listed, greedy = arrangements_of(choices, options)
     lead, margin = _gap(choices, 1) if len(listed) > 1 else (None, None)
     gain, gain_margin = _gap(choices, -1)

@@ -21,7 +21,13 @@ class SampledOdds(Odds):
     def dealt_to(self, seat: int) -> Self:
         return self.but(seat=seat)
 
-    def choose(self, hand: int, given: Splits | None = None, advance: Advance = ignore) -> Choices:
+    def choose(
+        self,
+        hand: int,
+        given: Splits | None = None,
+        advance: Advance = ignore,
+        greedy: bool = False,
+    ) -> Choices:
         by_table = self.table.plain_weights(self.options.objective, self.options.seat)
         candidates = Candidates(hand, self.options.rules, by_table)
         sample = Sample(hand, self.table, self.options, advance)
@@ -30,7 +36,7 @@ class SampledOdds(Odds):
         else:
             order = _in_sampled_order(candidates, sample)
             chosen = candidates.real_choices(order, self.options.top)
-        splits = candidates.preferred(chosen)
+        splits = candidates.preferred([*chosen, candidates.greedy] if greedy else chosen)
         splits = Splits.joined([splits, given]) if given else splits
         return Choices(splits, sample.outlooks(splits), candidates.legal_partitions)
 

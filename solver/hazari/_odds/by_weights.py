@@ -32,14 +32,20 @@ class WeighedOdds(Odds):
         """Without its seat, so that it is arranged as the arena's players would arrange it."""
         return self.but(seat=None)
 
-    def choose(self, hand: int, given: Splits | None = None, advance: Advance = ignore) -> Choices:
+    def choose(
+        self,
+        hand: int,
+        given: Splits | None = None,
+        advance: Advance = ignore,
+        greedy: bool = False,
+    ) -> Choices:
         weights = self.weights(np.array([hand]))
         candidates = Candidates(hand, self.options.rules, weights[self.options.objective])
         top, every = self.options.top, candidates.all
         chosen = (
             every[:top].tolist() if self.options.ranked else candidates.real_choices(every, top)
         )
-        splits = candidates.preferred(chosen)
+        splits = candidates.preferred([*chosen, candidates.greedy] if greedy else chosen)
         splits = Splits.joined([splits, given]) if given else splits
         return Choices(splits, self._outlooks(weights, splits), candidates.legal_partitions)
 

@@ -8,7 +8,6 @@ from typing import Any, ClassVar, NamedTuple, Self
 from hazari._game.objectives import Objective
 from hazari._game.options import Options
 from hazari._kernels.data import Array, Splits
-from hazari._odds.candidates import Candidates
 from hazari._odds.percentiles import percentile
 from hazari._odds.table import Table
 from hazari._runtime.progress import Advance, ignore
@@ -81,14 +80,17 @@ class Odds(ABC):
         """As a hand that sits at a seat of a whole deal uses them."""
 
     @abstractmethod
-    def choose(self, hand: int, given: Splits | None = None, advance: Advance = ignore) -> Choices:
-        """Search one hand exhaustively. `given` is one or more to measure besides."""
+    def choose(
+        self,
+        hand: int,
+        given: Splits | None = None,
+        advance: Advance = ignore,
+        greedy: bool = False,
+    ) -> Choices:
+        """Search one hand exhaustively. `given` is one or more to measure besides.
 
-    def choose_beside_greedy(self, hand: int, advance: Advance = ignore) -> Choices:
-        """As `choose`, and last the arrangement that takes the strongest group first."""
-        by_table = self.table.plain_weights(self.options.objective, self.options.seat)
-        candidates = Candidates(hand, self.options.rules, by_table)
-        return self.choose(hand, candidates.preferred([candidates.greedy]), advance)
+        With `greedy`, the arrangement that takes the strongest group first comes before those.
+        """
 
     def margin_between(self, pair: Splits, advance: Advance = ignore) -> float | None:
         """Of the difference between two arrangements of one hand, where there are margins."""
