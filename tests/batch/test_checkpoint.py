@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from hazari._batch import recount
+from hazari._batch.resume import recount
 from in_process import command, interrupt
 from support import ARRANGED, HAND, ILLEGAL, WORKED_DEAL, assert_refused
 
@@ -25,6 +25,8 @@ def stopped_run(form, version, *options):
     assert stored["totals"]["mistakes"]
     if version == 1:
         del stored["digest"]
+        for later in ("spoilt_deals", "histogram", "ledger"):
+            del stored["totals"][later]
         path.write_text(json.dumps(stored | {"format_version": 1}))
     return batch, path
 

@@ -2,7 +2,8 @@
 
 OUTPUT.partial holds `rows`, the bytes so far, and `checkpoint.json`, which says how many of them
 count. A killed run may leave more; resuming cuts them off. The checkpoint holds a digest of itself.
-Version 1 had none, so its totals are counted again from the rows.
+Version 1 had none, so its totals are counted again from the rows,
+as are any that a checkpoint lacks.
 """
 
 import hashlib
@@ -58,7 +59,9 @@ class Draft:
 
     def resume(self, identity: dict[str, Any], request: Request) -> None:
         with self._expecting_damage():
-            self.progress = _progress_in(json.loads(self._checkpoint.read_bytes()))
+            saved = json.loads(self._checkpoint.read_bytes())
+            is_whole = saved["format_version"] != 1 and "histogram" in saved.get("totals", ())
+            self.progress = _progress_in(saved)
             stored = self.progress.identity
             names = changed_options(stored["options"], identity["options"])
         if names:
@@ -67,7 +70,7 @@ class Draft:
             if stored.get(what) != identity[what]:
                 raise changed(what)
         self._cut_rows()
-        if self.progress.format_version == 1:
+        if not is_whole:
             self._recount(request)
         self.progress.format_version = FORMAT_VERSION
 
@@ -81,11 +84,12 @@ class Draft:
         self.stream.truncate(self.progress.size)
 
     def _recount(self, request: Request) -> None:
-        from hazari._batch.recount import agrees_with_rows
+        from hazari._batch.resume.recount import recounted
 
         with self._expecting_damage(), self.rows.open("rb") as rows:
-            if not agrees_with_rows(self.progress.totals, rows, request):
+            if (totals := recounted(self.progress.totals, rows, request)) is None:
                 raise self._damaged()
+        self.progress.totals = totals
 
     def append(self, encoded: bytes, input_checksum: int) -> None:
         """Add a chunk whose totals are already in `progress`."""

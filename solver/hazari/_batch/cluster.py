@@ -11,12 +11,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from hazari._batch import cluster_health as health
-from hazari._batch.totals import Totals
-from hazari._batch.worker import Task, run_task
+from hazari._batch.worker import Done, Task, run_task
 from hazari._errors import HazariError, quoted, reason_of
 from hazari._version import __version__
 
-Runner = Callable[[Iterable[Task]], Iterator[tuple[bytes, Totals]]]
+Runner = Callable[[Iterable[Task]], Iterator[Done]]
 
 _MOST_IN_FLIGHT = 256
 
@@ -69,7 +68,7 @@ class _Call:
         return _run_on_worker, (__version__, pickle.dumps(self.task))
 
 
-def _run_on_worker(version: str, task: bytes) -> tuple[bytes, Totals]:
+def _run_on_worker(version: str, task: bytes) -> Done:
     if version != __version__:  # It joined after the others were checked.
         raise RuntimeError(f"it has hazari-solver version {__version__}, but this is {version}")
     return run_task(pickle.loads(task))
@@ -92,7 +91,7 @@ class _Cluster:
             self._workers.check_versions()
         diagnosis.compare_versions()
 
-    def run_in_order(self, tasks: Iterable[Task]) -> Iterator[tuple[bytes, Totals]]:
+    def run_in_order(self, tasks: Iterable[Task]) -> Iterator[Done]:
         for number, task in enumerate(tasks):
             self._pending.append(_Job(number, pickle.dumps(_Call(task))))
             with self._explaining_failure():

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from hazari._errors import HazariError, quoted
 from hazari._game.options import Options, one_of
@@ -27,17 +28,22 @@ class Request:
     output: Path | None
     form: str
     report: Path | None
+    in_memory: object = None  # an Arrow stream, in the place of files
 
 
 def checked_request(
-    files: Sequence[str],
+    files: Sequence[Any],
     columns: Sequence[str],
     options: Options,
     output: str | None = None,
     form: str | None = None,
     report: str | None = None,
 ) -> Request:
-    _check_inputs(files)
+    in_memory = None
+    if len(files) == 1 and hasattr(files[0], "__arrow_c_stream__"):
+        in_memory, files = files[0], ()
+    else:
+        _check_inputs(files)
     request = Request(
         files=tuple(files),
         columns=tuple(name.strip() for names in columns for name in names.split(",")),
@@ -45,6 +51,7 @@ def checked_request(
         output=None if output is None else Path(output),
         form=_format_of(output, form),
         report=None if report is None else Path(report),
+        in_memory=in_memory,
     )
     inputs = [
         Path("/dev/stdin" if name == "-" else name) for name in (*files, options.table) if name

@@ -8,21 +8,21 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import pyarrow as pa
 
 from hazari._batch.checkpoint import Draft, draft_of
+from hazari._batch.club.ledger import Ledger
 from hazari._batch.cluster import Runner, cluster_runner
 from hazari._batch.read.input_file import UnreadableError
 from hazari._batch.request import Request, check_standard_output, checked_request
-from hazari._batch.resuming import skip_done
+from hazari._batch.resume.skipping import skip_done
 from hazari._batch.summary import Summary, summarise
 from hazari._batch.task_list import Bookmark, TaskList
 from hazari._batch.totals import Totals
 from hazari._batch.worker import Task, run_task
 from hazari._batch.write import encode
-from hazari._batch.write.result_table import schema_for
 from hazari._errors import HazariError
 from hazari._game.options import Options
 from hazari._runtime import progress
@@ -36,14 +36,15 @@ _MOST_THREADS = 32  # Without samples: one reader cannot feed more, and each hol
 
 
 def batch_table(
-    files: list[str], columns: list[str], options: Options, scheduler: str | None
+    files: list[Any], columns: list[str], options: Options, scheduler: str | None
 ) -> pa.Table:
+    """`files` are names, or one object with `__arrow_c_stream__`."""
     request = checked_request(files, columns, options, form="parquet")
     if scheduler is None:
         request = replace(request, form=encode.IN_MEMORY)
     with _runner(request, scheduler) as runner:
         task_list, totals = TaskList(request), Totals()
-        results = _results(task_list.tasks(), runner, totals, options.top)
+        results = _results(task_list.tasks(), runner, totals, options)
         table = pa.concat_tables(encode.decode(encoded) for encoded, _ in results)
     notes = "\n".join(task_list.notes(totals))
     metadata = table.schema.metadata | ({b"hazari_notes": notes} if notes else {})
@@ -75,7 +76,7 @@ def _runner(request: Request, scheduler: str | None) -> AbstractContextManager[R
 
 
 def _results(
-    tasks: Tasks, runner: Runner, totals: Totals, top: int
+    tasks: Tasks, runner: Runner, totals: Totals, options: Options
 ) -> Generator[tuple[bytes, int], None, None]:
     """Each chunk's bytes and the input's checksum so far, with `totals` kept up to date."""
     bookmarks: deque[Bookmark] = deque()
@@ -87,9 +88,12 @@ def _results(
 
     resumed = totals.rows
     with progress.task("Analysing", None, "hands") as advance:
-        for encoded, found in runner(handed_out()):
+        for encoded, found, scores in runner(handed_out()):
             bookmark = bookmarks.popleft()
-            totals.add(found, top)
+            totals.add(found, options.top)
+            if scores is not None:
+                totals.ledger = totals.ledger or Ledger()
+                totals.ledger.add(scores, options)
             yield encoded, bookmark.checksum
             advance(found.rows + resumed, bookmark.share)
             resumed = 0
@@ -99,10 +103,10 @@ def _run_to_stream(request: Request, runner: Runner, stream: IO[bytes]) -> Summa
     if request.form == "parquet" and stream.isatty():
         raise HazariError("Parquet is not for a terminal: give -o FILE")
     task_list, totals = TaskList(request, stream.isatty()), Totals()
-    results = _results(task_list.tasks(), runner, totals, request.options.top)
+    results = _results(task_list.tasks(), runner, totals, request.options)
     try:
         chunks = (encoded for encoded, _ in results)
-        encode.write_stream(chunks, request.form, schema_for(request.options), stream)
+        encode.write_stream(chunks, request.form, task_list.schema, stream)
     except OSError as error:
         if request.report and is_closed_pipe(error):
             progress.notice("The rows' reader has gone. Carrying on for the report.")
@@ -120,14 +124,12 @@ def _run_to_file(
     task_list = TaskList(request)
     tasks = _take_up(request, task_list, draft, resume)
     try:
-        for encoded, checksum in _results(
-            tasks, runner, draft.progress.totals, request.options.top
-        ):
+        for encoded, checksum in _results(tasks, runner, draft.progress.totals, request.options):
             draft.append(encoded, checksum)
             if request.form != "parquet":
                 draft.uncache()
         summary = _conclude(request, task_list, draft.progress.totals)
-        _publish(request, draft, output)
+        _publish(request, task_list.schema, draft, output)
     except UnreadableError:
         draft.discard()  # The input has to change, and then there is nothing to resume.
         raise
@@ -143,6 +145,7 @@ def _take_up(request: Request, task_list: TaskList, draft: Draft, resume: bool) 
     tasks = task_list.tasks()
     if resume and draft.is_resumable:
         draft.resume(task_list.identity(), request)
+        task_list.names_players = draft.progress.totals.ledger is not None  # as it began
         skip_done(tasks, draft, request)
         return tasks
     if resume:
@@ -151,18 +154,16 @@ def _take_up(request: Request, task_list: TaskList, draft: Draft, resume: bool) 
         progress.notice("Starting again: without --resume, the interrupted run is dropped.")
     draft.start(
         task_list.identity(),
-        encode.preamble(request.form, schema_for(request.options), in_file=True),
+        encode.preamble(request.form, task_list.schema, in_file=True),
     )
     return tasks
 
 
-def _publish(request: Request, draft: Draft, output: Path) -> None:
+def _publish(request: Request, schema: pa.Schema, draft: Draft, output: Path) -> None:
     if request.form == "parquet":
         draft.stream.seek(0)
         with written_whole(output) as stream:
-            encode.write_parquet(
-                encode.stored_chunks(draft.stream), schema_for(request.options), stream
-            )
+            encode.write_parquet(encode.stored_chunks(draft.stream), schema, stream)
     else:
         os.fsync(draft.stream.fileno())
         draft.stream.close()

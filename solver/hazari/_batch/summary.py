@@ -4,13 +4,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from hazari._answers.describe import settings_of
+from hazari._batch.club.standings import MatchResult, PlayerResult, match_results, player_results
+from hazari._batch.mistakes import RowMistake, row_mistake
 from hazari._batch.totals import Totals
-from hazari._errors import printable
 from hazari._game.objectives import POINTS, TRICKS, Objective
 from hazari._game.options import Options
 from hazari._game.rules import TYPES
+from hazari._game.wording import amount
 from hazari._odds.margins import Mean
-from hazari._results import PlayedGroup, Settings, later_settings_last
+from hazari._results import Settings, later_settings_last
 
 
 @dataclass(frozen=True)
@@ -24,28 +26,6 @@ class SeatResult:
     seat: int
     tricks: Estimate
     points: Estimate
-
-
-@dataclass(frozen=True)
-class RowMistake:
-    source: str | None  # where there are several files or sheets
-    line: int
-    id: str | None
-    seat: int | None
-    loss: float
-    loss_margin: float | None
-    played: tuple[PlayedGroup, ...]
-    best: tuple[PlayedGroup, ...]
-
-    @property
-    def place(self) -> str:
-        parts = (
-            self.source,
-            f"line {self.line}",
-            self.id and f"id {self.id[:60]}",
-            self.seat and f"seat {self.seat}",
-        )
-        return printable(", ".join(part for part in parts if part))
 
 
 @later_settings_last
@@ -67,6 +47,23 @@ class Summary(Settings):
     mistakes: tuple[RowMistake, ...]
     errors: tuple[dict[str, Any], ...]  # the first few, each a line and its error
     notes: tuple[str, ...]
+    histogram: tuple[int, ...]  # hands by expected tricks, in quarters of a trick
+
+
+@dataclass(frozen=True)
+class ClubSummary(Summary):
+    """Of input that names players."""
+
+    players: tuple[PlayerResult, ...]
+    matches: tuple[MatchResult, ...]
+
+    @property
+    def margins_in_words(self) -> list[str]:
+        if not self.samples or not self.players:
+            return []
+        luck = amount(max(each.luck_margin or 0 for each in self.players), None, self.objective)
+        loss = amount(max(each.loss_margin or 0 for each in self.players), None, self.objective)
+        return [f"Sampling leaves each luck within ±{luck}, and arranging within ±{loss}."]
 
 
 def summarise(
@@ -76,7 +73,7 @@ def summarise(
         return _estimate(totals.mean(name), unit.total_steps) if totals.mean(name).count else None
 
     deals = totals.mean("seat1_tricks").count
-    return Summary(
+    summary = Summary(
         files=files,
         seat=options.seat,
         table=options.table,
@@ -96,22 +93,17 @@ def summarise(
             )
             for seat in (range(1, 5) if deals else ())
         ),
-        mistakes=tuple(map(_mistake, totals.mistakes)),
+        mistakes=tuple(row_mistake(each, options) for each in totals.mistakes),
         errors=tuple(totals.errors),
         notes=tuple(notes),
+        histogram=tuple(totals.histogram),
         **settings_of(options),
     )
+    if totals.ledger is None:
+        return summary
+    players, matches = player_results(totals.ledger, options), match_results(totals.ledger)
+    return ClubSummary(**vars(summary), players=players, matches=matches)
 
 
 def _estimate(mean: Mean, scale: int = 1) -> Estimate:
     return Estimate(mean.value(scale), mean.margin(scale))
-
-
-def _mistake(stored: dict[str, Any]) -> RowMistake:
-    groups: dict[str, Any] = {
-        name: tuple(
-            PlayedGroup(tuple(each["cards"]), each["type"], each["rank"]) for each in stored[name]
-        )
-        for name in ("played", "best")
-    }
-    return RowMistake(**stored | groups)

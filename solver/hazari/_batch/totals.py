@@ -1,12 +1,14 @@
 """Running totals of a batch, in integers so that chunks add up the same way in any run."""
 
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
-from hazari._answers.describe import played_groups
 from hazari._batch.analyse import Analysis
+from hazari._batch.club.ledger import Ledger
+from hazari._batch.mistakes import Stored, costliest, packed_mistake, unpacked
+from hazari._batch.names import LONGEST_NAME
 from hazari._batch.write.result_table import TYPE_OF_RANK
 from hazari._errors import printable
 from hazari._game.objectives import POINTS, TRICKS, Objective
@@ -16,6 +18,9 @@ from hazari._kernels.data import Array
 from hazari._odds.margins import Mean
 
 ERRORS_KEPT = 5
+BARS_A_TRICK = 4  # in the histogram
+_BARS = BARS_A_TRICK * TRICKS.most
+_FIRST_FIELDS = {"rows", "bad", "means", "types", "errors", "mistakes"}
 
 
 @dataclass
@@ -28,13 +33,18 @@ class Totals:
     types: list[list[int]] = field(default_factory=lambda: [[0] * len(TYPES)] * 4)  # [trick][type]
     errors: list[dict[str, Any]] = field(default_factory=list)  # the first few
     mistakes: list[dict[str, Any]] = field(default_factory=list)  # the costliest
+    spoilt_deals: int = 0  # which a bad row keeps from being refereed
+    histogram: list[int] = field(default_factory=lambda: [0] * _BARS)  # of expected tricks
+    ledger: Ledger | None = None  # if the input names players
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "Totals":
-        if stored.keys() != vars(cls()).keys():
+        """An older checkpoint lacks the later fields, which are then counted from its rows."""
+        if not stored.keys() >= _FIRST_FIELDS:
             raise KeyError("totals")
         means = {name: Mean(**mean) for name, mean in stored["means"].items()}
-        return replace(cls(**stored), means=means)
+        ledger = None if stored.get("ledger") is None else Ledger.from_dict(stored["ledger"])
+        return replace(cls(**stored), means=means, ledger=ledger)
 
     def add(self, later: "Totals", top: int) -> None:
         self.rows += later.rows
@@ -42,7 +52,9 @@ class Totals:
         self.means |= {name: self.mean(name) + mean for name, mean in later.means.items()}
         self.types = np.add(self.types, later.types).tolist()
         self.errors = (self.errors + later.errors)[:ERRORS_KEPT]
-        self.mistakes = sorted(self.mistakes + later.mistakes, key=lambda each: -each["loss"])[:top]
+        self.mistakes = costliest(self.mistakes + later.mistakes, top)
+        self.spoilt_deals += later.spoilt_deals
+        self.histogram = np.add(self.histogram, later.histogram).tolist()
 
     def mean(self, name: str) -> Mean:
         return self.means.get(name, Mean())
@@ -65,11 +77,30 @@ def totals_of(analysis: Analysis, options: Options, origin: str) -> Totals:
         for row in sorted(analysis.faults)[:ERRORS_KEPT]
     ]
     losing = np.flatnonzero(analysis.loss > 0)
-    costliest = losing[np.argsort(-analysis.loss[losing], kind="stable")[: options.top]]
-    mistakes = [_mistake(analysis, row, options, origin) for row in costliest]
+    worst = losing[np.argsort(-analysis.loss[losing], kind="stable")[: options.top]]
+    mistakes = [_mistake(analysis, row, options, origin) for row in worst]
     return Totals(
-        len(lines), len(analysis.faults), means, np.array(types).tolist(), errors, mistakes
+        *(len(lines), len(analysis.faults), means, np.array(types).tolist(), errors, mistakes),
+        count_spoilt_deals(analysis.parsed.seats, ~analysis.good),
+        histogram_of(played.tricks[good]),
     )
+
+
+def _mistake(analysis: Analysis, row: int, options: Options, origin: str) -> Stored:
+    mistake = unpacked(packed_mistake(analysis, row, origin), options.rules)
+    players = analysis.parsed.players
+    name = None if players is None else players[int(row)].as_py()
+    return mistake | {"player": name[:LONGEST_NAME]} if name else mistake
+
+
+def count_spoilt_deals(seats: Array, is_bad: Array) -> int:
+    return int(is_bad[seats > 0].reshape(-1, 4).any(axis=1).sum()) if is_bad.any() else 0
+
+
+def histogram_of(expected_tricks: Array) -> list[int]:
+    """A bar holds its lower edge, and the last its upper one too."""
+    bars = np.minimum((expected_tricks * BARS_A_TRICK).astype(np.int64), _BARS - 1)
+    return [*map(int, np.bincount(bars, minlength=_BARS))]
 
 
 def means_of(
@@ -94,21 +125,3 @@ def means_of(
 
 def _in_units(values: Array, objective: Objective) -> Mean:
     return Mean.of(np.rint(values * objective.total_steps))
-
-
-def _mistake(analysis: Analysis, row: int, options: Options, origin: str) -> dict[str, Any]:
-    parsed, margins = analysis.parsed, analysis.played.loss_margin
-    played, best = (
-        [asdict(group) for group in played_groups(options.rules, each.splits.at(row))]
-        for each in (analysis.played, analysis.best)
-    )
-    return {
-        "source": origin.removesuffix(": ") or None,
-        "line": int(parsed.lines[row]),
-        "id": parsed.ids[row] if parsed.ids else None,
-        "seat": int(parsed.seats[row]) or None,
-        "loss": float(analysis.loss[row]),
-        "loss_margin": None if margins is None else float(margins[row]),
-        "played": played,
-        "best": best,
-    }

@@ -6,7 +6,8 @@ from contextlib import suppress
 from itertools import takewhile
 
 from hazari._errors import HazariError
-from hazari._game import deals, parse
+from hazari._game import parse
+from hazari._game.card_text import count_cards
 
 _LEAST_LIKENESS = 0.6
 _CARD_WORDS = ("seven",)  # that are as like a command as that
@@ -28,4 +29,4 @@ def _starts_a_hand(args: Sequence[str]) -> bool:
     with suppress(HazariError):
         parse.read_hand(" ".join(takewhile(lambda arg: not arg.startswith("--"), args)))
         return True
-    return deals.count_cards(args[0]) * 2 == len(args[0])
+    return count_cards(args[0]) * 2 == len(args[0])

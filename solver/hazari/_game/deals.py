@@ -6,8 +6,7 @@ from itertools import combinations
 from typing import Any, TypeVar
 
 from hazari._errors import HazariError
-from hazari._game.card_text import MAX_TEXT, is_blank, tokens_of, within_limit
-from hazari._game.card_text import count_cards as count_cards
+from hazari._game.card_text import MAX_TEXT, count_cards, is_blank, tokens_of, within_limit
 from hazari._game.cards import HAND_SIZE, NAMES, cards_of, mask_of, text_of
 from hazari._game.parse import Cards, Groups, items_of, read_cards, read_holding
 

@@ -13,7 +13,7 @@ import pytest
 
 import hazari
 from hazari._batch.read.arrow_cells import as_text
-from hazari._batch.read.find_columns import Layout
+from hazari._batch.read.layout import Layout
 from hazari._batch.read.nested import cell_text
 from hazari._batch.read.parquet import ParquetTable
 from hazari._batch.read.workbook import sheets_of

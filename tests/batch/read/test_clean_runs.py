@@ -22,6 +22,9 @@ LAYOUTS = {
     "cards": (["id", *(f"c{n}" for n in range(1, 14))], lambda hands: hands[0].split()),
     "seats": (["board", "west", "north", "east", "south"], lambda hands: hands),
     "groups": (["id", "g1", "g2", "g3", "g4"], lambda _: ARRANGED.split(" | ")),
+    "a player": (["id", "player", "hand"], lambda hands: [" Rina", hands[0]]),
+    "headings": (["id", "Rina", "Omar", "Mita", "Babu"], lambda hands: hands),
+    "four names": (["id", *(f"name{n}" for n in "1234"), *"nesw"], lambda hands: [*"wxyz", *hands]),
     "one column": (["hand"], lambda hands: hands[:1]),
 }
 

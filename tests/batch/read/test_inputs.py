@@ -83,8 +83,11 @@ def test_a_deals_rows_come_in_any_order_and_keep_it(given, read):
     assert found["notes"] == "did not referee 1 deal with a bad row"
 
 
-def test_a_clubs_deals_are_refereed_as_the_lead_moves_round(given):
-    found = given("club-a-row-a-player.csv")
+@pytest.mark.parametrize("name", ["club-a-row-a-player.csv", "club-a-column-a-player.csv"])
+def test_a_clubs_deals_are_refereed_as_the_lead_moves_round(given, name):
+    found = given(name)
+    assert found["player"] == [f"Player {letter}" for letter in "ABCD"] * 4
+    assert found["seat"] == [1, 2, 3, 4, 4, 1, 2, 3, 3, 4, 1, 2, 2, 3, 4, 1]
     assert [sum(found["tricks"][player::4]) for player in range(4)] == [6, 3, 5, 2]
     assert [sum(found["points"][player::4]) for player in range(4)] == [570, 240, 485, 145]
 
@@ -93,7 +96,7 @@ def test_a_clubs_deals_are_refereed_as_the_lead_moves_round(given):
     ("name", "note", "bad"),
     [
         ("fifty-two-cards.txt", "cut 52 cards in a row into four hands, first on line 1", 0),
-        ("club-a-column-a-player.csv", "ignored the column 'leader'", 0),
+        ("club-a-column-a-player.csv", "took the headings of columns 3-6 for players' names", 0),
         ("deal.lin", f"nothing was read: write a hand like {HAND}", 1),
         ("other-program.txt", "nothing was read", 1),
     ],
@@ -102,6 +105,10 @@ def test_what_was_assumed_is_noted(given, name, note, bad):
     found = given(name)
     assert found["notes"].count(note) == 1
     assert {*map(bool, found["error"])} == {bad}
+
+
+def test_a_name_after_a_date_is_kept(given):
+    assert given("player-after-date.csv")["player"] == ["Player A"]
 
 
 def test_lost_suit_signs_are_explained(given):

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from support import ARRANGED, run
+from support import ARRANGED, WORKED_DEAL, run
 
 HOSTILE = "<img src=x onerror=alert(1)><script>document.title='taken'</script>" + "w" * 200
 CHROMIUM = shutil.which("chromium")
@@ -23,6 +23,9 @@ onload = () => {
     cards: all(".card").map(card => [card.textContent, frames[0].getComputedStyle(card).color]),
     bars: all("rect").map(bar => bar.getBoundingClientRect().width / bar.parentNode.clientWidth),
     seats: all("circle").length,
+    bins: all(".bin").map(bin => bin.getBoundingClientRect().height / bin.parentNode.clientHeight),
+    scores: all(".plot polyline").map(line => line.getBBox().height),
+    heading: all("h2")[0].textContent,
   });
 };
 </script>"""
@@ -31,7 +34,8 @@ onload = () => {
 @pytest.fixture(scope="module")
 def report(tmp_path_factory):
     folder = tmp_path_factory.mktemp("report")
-    rows = [{"id": HOSTILE, "cards": ARRANGED}, {"cards": "<b>x"}]
+    rows = [{"id": HOSTILE, "player": HOSTILE, "cards": ARRANGED}, {"cards": "<b>x"}]
+    rows.append({"players": [HOSTILE, *"BCD"], "cards": " / ".join(WORKED_DEAL)})
     rows += [{"cards": deal} for deal in run("deal", 50).stdout.splitlines()]
     arguments = [
         "-o",
@@ -85,7 +89,12 @@ def test_on_a_phone_it_fits_draws_the_figures_and_keeps_text_as_text(report):
         for counts in summary["types"].values()
     ]
     assert page["bars"] == pytest.approx(shares, abs=0.01)
-    assert len(page["cards"]) == 26
+    tallest = max(summary["histogram"])
+    assert page["bins"] == pytest.approx([n / tallest for n in summary["histogram"]], abs=0.01)
+    assert page["scores"] == pytest.approx([100 * n / 180 for n in (100, 180, 80, 0)], abs=0.01)
+    assert page["heading"] == "Players"
+    mistakes = summary["mistakes"] + [x for each in summary["players"] for x in each["mistakes"]]
+    assert len(page["cards"]) == 26 * len(mistakes) > 0
     assert all(
         (colour == "rgb(192, 18, 32)") == (card[-1] in "♥♦") for card, colour in page["cards"]
     )

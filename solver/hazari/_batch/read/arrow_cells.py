@@ -15,7 +15,9 @@ _UNCONVERTIBLE = (ValueError, OverflowError, KeyError, ImportError)
 def as_text(values: pa.Array) -> pa.Array:
     """With no nulls. Strings, integers and lists of 13 cards need no Python for each value."""
     if types.is_dictionary(values.type):
-        values = values.dictionary.take(values.indices)
+        words = values.dictionary  # Arrow cannot take from the string views that polars gives.
+        words = words.cast(pa.large_string()) if types.is_string_view(words.type) else words
+        values = words.take(values.indices)
     if _is_string(values.type) or types.is_integer(values.type):
         values.validate(full=True)
         return values.cast(pa.string()).fill_null("")

@@ -13,6 +13,14 @@ from hazari._kernels.data import Array
 _MOST_CHARACTERS = 1 << 22
 
 
+class Lead(NamedTuple):
+    """What a row says of who starts its deal."""
+
+    cell: str
+    is_dealer: bool  # who plays last
+    heading: str = ""  # of the column that holds this hand, where each has its own
+
+
 class Entry(NamedTuple):
     """The cards that one row of a file holds, not yet parsed."""
 
@@ -22,6 +30,8 @@ class Entry(NamedTuple):
     # 1 to 4, in any order, in four consecutive entries of a deal. With 0, `text` may be a deal.
     seat: int = 0
     error: str | None = None  # if the reader has already found the row bad
+    player: str | None = None  # empty if the input has a place for the name, but leaves it blank
+    lead: Lead | None = None  # until it has been turned into seats
 
 
 @dataclass(frozen=True)
@@ -33,16 +43,18 @@ class Columns:
     texts: pa.Array
     seats: Array  # int8
     errors: pa.Array
+    players: pa.Array
 
     @classmethod
     def of(cls, entries: Sequence[Entry]) -> "Columns":
-        lines, ids, texts, seats, errors = zip(*entries, strict=True)
+        lines, ids, texts, seats, errors, players, _ = zip(*entries, strict=True)
         return cls(
             np.array(lines, np.int64),
             strings(ids),
             strings(texts),
             np.array(seats, np.int8),
             strings(errors),
+            strings(players),
         )
 
     @classmethod
@@ -55,6 +67,10 @@ class Columns:
                 for each in fields
             )
         )
+
+    @property
+    def names_players(self) -> bool:
+        return bool(self.players.null_count < len(self))
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -106,6 +122,10 @@ def pieces(data: bytes | Array, bounds: Array) -> pa.Array:
     return pa.Array.from_buffers(pa.binary(), len(bounds) - 1, buffers)
 
 
+def blanks(count: int) -> pa.Array:
+    return pa.nulls(count, pa.string())
+
+
 def deal_entries(line: int, name: str | None, hands: Iterable[str]) -> list[Entry]:
     return [Entry(line, name, hand, seat) for seat, hand in enumerate(hands, 1)]
 
@@ -131,15 +151,16 @@ def in_chunks(found: Iterable[Entry | Columns], size: int) -> Iterator[Columns]:
 
 
 def _bytes_in(part: Columns) -> int:
-    return int(part.texts.nbytes + part.ids.nbytes)
+    return int(part.texts.nbytes + part.ids.nbytes + part.players.nbytes)
 
 
 def _chunk_end(entries: Columns, size: int) -> int:
     """0 if they do not fill a chunk."""
     first, end = entries[:size], size
     if _bytes_in(first) > _MOST_CHARACTERS:
-        lengths = pc.add(pc.utf8_length(first.texts), pc.utf8_length(first.ids).fill_null(0))
-        too_long = np.flatnonzero(lengths.to_numpy().cumsum() > _MOST_CHARACTERS)
+        fields = (first.texts, first.ids, first.players)
+        lengths = [pc.utf8_length(each).fill_null(0).to_numpy() for each in fields]
+        too_long = np.flatnonzero(np.sum(lengths, axis=0).cumsum() > _MOST_CHARACTERS)
         end = int(too_long[0]) + 1 if len(too_long) else size
     return 0 if end > len(entries) else end + -int(np.count_nonzero(entries.seats[:end])) % 4
 
@@ -150,7 +171,7 @@ def _as_columns(found: Iterable[Entry | Columns], size: int) -> Iterator[Columns
     for each in found:
         if isinstance(each, Entry):
             entries.append(each)
-            characters += len(each.text) + len(each.id or "")
+            characters += len(each.text) + len(each.id or "") + len(each.player or "")
             seated += each.seat > 0
             if seated % 4 or (len(entries) < size and characters <= _MOST_CHARACTERS):
                 continue

@@ -7,9 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from hazari._batch.read.chunks import Columns, Lines, contents, pieces
+from hazari._batch.read.chunks import Columns, Lines, blanks, contents, pieces, strings
 from hazari._batch.read.decoding import decoded
-from hazari._batch.read.find_columns import Layout
+from hazari._batch.read.layout import Layout
 from hazari._kernels.data import Array
 
 # A row whose cards start like this is neither empty nor a comment. The pattern is for bytes.
@@ -24,8 +24,8 @@ _SPACES = "".join(filter(str.isspace, map(chr, range(0x3001))))  # all that str.
 def suits_columns(layout: Layout) -> bool:
     """Not if a row's meaning depends on its neighbours, or its cells must be compared."""
     is_checked = layout.kind == "groups" and (layout.dealt is not None or len(layout.columns) == 1)
-    is_odd_deal = layout.kind == "seats" and len(layout.columns) != 4
-    return not ("seat" in layout.names or is_checked or is_odd_deal)
+    is_odd_deal = len(layout.columns) != 4 if layout.kind == "seats" else len(layout.players) == 4
+    return layout.seat is None and layout.lead is None and not is_checked and not is_odd_deal
 
 
 def starts_a_hand(texts: pa.Array) -> Array:
@@ -73,18 +73,25 @@ def column_entries(layout: Layout, first_line: int, cells: Mapping[int, pa.Array
     parts = [cells[column] for column in layout.columns]
     count = len(parts[0])
     lines = np.arange(first_line, first_line + count, dtype=np.int64)
-    ids = pa.nulls(count, pa.string()) if layout.id is None else _as_ids(cells[layout.id])
+    ids = blanks(count) if layout.id is None else _as_ids(cells[layout.id])
+    players = [pc.utf8_trim(cells[column], _SPACES) for column in layout.players]
     if layout.kind != "seats":
         gap = "|" if layout.kind == "groups" else " "
         texts = pc.binary_join_element_wise(*parts, gap) if len(parts) > 1 else parts[0]
-        return Columns(lines, ids, texts, np.zeros(count, np.int8), pa.nulls(count, pa.string()))
+        names = players[0] if players else blanks(count)
+        return Columns(lines, ids, texts, np.zeros(count, np.int8), blanks(count), names)
     rows, seats = np.divmod(np.arange(4 * count), 4)
+    if players:
+        names = pa.concat_arrays(players).take(seats * count + rows)
+    else:
+        names = strings(layout.headings).take(seats) if layout.headings else blanks(4 * count)
     return Columns(
         lines[rows],
         ids.take(rows),
         pa.concat_arrays(parts).take(seats * count + rows),
         (seats + 1).astype(np.int8),
-        pa.nulls(4 * count, pa.string()),
+        blanks(4 * count),
+        names,
     )
 
 

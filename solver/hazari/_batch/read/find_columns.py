@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby, zip_longest
 
 from hazari._batch.read import headers
 from hazari._batch.read.headers import Names, plain_name
+from hazari._batch.read.layout import Layout
+from hazari._batch.read.people import with_people
 from hazari._errors import HazariError, quoted
 from hazari._game.card_text import count_cards
 from hazari._game.cards import GROUP_SIZES, HAND_SIZE
@@ -23,50 +25,6 @@ class AmbiguousError(HazariError):
 
 class MissingColumnError(AmbiguousError):
     """--column names one that is not there."""
-
-
-@dataclass(frozen=True)
-class Layout:
-    kind: str  # hand, cards, groups or seats
-    columns: tuple[int, ...]
-    dealt: int | None = None  # a hand column beside the groups
-    id: int | None = None
-    names: Names = ()  # empty without a header
-    guessed: bool = False  # from the cells, as the names did not say
-    ignored: tuple[int, ...] = ()  # other columns that hold groups or hands
-
-    @property
-    def is_own_output(self) -> bool:
-        return headers.OWN_NAMES.issubset(self.names)
-
-    @property
-    def used(self) -> list[int]:
-        """The columns that are read."""
-        seat = self.names.index("seat") if "seat" in self.names else None
-        others = (column for column in (self.dealt, self.id, seat) if column is not None)
-        return sorted({*self.columns, *others})
-
-    @property
-    def notes(self) -> list[str]:
-        notes = [f"read the {self}"] if self.guessed else []
-        if self.ignored:
-            notes.append(f"ignored the cards in {_listed(self.ignored)}; --column can choose them")
-        if "seat" not in self.names:
-            notes += (
-                f"ignored the column {quoted(name)}, so a deal's first hand leads"
-                for name in headers.LEAD_NAMES
-                if name in self.names
-            )
-        return notes
-
-    def __str__(self) -> str:
-        return f"{self.kind} in {_listed(self.columns)}"
-
-
-def _listed(columns: tuple[int, ...]) -> str:
-    if len(columns) > 2 and columns == tuple(range(columns[0], columns[-1] + 1)):
-        return f"columns {columns[0] + 1}-{columns[-1] + 1}"
-    return f"column{'s' * (len(columns) > 1)} {', '.join(str(column + 1) for column in columns)}"
 
 
 def names_columns(cells: Cells, chosen: Sequence[str]) -> bool:
@@ -96,7 +54,8 @@ def find_layout(header: Cells, rows: Sequence[Cells], chosen: Sequence[str]) -> 
     ignored = (
         () if chosen else tuple(column for column in free if sizes[column] >= min(GROUP_SIZES))
     )
-    return replace(layout, id=_id_column(layout, header, sizes, free), names=names, ignored=ignored)
+    layout = with_people(replace(layout, names=names, ignored=ignored), header, columns, sizes)
+    return replace(layout, id=_id_column(layout, header, sizes, free))
 
 
 def _usual_size(cells: Cells) -> int:
@@ -199,6 +158,9 @@ def _id_column(layout: Layout, header: Cells, sizes: list[int], free: list[int])
         column for wanted in headers.NUMBER_NAMES for column in wordy if names.get(column) == wanted
     )
     candidates += (column for column in names if headers.ends_in_id(header[column]))
-    if len(before) == 1:
+    if len(before) == 1 and before[0] != layout.lead:
         candidates += before
+    if layout.seat is not None or layout.lead is not None:  # A deal is not known by one player.
+        others = [column for column in before if column not in (*layout.players, layout.lead)]
+        candidates += others if len(others) == 1 else ()
     return candidates[0] if candidates else None

@@ -4,22 +4,32 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import count, takewhile
 
+from hazari._game.spelling import TO_PLAIN
+
 Names = tuple[str, ...]
 
 ID_NAMES = ("id", "handid", "dealid", "gameid", "board")
 NUMBER_NAMES = ("hand", "deal", "game", "no", "number", "handno", "dealno")  # ids, failing those
 LEAD_NAMES = ("leader", "dealer", "lead")  # which say that the order of play moves round
+PLAYER_NAMES = ("player", "playername", "name")
 OWN_NAMES = {"line", "seat", "hand", "group1", "expectedtricks", "error"}  # in our own results
 
 COMPASS = ("north", "east", "south", "west")
+_SEATS = {
+    stem + name: seat
+    for names in ("1234", "nesw", COMPASS)
+    for seat, name in enumerate(names, 1)
+    for stem in ("", "seat")
+}
 _SINGLE = {
     "hand": ("hand", "cards", "deal", "hands", "seats", "holding"),
     "groups": ("arrangement", "groups"),
 }
+SEAT_STEMS = ("seat", "player", "hand", "p", "h", "s")
 _NUMBERED = {
     "cards": (13, ("card", "c")),
     "groups": (4, ("group", "g", "trick", "set")),
-    "seats": (4, ("seat", "player", "hand", "p", "h", "s")),
+    "seats": (4, SEAT_STEMS),
 }
 
 
@@ -51,6 +61,10 @@ def known_sets(names: Names) -> Iterator[tuple[str, Sequence[str]]]:
 
 def seat_order(names: Sequence[str]) -> list[int]:
     """The places of four seats' names in the order of play: as they say, or else as they stand."""
+    return stated_order(names) or list(range(4))
+
+
+def stated_order(names: Sequence[str]) -> list[int] | None:
     for signs in (COMPASS, "1234", "nesw"):
         places = [
             [
@@ -62,4 +76,8 @@ def seat_order(names: Sequence[str]) -> list[int]:
         ]
         if sorted(places) == [[0], [1], [2], [3]]:
             return [place for (place,) in places]
-    return list(range(4))
+    return None
+
+
+def seat_in(cell: str) -> int | None:
+    return _SEATS.get(plain_name(cell.strip().removesuffix(".0").translate(TO_PLAIN)))

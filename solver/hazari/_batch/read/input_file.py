@@ -4,26 +4,34 @@ import gzip
 import io
 import sys
 import zlib
-from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import (
+    AbstractContextManager,
+    ExitStack,
+    closing,
+    contextmanager,
+    nullcontext,
+    suppress,
+)
 from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import IO, cast
 
 from hazari._batch.read import decoding
-from hazari._batch.read.chunks import Chunk, Lines, in_chunks
+from hazari._batch.read.arrow_stream import StreamTable
+from hazari._batch.read.chunks import Chunk, Columns, Lines, in_chunks
 from hazari._batch.read.decoding import decoded, numbered_lines, text_blocks, whole_lines
 from hazari._batch.read.delimited import delimited_entries, plan_delimited
 from hazari._batch.read.find_columns import AmbiguousError, MissingColumnError
 from hazari._batch.read.json_items import JsonReader
 from hazari._batch.read.pbn import pbn_entries
+from hazari._batch.read.plan import SAMPLE_ROWS
 from hazari._batch.read.remarks import Remarks
 from hazari._batch.read.rewinding import Rejoined, rewound
-from hazari._batch.read.rows import SAMPLE_ROWS
 from hazari._batch.read.sniff import first_lines, form_of
 from hazari._batch.read.steady import Watch
-from hazari._batch.read.tables import entries_of, tables_in
+from hazari._batch.read.tables import Table, entries_of, names_players, tables_in
 from hazari._errors import HazariError, quoted, reason_of
 from hazari._game.card_text import LOST_SIGNS, count_cards, has_lost_its_signs
 from hazari._runtime.files import shown
@@ -43,6 +51,7 @@ class InputFile:
         self.label = "standard input" if name == "-" else shown(name)
         self.notes: list[str] = []  # what was assumed or passed over
         self.sheet: str | None = None  # being read, in a workbook of several
+        self.names_players = False  # in any sheet, or in the chunks so far
         self._name, self._chosen, self._hands_per_chunk = name, chosen, hands_per_chunk
         self._file: IO[bytes] | None = None
         self._watch = Watch()
@@ -58,26 +67,41 @@ class InputFile:
         with self._opened() as stream:
             return self._watch.digest(stream)
 
+    def starts_with_names(self) -> bool:
+        """By a reader of its own, which holds nothing afterwards. A pipe cannot be asked."""
+        if not self._is_regular:
+            return False
+        with suppress(UnreadableError):  # which is said when its turn comes
+            ahead = InputFile(self._name, self._chosen, SAMPLE_ROWS)
+            with closing(ahead.chunks()) as chunks:
+                next(chunks)
+            return ahead.names_players
+        return False
+
     def bytes_read(self) -> int:
         return self._file.tell() if self._file and self._file.seekable() else 0
 
-    def chunks(self) -> Iterator[Chunk]:
+    def chunks(self) -> Generator[Chunk, None, None]:
         remarks, is_empty = Remarks(), True
         with self._opened() as self._file, ExitStack() as cleanup:
             for chunk in self._read(self._file, cleanup):
                 self._watch.check(self._file)
                 remarks.see(chunk)
                 is_empty = False
+                self.names_players |= isinstance(chunk, Columns) and chunk.names_players
                 yield chunk
             if is_empty:
                 raise HazariError("; ".join(["it holds no hands", *self.notes[:3]]))
         self.notes += remarks.notes
 
+    def _open(self) -> AbstractContextManager[IO[bytes]]:
+        return nullcontext(sys.stdin.buffer) if self._name == "-" else Path(self._name).open("rb")
+
     @contextmanager
     def _opened(self) -> Iterator[IO[bytes]]:
         """Whatever else goes wrong with a file that has changed, the change is the cause."""
         try:
-            with _open(self._name) as stream:
+            with self._open() as stream:
                 self._watch.check(stream)
                 try:
                     yield stream
@@ -99,7 +123,7 @@ class InputFile:
         if head.startswith(b"\xd0\xcf\x11\xe0"):
             raise HazariError("it is an old or encrypted Excel file: save it as xlsx or CSV")
         if head.startswith((b"PK\3\4", b"PAR1")):
-            yield from self._read_binary(head, rewound(head, stream, cleanup), cleanup)
+            yield from self._read_tables(tables_in(head, rewound(head, stream, cleanup), cleanup))
             return
         if head.startswith(b"\x1f\x8b"):
             stream = cast(IO[bytes], gzip.GzipFile(fileobj=Rejoined(head, stream)))
@@ -140,8 +164,8 @@ class InputFile:
             raise HazariError(f"it holds no cards; it starts {quoted(sample[0][1])}{lost}")
         return _line_chunks(chain(seen, blocks), _BYTES_PER_HAND * self._hands_per_chunk)
 
-    def _read_binary(self, head: bytes, stream: IO[bytes], cleanup: ExitStack) -> Iterator[Chunk]:
-        tables = tables_in(head, stream, cleanup)
+    def _read_tables(self, tables: Sequence[Table]) -> Iterator[Chunk]:
+        self.names_players = any(names_players(table, self._chosen) for table in tables[1:])
         for table in tables:
             self.sheet = table.title if len(tables) > 1 else None
             entries = entries_of(table, self._chosen, self._note)
@@ -155,8 +179,18 @@ class InputFile:
                 self._note(f"passed over, as {doubt}")
 
 
-def _open(name: str) -> AbstractContextManager[IO[bytes]]:
-    return nullcontext(sys.stdin.buffer) if name == "-" else Path(name).open("rb")
+class InputTable(InputFile):
+    """Whatever has `__arrow_c_stream__`. Like a pipe, it can be read only once."""
+
+    def __init__(self, table: object, chosen: Sequence[str], hands_per_chunk: int) -> None:
+        super().__init__("-", chosen, hands_per_chunk)
+        self.label, self._table = "the table", table
+
+    def _open(self) -> AbstractContextManager[IO[bytes]]:
+        return io.BytesIO()
+
+    def _read(self, stream: IO[bytes], cleanup: ExitStack) -> Iterator[Chunk]:
+        return self._read_tables([StreamTable(self._table)])
 
 
 def _line_chunks(blocks: Iterator[Lines], size: int) -> Iterator[Lines]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 
-from hazari._batch.read.headers import ID_NAMES, NUMBER_NAMES, plain_name
+from hazari._batch.read.headers import ID_NAMES, NUMBER_NAMES, PLAYER_NAMES, plain_name
 from hazari._batch.read.json_text import Cursor, Item
 from hazari._batch.read.nested import Pairs, cell_text, is_hand
 from hazari._batch.read.seat_rows import Note
@@ -17,7 +17,6 @@ _LIST_OF_CARDS = re.compile(
     r'|\[\s*\{(?![^{}]*"(?:hand|cards)")(?=[^{}]*"(?i:suit)")[^{}\[]{10,200}\}'
 )
 _DEAL_KEYS = ("seats", "deal", "players")
-_PLAYER_KEYS = ("player", "name")
 _DEEPEST = 4  # objects around the rows
 _MOST_NOTES = 10
 
@@ -95,7 +94,7 @@ def _are_rows(key: str, values: list[object], is_named: bool) -> bool:
     names = {plain_name(name) for each in objects for name, _ in each}
     if is_named or "seat" in names:
         return False
-    return not names.isdisjoint(ID_NAMES) or (key != "hands" and names.isdisjoint(_PLAYER_KEYS))
+    return not names.isdisjoint(ID_NAMES) or (key != "hands" and names.isdisjoint(PLAYER_NAMES))
 
 
 def _text_of(value: object) -> str:

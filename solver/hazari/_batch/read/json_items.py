@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from hazari._batch.read import clean
 from hazari._batch.read.chunks import Columns, Entry, Lines
 from hazari._batch.read.decoding import decoded, numbered_lines
-from hazari._batch.read.find_columns import AmbiguousError, Layout, find_layout
+from hazari._batch.read.find_columns import AmbiguousError, find_layout
 from hazari._batch.read.json_document import document_items
 from hazari._batch.read.json_shape import Shape, shape_of
 from hazari._batch.read.json_text import Item, line_items, too_deep
-from hazari._batch.read.nested import Pairs, cell_text
+from hazari._batch.read.layout import Layout
+from hazari._batch.read.nested import Pairs, cell_text, players_in
 from hazari._batch.read.rows import row_entries
 from hazari._batch.read.seat_rows import Note, with_whole_deals
 from hazari._errors import quoted
@@ -82,7 +83,12 @@ class JsonReader:
 
 
 def _keys_and_cells(fields: Pairs) -> tuple[list[str], list[str]]:
-    return [key for key, _ in fields], [cell_text(value, 2) for _, value in fields]
+    """Names inside a field count as four more columns."""
+    keys, cells = [key for key, _ in fields], [cell_text(value, 2) for _, value in fields]
+    for key, value in fields:
+        if names := players_in(key, value):
+            return [*keys, "name1", "name2", "name3", "name4"], cells + names
+    return keys, cells
 
 
 def _outline(keys: list[str], cells: list[str]) -> tuple[object, ...]:

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from hazari._batch.read import clean
 from hazari._batch.read.chunks import Columns, Lines, pieces
-from hazari._batch.read.find_columns import Layout
+from hazari._batch.read.layout import Layout
 from hazari._game.cards import HAND_SIZE
 from hazari._kernels.data import Array
 from hazari._kernels.text.quotes import after_quotes

@@ -4,7 +4,8 @@ import json
 from collections.abc import Mapping
 from contextlib import suppress
 
-from hazari._batch.read.headers import plain_name, seat_order
+from hazari._batch.read.headers import PLAYER_NAMES, plain_name, seat_order
+from hazari._batch.read.people import are_names
 from hazari._errors import HazariError
 from hazari._game.card_text import count_cards, read_text, text_of_object
 from hazari._game.cards import HAND_SIZE, text_of
@@ -52,6 +53,28 @@ def _bytes_text(value: bytes) -> str:
 
 def is_hand(text: str) -> bool:
     return count_cards(text) >= NEARLY_A_HAND
+
+
+def players_in(key: str, value: object) -> list[str]:
+    """The four names, in the order of their hands, that a JSON object's field holds. Or none."""
+    if not isinstance(value, list) or len(value) != 4:
+        return []
+    if isinstance(value, Pairs):
+        names = [name.strip() for name, _ in value]
+        return (
+            names if all(is_hand(cell_text(each)) for _, each in value) and are_names(names) else []
+        )
+    if all(isinstance(each, str) for each in value):
+        return value if plain_name(key) in ("players", "names") and not is_hand(value[0]) else []
+    seats = [
+        {plain_name(name): field for name, field in each}
+        for each in _by_seat(value)
+        if isinstance(each, Pairs)
+    ]
+    for name in PLAYER_NAMES:
+        if len(seats) == 4 and any(name in each for each in seats):
+            return [cell_text(each.get(name)) for each in seats]
+    return []
 
 
 def _by_seat(items: list[object]) -> list[object]:

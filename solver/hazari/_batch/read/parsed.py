@@ -40,6 +40,7 @@ class Parsed:
     groups: Array  # (n, 4) masks as given, or the hand and three zeros, or zeros for a bad row
     faults: dict[int, Fault]  # by row
     input_order: Array | None = None  # the rows as the input had them, if that is another order
+    players: pa.Array | None = None  # if the chunk names any; null where it does not
 
 
 def parse_chunk(chunk: Chunk) -> Parsed:
@@ -54,7 +55,14 @@ def parse_chunk(chunk: Chunk) -> Parsed:
         faults = {int(places[row]): fault for row, fault in faults.items()}
     is_a_row_each = places is None and len(sources) == len(chunk)
     ids = Ids(chunk.ids if is_a_row_each else chunk.ids.take(sources))
-    return Parsed(chunk.lines[sources], ids, seats, groups, faults, places)
+    players = _players_of(chunk, sources) if chunk.names_players else None
+    return Parsed(chunk.lines[sources], ids, seats, groups, faults, places, players)
+
+
+def _players_of(chunk: Columns, sources: Array) -> pa.Array:
+    """One name beside a whole deal is the name of none of its hands."""
+    players = chunk.players.take(pa.array(sources, mask=np.bincount(sources)[sources] > 1))
+    return pc.if_else(pc.equal(players, ""), None, players)
 
 
 def _places_in_seat_order(seats: Array) -> Array | None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from hazari._batch.read.chunks import Entry, Lines
 from hazari._batch.read.decoding import numbered_lines
-from hazari._batch.read.rows import Row
+from hazari._batch.read.plan import Row
 from hazari._game.card_text import count_cards
 from hazari._game.loose import NEARLY_A_HAND
 

@@ -1,79 +1,23 @@
 """Rows of cells, from any kind of table, as entries."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
-from hazari._batch.read.chunks import Columns, Entry, deal_entries
-from hazari._batch.read.find_columns import Cells, Layout, find_layout, names_columns
+from hazari._batch.read.chunks import Columns, Entry, Lead, deal_entries
+from hazari._batch.read.find_columns import Cells
+from hazari._batch.read.headers import plain_name, seat_in
+from hazari._batch.read.layout import Layout
 from hazari._batch.read.lines import is_comment
-from hazari._batch.read.seat_rows import WITHOUT_ID, Note, seat_in, with_whole_deals
+from hazari._batch.read.plan import Plan, Row
+from hazari._batch.read.seat_rows import NEXT_SEAT, UNKNOWN_SEAT, WITHOUT_ID, Note, with_whole_deals
 from hazari._errors import HazariError
 from hazari._game.card_text import MAX_TEXT, count_cards, is_blank
-from hazari._game.cards import HAND_SIZE
 from hazari._game.deals import hands_in, in_four_parts
 from hazari._game.parse import read_cards
-
-SAMPLE_ROWS = 100
-
-Row = tuple[int, Cells]  # its line, and its cells
-
-
-@dataclass(frozen=True)
-class Plan:
-    """How to read a table."""
-
-    layout: Layout
-    header_line: int  # 0 without a header
-    notes: tuple[str, ...]  # whatever was assumed or passed over, for the summary
 
 
 def is_empty(cells: Cells) -> bool:
     return all(map(is_blank, filter(None, cells)))
-
-
-def plan_table(sample: Sequence[Row], chosen: Sequence[str]) -> Plan | None:
-    """From the first rows that are not empty. Only lines above a header can be a title."""
-    rows = [cells for _, cells in sample]
-    first_data = next(
-        (place for place, cells in enumerate(rows) if _is_data(cells, chosen)), len(rows)
-    )
-    known = [place for place in range(first_data) if names_columns(rows[place], chosen)]
-    # A title may be a known name too. The header is the widest row whose names fit what is below.
-    for place in sorted(known, key=lambda place: (-_width(rows[place]), -place)):
-        plan = _plan_under(sample, place, chosen)
-        if plan and (not plan.layout.guessed or plan.layout.dealt is not None):
-            return plan
-    if 0 < first_data < len(rows) and _could_head(rows[first_data - 1], rows[first_data]):
-        return _plan_under(sample, first_data - 1, chosen)
-    if known:
-        return _plan_under(sample, known[-1], chosen)
-    layout = find_layout((), rows, chosen)
-    return Plan(layout, 0, ("found no header", *layout.notes)) if layout else None
-
-
-def _plan_under(sample: Sequence[Row], header: int, chosen: Sequence[str]) -> Plan | None:
-    line, names = sample[header]
-    layout = find_layout(names, [cells for _, cells in sample[header + 1 :]], chosen)
-    notes = [f"passed over the title above the header on line {line}"] if header else []
-    if not names_columns(names, chosen):
-        notes.append(f"took line {line} for a header")
-    return Plan(layout, line, (*notes, *layout.notes)) if layout else None
-
-
-def _is_data(cells: Cells, chosen: Sequence[str]) -> bool:
-    # The names c2 to c10 would pass for clubs.
-    named = names_columns(cells, chosen) and max(map(count_cards, cells)) <= 1
-    return not named and sum(map(count_cards, cells)) >= HAND_SIZE // 2
-
-
-def _width(cells: Cells) -> int:
-    return sum(1 for cell in cells if cell.strip())
-
-
-def _could_head(above: Cells, below: Cells) -> bool:
-    """Unknown names are a header if they stand over the data and do not look like a bad row."""
-    wordy = _width(above) >= HAND_SIZE or not any(cell.strip().isdecimal() for cell in above)
-    return wordy and _width(above) >= max(2, _width(below) - 1) and not any(map(count_cards, above))
 
 
 def table_entries(
@@ -96,10 +40,19 @@ def _entries(plan: Plan, rows: Iterable[Row | Entry | Columns]) -> Iterator[list
 
 
 def row_entries(layout: Layout, line: int, cells: Cells) -> list[Entry]:
-    def cell(column: int | None) -> str:
-        return cells[column] if column is not None and column < len(cells) else ""
+    entries = _cards_of_row(layout, line, cells)
+    if layout.names_players or layout.lead is not None:
+        entries = _with_people(layout, entries, cells)
+    return entries
 
-    name, parts = cell(layout.id).strip() or None, [cell(column) for column in layout.columns]
+
+def _cell(cells: Cells, column: int | None) -> str:
+    return cells[column] if column is not None and column < len(cells) else ""
+
+
+def _cards_of_row(layout: Layout, line: int, cells: Cells) -> list[Entry]:
+    name = _cell(cells, layout.id).strip() or None
+    parts = [_cell(cells, column) for column in layout.columns]
     beyond = cells[len(layout.names) or max(layout.columns) + 1 :]
     if (layout.names or layout.kind == "cards") and any(map(count_cards, filter(None, beyond))):
         if layout.kind == "hand" and layout.columns[0] == len(layout.names) - 1:
@@ -114,12 +67,40 @@ def row_entries(layout: Layout, line: int, cells: Cells) -> list[Entry]:
             return [Entry(line, name, " / ".join(parts), error=error)]
         return deal_entries(line, name, parts)
     if layout.kind == "groups":
-        entry = _arranged(Entry(line, name, "|".join(parts)), cell(layout.dealt))
+        entry = _arranged(Entry(line, name, "|".join(parts)), _cell(cells, layout.dealt))
     else:
         entry = Entry(line, name, " ".join(parts))
-    if "seat" in layout.names and (seat := seat_in(cell(layout.names.index("seat")))):
-        entry = entry._replace(seat=seat if name or layout.is_own_output else WITHOUT_ID)
+    if layout.seat is not None and plain_name(seat := _cell(cells, layout.seat)):
+        has_id = name or layout.is_own_output
+        entry = entry._replace(seat=(seat_in(seat) or UNKNOWN_SEAT) if has_id else WITHOUT_ID)
     return [entry]
+
+
+def _with_people(layout: Layout, entries: list[Entry], cells: Cells) -> list[Entry]:
+    """With their players, and with what `with_whole_deals` needs to find the leader."""
+    players = layout.headings or [_cell(cells, column).strip() for column in layout.players]
+    first, lead = entries[0], None
+    if layout.lead is not None:
+        lead = Lead(_cell(cells, layout.lead), layout.names[layout.lead] == "dealer")
+    if len(entries) == 1 and not (first.seat or first.error) and (lead or len(players) == 4):
+        with suppress(HazariError):  # which is said when the text is parsed
+            if len(hands := hands_in(first.text)) == 4:
+                entries = deal_entries(first.line, first.id, hands)
+    if len(players) != len(entries):
+        players = [""] * len(entries) if players else []
+    if players:
+        entries = [each._replace(player=name) for each, name in zip(entries, players, strict=True)]
+    if lead is None:
+        return entries
+    if len(entries) == 1:
+        joins = first.id and layout.seat is None and layout.kind != "seats"
+        return [entries[0]._replace(lead=lead, seat=NEXT_SEAT if joins else first.seat)]
+    names = dict(enumerate(layout.names))
+    headings = [names.get(each, "") for each in layout.columns] if layout.kind == "seats" else []
+    return [
+        entry._replace(lead=lead._replace(heading=heading), seat=NEXT_SEAT)
+        for entry, heading in zip(entries, headings or [""] * 4, strict=True)
+    ]
 
 
 def _arranged(entry: Entry, dealt: str) -> Entry:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import IO
 
 from hazari._batch.read.chunks import Entry
-from hazari._batch.read.rows import Row
+from hazari._batch.read.plan import Row
 from hazari._batch.read.xml_parts import Attributes, PartReader
 from hazari._errors import HazariError
 

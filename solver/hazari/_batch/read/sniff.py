@@ -9,7 +9,7 @@ from hazari._batch.read.decoding import decoded, numbered_lines
 from hazari._batch.read.json_document import wraps_rows
 from hazari._batch.read.json_text import is_json
 from hazari._batch.read.lines import is_comment
-from hazari._batch.read.rows import SAMPLE_ROWS
+from hazari._batch.read.plan import SAMPLE_ROWS
 from hazari._game.card_text import is_blank
 
 _MOST_SAMPLE_BYTES = 1 << 18

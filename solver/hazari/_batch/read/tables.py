@@ -1,17 +1,19 @@
 """The tables in a binary file, as entries."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import IO, Protocol
 
 from hazari._batch.read.chunks import Columns, Entry
-from hazari._batch.read.find_columns import Layout
-from hazari._batch.read.rows import Row, plan_table, table_entries
+from hazari._batch.read.layout import Layout
+from hazari._batch.read.plan import Row, plan_table
+from hazari._batch.read.rows import table_entries
 from hazari._batch.read.seat_rows import Note
+from hazari._errors import HazariError
 
 
 class Table(Protocol):
-    """A sheet of a workbook, or a Parquet file."""
+    """A sheet of a workbook, a Parquet file, or a table in memory."""
 
     title: str
 
@@ -31,6 +33,13 @@ def tables_in(head: bytes, stream: IO[bytes], cleanup: ExitStack) -> Sequence[Ta
     from hazari._batch.read.workbook import sheets_of
 
     return sheets_of(stream, cleanup)
+
+
+def names_players(table: Table, chosen: Sequence[str]) -> bool:
+    with suppress(HazariError):  # which is said when the table's turn comes
+        plan = plan_table(table.sample(), chosen)
+        return plan is not None and plan.layout.names_players
+    return False
 
 
 def entries_of(table: Table, chosen: Sequence[str], note: Note) -> Iterator[Entry | Columns]:

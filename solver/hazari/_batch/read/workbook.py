@@ -8,10 +8,10 @@ import posixpath
 import re
 import tempfile
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
 from functools import partial
-from itertools import chain, islice
+from itertools import islice
 from typing import IO
 
 from openpyxl.styles import numbers
@@ -19,9 +19,10 @@ from openpyxl.utils import datetime as dates
 
 from hazari._batch.read.chunks import Entry
 from hazari._batch.read.damage import blaming_the_file
-from hazari._batch.read.find_columns import Layout
+from hazari._batch.read.layout import Layout
 from hazari._batch.read.nested import cell_text
-from hazari._batch.read.rows import SAMPLE_ROWS, Row, is_empty
+from hazari._batch.read.plan import SAMPLE_ROWS, Row
+from hazari._batch.read.rows import is_empty
 from hazari._batch.read.sheet import SharedStrings, SheetReader
 from hazari._batch.read.xml_parts import Attributes, elements
 from hazari._errors import HazariError
@@ -38,25 +39,25 @@ _blaming_the_file = partial(blaming_the_file, "xlsx workbook")
 
 
 class Sheet:
-    def __init__(self, title: str, rows: Iterator[Row | Entry]) -> None:
-        self.title = title
-        self._rest = (row for row in rows if isinstance(row, Entry) or not is_empty(row[1]))
-        self._first: list[Row | Entry] = []
+    def __init__(self, title: str, read: Callable[[], Iterator[Row | Entry]]) -> None:
+        self.title, self._read = title, read
 
     def sample(self) -> list[Row]:
-        self._first = list(islice(self._rest, SAMPLE_ROWS))
-        return [(row.line, [row.text]) if isinstance(row, Entry) else row for row in self._first]
+        first = islice(self._filled(), SAMPLE_ROWS)
+        return [(row.line, [row.text]) if isinstance(row, Entry) else row for row in first]
 
     def rows(self, layout: Layout, after: int) -> Iterator[Row | Entry]:
-        first, self._first = self._first, []
-        return chain(first, self._rest)
+        return self._filled()
+
+    def _filled(self) -> Iterator[Row | Entry]:
+        return (row for row in self._read() if isinstance(row, Entry) or not is_empty(row[1]))
 
 
 def sheets_of(stream: IO[bytes], cleanup: ExitStack) -> list[Sheet]:
     texts, spans = (cleanup.enter_context(tempfile.SpooledTemporaryFile(1 << 20)) for _ in "12")  # noqa: SIM115
     with _blaming_the_file():
         book = _Workbook(zipfile.ZipFile(stream), SharedStrings(texts, spans))
-    return [Sheet(title, book.rows(part)) for title, part in book.sheets]
+    return [Sheet(title, partial(book.rows, part)) for title, part in book.sheets]
 
 
 class _Workbook:

@@ -19,6 +19,7 @@ from hazari._batch.write.result_table import USERS_TEXT
 from hazari._errors import printable
 
 IN_MEMORY = "arrow"
+_AS_GIVEN = ("id", "player")  # in any row
 _LENGTH_BYTES = 8
 _ROWS_PER_GROUP = 1 << 17
 
@@ -31,9 +32,9 @@ def preamble(form: str, schema: pa.Schema, in_file: bool) -> bytes:
 
 
 def encode(table: pa.Table, form: str, for_terminal: bool) -> bytes:
-    if for_terminal:
-        ids = [name and printable(name) for name in table["id"].to_pylist()]
-        table = _with_column(table, "id", pa.array(ids, pa.string()))
+    for name in _among(table, _AS_GIVEN) if for_terminal else ():
+        texts = [text and printable(text) for text in table[name].to_pylist()]
+        table = _with_column(table, name, pa.array(texts, pa.string()))
     if form == "jsonl":
         return json_lines(table, USERS_TEXT)
     if form == "csv":
@@ -46,13 +47,17 @@ def encode(table: pa.Table, form: str, for_terminal: bool) -> bytes:
     return b"".join([len(stream).to_bytes(_LENGTH_BYTES, "little"), stream])
 
 
+def _among(table: pa.Table, names: tuple[str, ...]) -> list[str]:
+    return [name for name in table.column_names if name in names]
+
+
 def _with_column(table: pa.Table, name: str, values: pa.Array) -> pa.Table:
     return table.set_column(table.schema.get_field_index(name), name, values)
 
 
 def _guarded(table: pa.Table) -> pa.Table:
     any_bad = table["error"].null_count < len(table)  # Only a bad row echoes its text.
-    for name in USERS_TEXT if any_bad else ("id",):
+    for name in _among(table, USERS_TEXT if any_bad else _AS_GIVEN):
         text = table[name]
         if text.null_count == len(text):
             continue

@@ -16,7 +16,7 @@ from hazari._kernels.text.spelling import spelt
 from hazari._odds.sources import kind_of_odds
 from hazari._results import FORMAT_VERSION
 
-USERS_TEXT = ("id", "hand", "error")
+USERS_TEXT = ("id", "hand", "error", "player")
 TYPE_OF_RANK = (np.searchsorted(TYPE_STARTS, np.arange(RANKS), side="right") - 1).astype(np.int8)
 _MOST_ECHOED = 300  # characters of a bad row
 
@@ -36,8 +36,9 @@ _FIELDS = [
 _MARGINS = [(f"{name}_margin", pa.float64()) for name in ("tricks", "points", "loss")]
 
 
-def schema_for(options: Options) -> pa.Schema:
+def schema_for(options: Options, names_players: bool = False) -> pa.Schema:
     fields = _FIELDS + (_MARGINS if kind_of_odds(options).has_margins else [])
+    fields += [("player", pa.string())] * names_players
     return pa.schema(fields, {"hazari_format_version": str(FORMAT_VERSION)})
 
 
@@ -71,7 +72,9 @@ def result_table(analysis: Analysis, options: Options, origin: str) -> pa.Table:
     if kind_of_odds(options).has_margins:
         columns += _where(good, played.tricks_margin), _where(good, played.points_margin)
         columns.append(_where(analysis.graded, played.loss_margin))
-    table = pa.Table.from_arrays(columns, schema=schema_for(options))
+    if parsed.players is not None:
+        columns.append(parsed.players)
+    table = pa.Table.from_arrays(columns, schema=schema_for(options, parsed.players is not None))
     return table if parsed.input_order is None else table.take(parsed.input_order)
 
 

@@ -2,10 +2,17 @@
 
 from typing import TextIO
 
-from hazari._batch.summary import Estimate, Summary
-from hazari._cli.views.play import show_mistake
+from rich.text import Text
+
+from hazari._batch.club.standings import PlayerResult, best_first
+from hazari._batch.mistakes import RowMistake
+from hazari._batch.names import legible
+from hazari._batch.summary import ClubSummary, Estimate, Summary
 from hazari._cli.views.screen import Screen, house_rules
-from hazari._game.wording import amount, counted, lost, share, unsampled_odds
+from hazari._game.wording import amount, counted, share, unsampled_odds
+
+_MOST_PLAYERS, _MOST_MATCHES, _MOST_DEALS = 30, 10, 16  # that are shown
+_ELSEWHERE = "--json and --report have more."
 
 
 def show_summary(summary: Summary, stream: TextIO) -> None:
@@ -18,6 +25,9 @@ def show_summary(summary: Summary, stream: TextIO) -> None:
     if summary.bad > len(summary.errors):
         screen.say("  The rest are in the error column.")
     screen.say(*(f"Note: {note}." for note in summary.notes))
+    if isinstance(summary, ClubSummary) and summary.players:
+        _show_players(screen, summary)
+        _show_matches(screen, summary)
     if summary.solved:
         _show_means(screen, summary)
     if summary.seats:
@@ -29,11 +39,68 @@ def show_summary(summary: Summary, stream: TextIO) -> None:
             "", screen.table([counted(summary.deals, "deal"), "tricks", "points"], rows, right=1)
         )
     for mistake in summary.mistakes:
-        title = f"{lost(mistake.loss, mistake.loss_margin, summary.objective)}: {mistake.place}"
-        show_mistake(screen, title, mistake.played, mistake.best)
+        _show_mistake(screen, mistake, summary.objective)
+    if summary.mistakes:
+        screen.say("* changes company.", style="dim")
     sampled = f"Odds from {counted(summary.samples, 'sample')} a hand. "
     odds = sampled if summary.samples else f"From {unsampled_odds(summary.odds)} a hand.\n"
     screen.say("", f"{odds}± is the 95% margin of a mean.", *house_rules(summary), style="dim")
+
+
+def _show_mistake(screen: Screen, mistake: RowMistake, objective: str) -> None:
+    best, moved = mistake.nearest_best()
+    who = f"{legible(mistake.player)}, " if mistake.player else ""
+    screen.say("", f"{mistake.verdict(objective)}: {who}{mistake.place}", style="bold")
+    for label, groups in (("  played  ", mistake.played), ("  solver  ", best)):
+        screen.say(
+            Text(label) + Text(" | ").join(screen.cards(each.cards, moved) for each in groups)
+        )
+
+
+def _show_players(screen: Screen, summary: ClubSummary) -> None:
+    def row(player: PlayerResult) -> list[str]:
+        counts = (player.hands, player.tricks, player.points)
+        shown = ("-" if each is None else f"{each:,}" for each in counts)
+        return [legible(player.name), *shown, *player.split(summary.objective)]
+
+    players = best_first(summary.players)[:_MOST_PLAYERS]
+    header = ["Player", "hands", "tricks", "points", "cards", "arranging", "table", "over par"]
+    screen.say("", screen.table(header, map(row, players), right=1))
+    screen.say(
+        f"Luck of the cards + arranging + luck of the table = {summary.objective} over par.",
+        *summary.margins_in_words,
+        style="dim",
+    )
+    if len(summary.players) > len(players):
+        screen.say(f"The best {len(players)} of {len(summary.players):,} players. {_ELSEWHERE}")
+    worst = [
+        [legible(each.name), mistake.verdict(summary.objective), mistake.place]
+        for each in players
+        for mistake in each.mistakes[:1]
+    ]
+    if worst:
+        screen.say("", screen.table(["Player", "worst mistake", "where"], worst))
+
+
+def _show_matches(screen: Screen, summary: ClubSummary) -> None:
+    """The running score is for the last, which may be going on."""
+    matches = summary.matches[:_MOST_MATCHES]
+    screen.say(*[""] * bool(matches))
+    for number, match in enumerate(matches, 1):
+        screen.say(f"Match {number}: {match.outcome}.", style="bold")
+        if number == len(matches) and 0 < len(match.running) == match.deals:
+            rows = [
+                [f"  deal {deal}", *(f"{each:,}" for each in totals)]
+                for deal, totals in enumerate(match.running, 1)
+            ]
+            header = ["  after", *map(legible, match.players)]
+            screen.say(screen.table(header, rows[-_MOST_DEALS:], right=1))
+        else:
+            screen.say(
+                "  " + ", ".join(f"{legible(who)} {total:,}" for who, total in match.standing)
+            )
+    if len(summary.matches) > len(matches):
+        screen.say(f"The first {len(matches)} matches. {_ELSEWHERE}")
 
 
 def _show_means(screen: Screen, summary: Summary) -> None:

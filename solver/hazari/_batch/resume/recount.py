@@ -1,8 +1,8 @@
-"""Checking the totals of a checkpoint that has no digest, against the rows that it had written."""
+"""Checking the totals of an older checkpoint against the rows that it had written."""
 
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import chain
 from typing import IO, Any
 
@@ -15,7 +15,7 @@ import pyarrow.json
 from hazari._answers.many import rank_group
 from hazari._batch.request import Request
 from hazari._batch.spreadsheet_guard import unguarded
-from hazari._batch.totals import ERRORS_KEPT, Totals, means_of
+from hazari._batch.totals import ERRORS_KEPT, Totals, count_spoilt_deals, histogram_of, means_of
 from hazari._batch.write import encode
 from hazari._batch.write.result_table import TYPE_OF_RANK, schema_for
 from hazari._game.cards import IDS, mask_of
@@ -26,18 +26,24 @@ _BLOCK_BYTES = 1 << 23  # more than the longest row
 _TRICKS = range(1, 5)
 
 
-def agrees_with_rows(stored: Totals, rows: IO[bytes], request: Request) -> bool:
-    """Totals of the wrong shape raise whatever they happen to."""
+def recounted(stored: Totals, rows: IO[bytes], request: Request) -> Totals | None:
+    """With the fields that it was saved without. None if the rest disagree with the rows.
+
+    Totals of the wrong shape raise whatever they happen to.
+    """
     found, form, options = Totals(), request.form, request.options
-    for table in _tables(rows, form, schema_for(options)):
+    for table in stored_tables(rows, form, schema_for(options)):
         found.add(_totals_in(table, options, form), options.top)
     if not all(_is_sound(each, request) for each in stored.mistakes):
-        return False
-    claimed = asdict(stored) | {"mistakes": [_as_in_rows(each) for each in stored.mistakes]}
-    return json.dumps(claimed, sort_keys=True) == json.dumps(asdict(found), sort_keys=True)
+        return None
+    means = {name: mean for name, mean in stored.means.items() if name in found.means}
+    whole = replace(stored, means=means, spoilt_deals=found.spoilt_deals, histogram=found.histogram)
+    claimed = asdict(whole) | {"mistakes": [_as_in_rows(each) for each in stored.mistakes]}
+    agrees = json.dumps(claimed, sort_keys=True) == json.dumps(asdict(found), sort_keys=True)
+    return whole if agrees else None
 
 
-def _tables(rows: IO[bytes], form: str, schema: pa.Schema) -> Iterable[pa.Table]:
+def stored_tables(rows: IO[bytes], form: str, schema: pa.Schema) -> Iterable[pa.Table]:
     if form == "parquet":
         return map(encode.decode, encode.stored_chunks(rows))
     return _in_whole_deals(_parsed(block, form, schema) for block in _blocks(rows, form))
@@ -47,7 +53,7 @@ def _in_whole_deals(tables: Iterable[pa.Table]) -> Iterator[pa.Table]:
     held: list[pa.Table] = []
     for block in tables:
         table = pa.concat_tables([*held, block])
-        end = len(table) - (table["seat"][-1].as_py() or 0) % 4
+        end = len(table) - (len(table) - table["seat"].null_count) % 4
         yield table.slice(0, end)
         held = [table.slice(end)]
 
@@ -84,7 +90,7 @@ def _totals_in(table: pa.Table, options: Options, form: str) -> Totals:
         return unguarded(text) if text and form == "csv" else text
 
     names = ("expected_tricks", "expected_points", "loss", "tricks", "points")
-    figures = (table[name].drop_null().to_numpy() for name in names)
+    figures = [table[name].drop_null().to_numpy() for name in names]
     types = [
         [pc.sum(pc.equal(table[f"type{trick}"], name), min_count=0).as_py() for name in TYPES]
         for trick in _TRICKS
@@ -102,7 +108,12 @@ def _totals_in(table: pa.Table, options: Options, form: str) -> Totals:
         | {"played": [sorted(row[f"group{trick}"].split()) for trick in _TRICKS]}
         for row in losing.take(costliest).to_pylist()
     ]
-    return Totals(len(table), len(bad), means_of(options, *figures), types, errors, mistakes)
+    seats, is_bad = table["seat"].fill_null(0).to_numpy(), table["error"].is_valid().to_numpy()
+    return Totals(
+        *(len(table), len(bad), means_of(options, *figures), types, errors, mistakes),
+        count_spoilt_deals(seats, is_bad),
+        histogram_of(figures[0]),
+    )
 
 
 def _as_in_rows(mistake: dict[str, Any]) -> dict[str, Any]:

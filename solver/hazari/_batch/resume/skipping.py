@@ -6,18 +6,17 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-import numpy as np
 import pyarrow as pa
 
 from hazari._batch.analyse import analyse
 from hazari._batch.checkpoint import Draft, changed
-from hazari._batch.read.chunks import Lines
+from hazari._batch.read.chunks import Chunk, Lines
 from hazari._batch.read.parsed import Fault, Parsed, parse_chunk
-from hazari._batch.recount import _tables as stored_tables
 from hazari._batch.request import Request
+from hazari._batch.resume.recount import stored_tables
 from hazari._batch.spreadsheet_guard import unguarded
 from hazari._batch.task_list import READING, Bookmark
-from hazari._batch.worker import Task, count_spoilt_deals
+from hazari._batch.worker import Task
 from hazari._batch.write.result_table import schema_for
 from hazari._errors import HazariError, printable
 
@@ -47,15 +46,19 @@ def _read_as_in_version_1(done: Iterable[Task], draft: Draft, request: Request) 
         errors = _errors_in(tables, request.form)
         for task in done:
             chunk = task.chunk
-            data = chunk.data if isinstance(chunk, Lines) else json.dumps(chunk.entries()).encode()
-            checksum = zlib.crc32(data, checksum)
+            checksum = zlib.crc32(_bytes_in_version_1(chunk), checksum)
             parsed = parse_chunk(chunk)
             stored = [*islice(errors, len(parsed.lines))]
             if not _has_these_errors(task, parsed, stored):
                 return False
-            is_bad = np.array([*map(bool, stored)], bool)
-            count_spoilt_deals(draft.progress.totals, parsed.seats, is_bad)  # Version 1 did not.
     return checksum == draft.progress.input_checksum
+
+
+def _bytes_in_version_1(chunk: Chunk) -> bytes:
+    if isinstance(chunk, Lines):
+        return chunk.data
+    fields = [(each.line, each.id, each.text, each.seat, each.error) for each in chunk.entries()]
+    return json.dumps(fields).encode()
 
 
 def _errors_in(tables: Iterable[pa.Table], form: str) -> Iterator[str | None]:

@@ -1,0 +1,1 @@
+"""Named players: each one's totals, luck and mistakes, and the matches that they played."""
