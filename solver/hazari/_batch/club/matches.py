@@ -14,7 +14,7 @@ MOST_RUNNING = 5000  # deals, over all of those
 
 @dataclass
 class Match:
-    players: list[int]  # in the order of its first deal
+    players: list[int]  # in the order that they first appear, so the same in each of their matches
     source: str | None
     line: int
     place: int | None  # among those listed
@@ -49,7 +49,7 @@ class Matches:
         """One deal, as each of four players' points. Returns who wins a match by it."""
         match = self._match_of.get(next(iter(points)))
         if match is None or points.keys() != set(match.players):
-            match = self._start(list(points), source, line)
+            match = self._start(sorted(points), source, line)
         if not any(points.values()):
             match.missed += 1
             return None

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from hazari._batch.analyse import Analysis
@@ -49,8 +50,7 @@ def scores_of(analysis: Analysis, options: Options, origin: str) -> Scores | Non
     parsed = analysis.parsed
     if parsed.players is None:
         return None
-    coded = pc.utf8_slice_codeunits(parsed.players, 0, LONGEST_NAME).dictionary_encode()
-    names, players = coded.dictionary.to_pylist(), coded.indices.fill_null(NOBODY).to_numpy()
+    names, players = _numbered(parsed.players, parsed.input_order)
     counts = analysis.good & (players != NOBODY)
     sums = np.zeros((len(names), 2, len(Sums._fields)), np.int64)
     where = players[counts], analysis.refereed[counts].astype(np.intp)
@@ -69,6 +69,12 @@ def scores_of(analysis: Analysis, options: Options, origin: str) -> Scores | Non
         lines=parsed.lines[deals].min(axis=1),
         origin=origin,
     )
+
+
+def _numbered(players: pa.Array, input_order: Array | None) -> tuple[list[str], Array]:
+    short = pc.utf8_slice_codeunits(players, 0, LONGEST_NAME)
+    names = (short if input_order is None else short.take(input_order)).drop_null().unique()
+    return names.to_pylist(), pc.index_in(short, names).fill_null(NOBODY).to_numpy()
 
 
 def _figures(analysis: Analysis, options: Options) -> Array:

@@ -12,6 +12,7 @@ from hazari._cli.views.screen import Screen, house_rules
 from hazari._game.wording import amount, counted, share, unsampled_odds
 
 _MOST_PLAYERS, _MOST_MATCHES, _MOST_DEALS = 30, 10, 16  # that are shown
+_WIDEST_NAME = 24
 _ELSEWHERE = "--json and --report have more."
 
 
@@ -61,7 +62,7 @@ def _show_players(screen: Screen, summary: ClubSummary) -> None:
     def row(player: PlayerResult) -> list[str]:
         counts = (player.hands, player.tricks, player.points)
         shown = ("-" if each is None else f"{each:,}" for each in counts)
-        return [legible(player.name), *shown, *player.split(summary.objective)]
+        return [_short(player.name), *shown, *player.split(summary.objective)]
 
     players = best_first(summary.players)[:_MOST_PLAYERS]
     header = ["Player", "hands", "tricks", "points", "cards", "arranging", "table", "over par"]
@@ -74,7 +75,7 @@ def _show_players(screen: Screen, summary: ClubSummary) -> None:
     if len(summary.players) > len(players):
         screen.say(f"The best {len(players)} of {len(summary.players):,} players. {_ELSEWHERE}")
     worst = [
-        [legible(each.name), mistake.verdict(summary.objective), mistake.place]
+        [_short(each.name), mistake.verdict(summary.objective), mistake.place]
         for each in players
         for mistake in each.mistakes[:1]
     ]
@@ -93,7 +94,7 @@ def _show_matches(screen: Screen, summary: ClubSummary) -> None:
                 [f"  deal {deal}", *(f"{each:,}" for each in totals)]
                 for deal, totals in enumerate(match.running, 1)
             ]
-            header = ["  after", *map(legible, match.players)]
+            header = ["  after", *map(_short, match.players)]
             screen.say(screen.table(header, rows[-_MOST_DEALS:], right=1))
         else:
             screen.say(
@@ -101,6 +102,12 @@ def _show_matches(screen: Screen, summary: ClubSummary) -> None:
             )
     if len(summary.matches) > len(matches):
         screen.say(f"The first {len(matches)} matches. {_ELSEWHERE}")
+
+
+def _short(name: str) -> str:
+    """A long one would squeeze a table's figures."""
+    shown = legible(name)
+    return shown if len(shown) <= _WIDEST_NAME else shown[: _WIDEST_NAME - 3] + "..."
 
 
 def _show_means(screen: Screen, summary: Summary) -> None:
