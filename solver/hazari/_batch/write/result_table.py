@@ -1,5 +1,7 @@
 """The result's columns, as an Arrow table."""
 
+from functools import cache
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -61,7 +63,7 @@ def result_table(analysis: Analysis, options: Options, origin: str) -> pa.Table:
         _where(parsed.seats > 0, parsed.seats.astype(np.int8)),
         hand,
         *groups,
-        *(pa.array(TYPES).take(each) for each in types),
+        *(pc.take(_type_names(), each, boundscheck=False) for each in types),
         _where(good, played.tricks),
         _where(good, played.points),
         _where(analysis.refereed, analysis.tricks.astype(np.int8)),
@@ -76,6 +78,11 @@ def result_table(analysis: Analysis, options: Options, origin: str) -> pa.Table:
         columns.append(parsed.players)
     table = pa.Table.from_arrays(columns, schema=schema_for(options, parsed.players is not None))
     return table if parsed.input_order is None else table.take(parsed.input_order)
+
+
+@cache
+def _type_names() -> pa.Array:
+    return pa.array(TYPES)
 
 
 def _where(present: Array, values: Array | None) -> pa.Array:
