@@ -29,7 +29,11 @@ def as_json(**fields):
 
 WAYS = {
     "seat": a_row_each("Seat", SEATS),
-    "seat, with any id": a_row_each("Seat", SEATS, "Round"),
+    "seat, with any id": a_row_each("Seat", SEATS, "Sitting"),
+    "seat, with a date and a round": delimited(
+        [["Date", "Round", "Name", "Seat", "Hand"]]
+        + [["2025-01-02", 7, *row] for row in zip(NAMES, SEATS, HANDS, strict=True)]
+    ),
     "leader in each row": a_row_each("Leader", [NAMES[2]] * 4),
     "dealer in one row": a_row_each("Dealer", ["omar", "", "", ""]),
     "a mark": a_row_each("Lead", ["", "", "x", ""]),

@@ -163,4 +163,7 @@ def _id_column(layout: Layout, header: Cells, sizes: list[int], free: list[int])
     if layout.seat is not None or layout.lead is not None:  # A deal is not known by one player.
         others = [column for column in before if column not in (*layout.players, layout.lead)]
         candidates += others if len(others) == 1 else ()
+        candidates += (
+            each for each in wordy if names.get(each) == "round" and layout.names_players
+        )
     return candidates[0] if candidates else None

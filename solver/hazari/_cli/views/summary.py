@@ -12,7 +12,7 @@ from hazari._cli.views.screen import Screen, house_rules
 from hazari._game.wording import amount, counted, share, unsampled_odds
 
 _MOST_PLAYERS, _MOST_MATCHES, _MOST_DEALS = 30, 10, 16  # that are shown
-_WIDEST_NAME = 24
+_WIDEST_NAME = 20
 _ELSEWHERE = "--json and --report have more."
 
 
