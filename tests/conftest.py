@@ -15,3 +15,8 @@ def pytest_configure(config):
         folder = tempfile.TemporaryDirectory(prefix="hazari-tests-")
         config.add_cleanup(folder.cleanup)
         os.environ["HAZARI_CACHE_DIR"] = os.environ.get("HAZARI_TEST_CACHE") or folder.name
+
+
+def pytest_collection_modifyitems(items):
+    """The longest test goes first, so that no core waits for it at the end."""
+    items.sort(key=lambda item: item.get_closest_marker("longest") is None)

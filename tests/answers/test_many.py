@@ -143,8 +143,8 @@ import hazari
 calls = [
     lambda: hazari.rank("AS KS QS"),
     lambda: hazari.solve("{HAND}").legal_partitions,
-    lambda: len(hazari.solve_many([range(13)])),
-    lambda: hazari.arena("greedy", "greedy", deals=9).points,
+    lambda: len(hazari.solve_many([range(13)], odds="table")),
+    lambda: hazari.arena("greedy", "greedy", deals=9, odds="table").points,
 ]
 print(*ThreadPoolExecutor(8).map(lambda call: call(), 2 * calls))
 """

@@ -258,4 +258,4 @@ def test_a_long_run_shows_progress_and_stops_at_ctrl_c(arguments):
 
 @posix_only
 def test_a_terminal_gets_a_progress_bar():
-    assert "━" in in_terminal("calibrate", "--seed", "1")
+    assert "━" in in_terminal(HAND, "--samples", "600000", "--workers", "1")

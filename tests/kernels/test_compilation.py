@@ -77,10 +77,9 @@ def test_a_change_in_another_module_is_compiled_and_the_install_is_left_alone(tm
     assert sorted(copy.rglob("*")) == before
 
 
-@pytest.mark.parametrize(
-    "setting", [{"NUMBA_BOUNDSCHECK": "1"}, {"NUMBA_CPU_NAME": "generic"}], ids=str
-)
-def test_the_kernels_pass_with_bounds_checks_and_without_vector_extensions(setting):
+@pytest.mark.longest
+def test_the_kernels_pass_with_bounds_checks_on_a_generic_processor():
+    setting = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CPU_NAME": "generic"}
     tests = ["tests/kernels", "tests/odds/test_sampling.py::test_the_play_out_equals_the_twin"]
     quick = ["-k", "not plain_python and not pokerkit and not a23-top and not a23-bottom"]
     quick += ["--ignore", __file__]

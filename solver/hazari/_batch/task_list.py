@@ -3,7 +3,6 @@
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import chain, islice
 from typing import Any
 
@@ -44,15 +43,19 @@ class TaskList:
         self._chunks: list[Iterator[Chunk]] = [source.chunks() for source in self._sources]
         self._lost_names: str | None = None  # where they start
 
-    @cached_property
+    @property
     def names_players(self) -> bool:
         """The columns are settled before the first row, by the start of each input.
 
         A pipe after the first input is not opened early, as its writer may be waiting.
         """
-        first, *later = self._sources
-        self._chunks[0] = chain([*islice(self._chunks[0], 1)], self._chunks[0])
-        return first.names_players or any(each.starts_with_names() for each in later)
+        if self._names_players is None:
+            first, *later = self._sources
+            self._chunks[0] = chain([*islice(self._chunks[0], 1)], self._chunks[0])
+            self._names_players = first.names_players or any(
+                each.starts_with_names() for each in later
+            )
+        return self._names_players
 
     @property
     def schema(self) -> pa.Schema:

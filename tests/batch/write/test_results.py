@@ -9,6 +9,7 @@ import pytest
 
 import hazari
 from hazari._game.cards import text_of
+from in_process import command
 from support import ARRANGED, HAND, ILLEGAL, WORKED_DEAL, assert_refused, ids, random_hands, run
 
 COLUMNS = [
@@ -128,7 +129,7 @@ def test_whatever_we_write_we_read_back(tmp_path, form):
         tmp_path,
         "\n".join(json.dumps({"id": a, "cards": b}) for a, b in zip(names, cards, strict=True)),
     )
-    run("batch", tmp_path / "in.txt", "-o", tmp_path / f"out.{form}")
+    command("batch", tmp_path / "in.txt", "-o", tmp_path / f"out.{form}")
     second = hazari.batch(tmp_path / f"out.{form}")
     assert {*first["id"].to_pylist()} == {*names}
     assert (
@@ -138,9 +139,11 @@ def test_whatever_we_write_we_read_back(tmp_path, form):
 
 
 def test_a_mended_row_of_our_own_output_is_good():
-    mended = run("batch", "-", stdin=HAND.replace("2C", "XX")).stdout.replace('3S XX"', '3S 2C"')
+    mended = command("batch", "-", stdin=HAND.replace("2C", "XX")).stdout.replace(
+        '3S XX"', '3S 2C"'
+    )
     assert "unknown card" in mended
-    assert run("batch", "-", stdin=mended).returncode == 0
+    assert command("batch", "-", stdin=mended).returncode == 0
 
 
 def test_cards_that_were_not_read_are_noted(tmp_path):
@@ -149,14 +152,14 @@ def test_cards_that_were_not_read_are_noted(tmp_path):
     )
     assert (
         "ignored the cards in column 2"
-        in run("batch", "-", stdin=f"hand,last\n{HAND},{HAND}").stderr
+        in command("batch", "-", stdin=f"hand,last\n{HAND},{HAND}").stderr
     )
 
 
 def test_no_cell_of_a_csv_can_become_a_formula():
     risky = ["=1+1", "+1+1", "-1+1", "@SUM(A1)", "＝1"]
     text = "id,hand\n" + "".join(f"{each},{each}\n" for each in risky) + f"-5,{HAND}\n007,{HAND}\n"
-    rows = list(csv.DictReader(io.StringIO(run("batch", "-", stdin=text).stdout)))
+    rows = list(csv.DictReader(io.StringIO(command("batch", "-", stdin=text).stdout)))
     assert [row["id"] for row in rows] == [*(f"'{each}" for each in risky), "-5", "007"]
     assert [row["hand"] for row in rows[:5]] == [f"'{each}" for each in risky]
 
@@ -165,17 +168,17 @@ def test_no_cell_of_a_csv_can_become_a_formula():
     "name", ["deals.txt", "deals.csv", "deals.tsv", "deals.jsonl", "deals.csv.gz"]
 )
 def test_batch_reads_what_deal_writes(tmp_path, name):
-    printed = run("deal", 30, "--seed", 8).stdout
-    assert run("deal", 30, "--seed", 8, "-o", tmp_path / name).returncode == 0
+    printed = command("deal", 30, "--seed", 8).stdout
+    assert command("deal", 30, "--seed", 8, "-o", tmp_path / name).returncode == 0
     found = hazari.batch(tmp_path / name)
     assert found["hand"].to_pylist() == printed.replace("\n", " / ").split(" / ")[:-1]
     assert sum(found["points"].to_pylist()) == 30 * 360
 
 
 def test_the_summary_agrees_with_the_rows_at_any_worker_count(tmp_path):
-    text = run("deal", 9000).stdout + MIXED
+    text = command("deal", 9000).stdout + MIXED
     one, three = (
-        run("batch", "-", "-o", tmp_path / f"{n}.parquet", "--workers", n, "--json", stdin=text)
+        command("batch", "-", "-o", tmp_path / f"{n}.parquet", "--workers", n, "--json", stdin=text)
         for n in (1, 3)
     )
     assert (one.stdout, (tmp_path / "1.parquet").read_bytes()) == (
@@ -209,7 +212,7 @@ def test_the_summary_agrees_with_the_rows_at_any_worker_count(tmp_path):
 
 def test_the_terminal_summary_says_what_was_assumed_and_obeys_no_text(tmp_path):
     text = f"Club night\nid,hand\n\x1b[31m[red]x,{ARRANGED}\nb,\x1b[2J\n"
-    shown = run("batch", "-", "-o", tmp_path / "out.csv", stdin=text).stdout
+    shown = command("batch", "-", "-o", tmp_path / "out.csv", stdin=text).stdout
     for part in (
         "2 rows read: 1 solved, 1 bad",
         "line 4: unknown card",
@@ -230,12 +233,13 @@ def test_errors_say_which_of_several_files(tmp_path):
 
 
 def test_unusable_input_prints_no_rows(tmp_path):
-    assert_refused(run("batch", "-", stdin=""), "empty")
+    assert_refused(command("batch", "-", stdin=""), "empty")
     assert_refused(
-        run("batch", "-", "--report", tmp_path / "club.csv", stdin=HAND), "name it .html"
+        command("batch", "-", "--report", tmp_path / "club.csv", stdin=HAND), "name it .html"
     )
-    assert_refused(run("batch", tmp_path), "directory")
-    assert_refused(run("batch", tmp_path / "missing.txt"), "missing.txt")
+    assert_refused(command("batch", tmp_path), "directory")
+    assert_refused(command("batch", tmp_path / "missing.txt"), "missing.txt")
     assert_refused(
-        run("batch", "-", "-o", tmp_path / "out.xlsx", stdin=HAND), "use .csv, .jsonl or .parquet"
+        command("batch", "-", "-o", tmp_path / "out.xlsx", stdin=HAND),
+        "use .csv, .jsonl or .parquet",
     )

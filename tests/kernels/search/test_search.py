@@ -96,7 +96,7 @@ def test_there_are_200200_different_partitions():
     ],
 )
 def test_the_exhaustive_search_equals_plain_python(hand, rules):
-    legal, lookup = naive.legal_arrangements(hand, **vars(rules)), lookup_for(rules)
+    legal, lookup = naive.legal_arrangements(hand, rules.a23, rules.free_fourth), lookup_for(rules)
     listed = legal_partitions(lookup, mask_of(hand))
     assert Counter(map(tuple, listed[0].ranks.tolist())) == Counter(ranks for ranks, _ in legal)
     for weights in (shipped_weights().tolist(), wild_weights().tolist()):
