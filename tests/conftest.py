@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 import tempfile
@@ -7,6 +8,9 @@ import pytest
 pytest.register_assert_rewrite("support")
 # A suite started in the background ignores Ctrl-C, and the commands it tests would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+# Every core already has a test process, and compiling makes many objects but little garbage.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+gc.set_threshold(100_000)
 
 
 def pytest_configure(config):

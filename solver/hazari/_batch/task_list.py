@@ -42,6 +42,7 @@ class TaskList:
             self._sources = [InputTable(request.in_memory, request.columns, size)]
         self._chunks: list[Iterator[Chunk]] = [source.chunks() for source in self._sources]
         self._lost_names: str | None = None  # where they start
+        self._names_players: bool | None = None
 
     @property
     def names_players(self) -> bool:
@@ -56,6 +57,10 @@ class TaskList:
                 each.starts_with_names() for each in later
             )
         return self._names_players
+
+    @names_players.setter
+    def names_players(self, as_the_run_began: bool) -> None:
+        self._names_players = as_the_run_began
 
     @property
     def schema(self) -> pa.Schema:
