@@ -117,7 +117,8 @@ def ranking(_baseline: Baseline, _folder: Path) -> Iterator[Row]:
 
 def start(baseline: Baseline, folder: Path) -> Iterator[Row]:
     def command(*arguments: object, **more: object) -> Callable[[], float]:
-        process(COMMAND, *arguments, **more)
+        if not IS_TRIAL:
+            process(COMMAND, *arguments, **more)  # to warm up
         return lambda: process(COMMAND, *arguments, **more).seconds
 
     def first_run(*arguments: object) -> float:

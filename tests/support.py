@@ -14,6 +14,8 @@ from hazari._kernels.search.every_partition import LegalPartitions
 ROOT = Path(__file__).resolve().parents[1]
 COMMAND = str(Path(sysconfig.get_path("scripts")) / "hazari-solve")
 
+WITHOUT_PANDAS = {"PYTHONPATH": str(ROOT / "tests" / "plain_install")}
+
 HAND = "AS KS QS AH AD 9C 9D 7H 6H 5C 4D 3S 2C"
 ARRANGED = "AS AH AD | 7H 6H 5C | 4D 3S 2C | KS QS 9C 9D"
 ILLEGAL = "AS KS QS | 7H 6H 5C | 9C 9D AH | AD 4D 3S 2C"
@@ -67,12 +69,13 @@ def groups_of(group_masks):
 
 def run(*arguments, stdin=None, env=None, command=(COMMAND,), **more):
     """The real command. Notices that it is compiling are left out of stderr."""
+    as_installed = WITHOUT_PANDAS if command[0] != sys.executable else {}
     done = subprocess.run(
         [*command, *map(str, arguments)],
         input=stdin,
         capture_output=True,
         encoding="utf-8",
-        env=os.environ | {"PYTHONIOENCODING": "utf-8"} | (env or {}),
+        env=os.environ | {"PYTHONIOENCODING": "utf-8"} | as_installed | (env or {}),
         timeout=600,
         **more,
     )

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from support import ROOT, run
+from support import ROOT, WITHOUT_PANDAS, run
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="the benchmarks are for POSIX systems")
 needs_c = pytest.mark.skipif(not shutil.which("cc"), reason="no C compiler")
@@ -29,7 +29,8 @@ needs_c = pytest.mark.skipif(not shutil.which("cc"), reason="no C compiler")
 def test_a_script_runs_in_miniature(script, printed, tmp_path):
     copy = shutil.copytree(ROOT / "bench", tmp_path / "bench")  # Some of them rewrite files.
     (tmp_path / "docs").mkdir()
-    done = run(*script.split(), command=[sys.executable], cwd=copy, env={"HAZARI_BENCH_TRIAL": "1"})
+    trial = {"HAZARI_BENCH_TRIAL": "1"} | WITHOUT_PANDAS
+    done = run(*script.split(), command=[sys.executable], cwd=copy, env=trial)
     assert done.returncode == 0, done.stderr
     assert printed in done.stdout
 

@@ -241,6 +241,9 @@ def test_heavy_libraries_load_only_when_needed(arguments, absent):
 def test_bench_has_a_checksum_that_does_not_move():
     speed = json.loads(command("bench", "--hands", 20_000, "--odds", "table", "--json").stdout)
     assert speed["checksum"] == "5d12dd4a5bfdbe2d"
+    assert (
+        json.loads(run("bench", "--hands", 2000, "--json").stdout)["checksum"] == "8176ec60db4ccc7d"
+    )
     assert "partitions a second" in command("bench", "--hands", 10).stdout
 
 

@@ -12,11 +12,12 @@ import hazari
 from hazari._runtime.files import PACKAGE_FOLDER
 from support import HAND, ROOT, run, run_python
 
+QUICK = {"NUMBA_OPT": "0"}  # to compile, where the speed of the code does not matter
 RANK = "import hazari; print(hazari.rank('9S 9H 4D'))"
 
 
 def solve_with(cache):
-    done = run(HAND, "--samples", 0, "--json", env={"HAZARI_CACHE_DIR": str(cache)})
+    done = run(HAND, "--samples", 0, "--json", env={"HAZARI_CACHE_DIR": str(cache)} | QUICK)
     assert done.returncode == 0, done.stderr
     found = json.loads(done.stdout)["arrangements"][0]
     best = hazari.solve(HAND, samples=0).best
@@ -54,7 +55,7 @@ def test_it_works_where_nothing_can_be_stored(tmp_path):
     ],
 )
 def test_a_numba_with_other_internals_compiles_uncached(change, tmp_path):
-    env = {"HAZARI_CACHE_DIR": str(tmp_path)}
+    env = {"HAZARI_CACHE_DIR": str(tmp_path)} | QUICK
     assert run_python(RANK, env=env).stdout == "360\n"
     if "_reduce" in change:
         shutil.rmtree(tmp_path / "hazari-kernels")
@@ -79,7 +80,7 @@ def test_a_change_in_another_module_is_compiled_and_the_install_is_left_alone(tm
 
 @pytest.mark.longest
 def test_the_kernels_pass_with_bounds_checks_on_a_generic_processor():
-    setting = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CPU_NAME": "generic"}
+    setting = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CPU_NAME": "generic", "NUMBA_OPT": "1"}
     tests = ["tests/kernels", "tests/odds/test_sampling.py::test_the_play_out_equals_the_twin"]
     quick = ["-k", "not plain_python and not pokerkit and not a23-top and not a23-bottom"]
     quick += ["--ignore", __file__]
