@@ -58,7 +58,7 @@ def side_by_side(ours: Callable[[], float], theirs: Callable[[], float], rounds:
     """Each of our figures over the mean of theirs just before and after, as the machine drifts."""
     ratios, before = [], theirs()
     for _ in range(inputs.rounds(rounds)):
-        figure, after = ours(), theirs()
+        figure, after = ours(), before if inputs.IS_TRIAL else theirs()
         ratios.append(2 * figure / (before + after))
         before = after
     return Ratio.of(ratios)

@@ -1,7 +1,7 @@
 """Slow, obvious twins of the fast paths, written from the rules. Cards are ids."""
 
 from functools import cache
-from itertools import combinations, pairwise
+from itertools import chain, combinations, pairwise
 
 import numpy as np
 
@@ -38,15 +38,20 @@ def points(cards):
     return sum(10 if card // 4 >= 8 else 5 for card in cards)
 
 
+@cache
+def splits_of_nine():
+    """All 280, as places."""
+    triples = combinations(range(9), 3)
+    return [each for each in combinations(triples, 3) if len({*chain(*each)}) == 9]
+
+
 def partitions(hand):
     """All 200,200, as three triples in no order and four cards."""
     for four in combinations(sorted(hand), 4):
-        first, *eight = (card for card in sorted(hand) if card not in four)
-        for partners in combinations(eight, 2):
-            second, *five = (card for card in eight if card not in partners)
-            for others in combinations(five, 2):
-                third = tuple(card for card in five if card not in others)
-                yield (first, *partners), (second, *others), third, four
+        nine = [card for card in sorted(hand) if card not in four]
+        cards = dict(zip(combinations(range(9), 3), combinations(nine, 3), strict=True))
+        for a, b, c in splits_of_nine():
+            yield cards[a], cards[b], cards[c], four
 
 
 def by_suit_then_value(cards):
@@ -58,9 +63,9 @@ def legal_arrangements(hand, a23="second", free_fourth=False):
     groups = [*combinations(sorted(hand), 3), *combinations(sorted(hand), 4)]
     order = {group: (rank(group, a23), by_suit_then_value(group)) for group in groups}
     found = []
-    for *threes, four in partitions(hand):
-        if free_fourth or all(order[three][0] >= order[four][0] for three in threes):
-            played = (*sorted(threes, key=order.get, reverse=True), four)
+    for a, b, c, four in partitions(hand):
+        if free_fourth or min(order[a][0], order[b][0], order[c][0]) >= order[four][0]:
+            played = (*sorted((a, b, c), key=order.get, reverse=True), four)
             found.append((tuple(order[group][0] for group in played), played))
     return found
 
