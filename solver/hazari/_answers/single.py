@@ -21,8 +21,7 @@ from hazari._runtime import progress
 def solve_hand(cards: list[int], options: Options) -> Solution:
     hand, odds = mask_of(cards), odds_for(options)
     # The runner-up is measured even when it is not shown, to say whether the best is clear.
-    with progress.task("Sampling", options.samples, "deals") as advance:
-        choices = odds.but(top=max(options.top, 2)).choose(hand, None, advance, greedy=True)
+    choices = _choose(hand, odds.but(top=max(options.top, 2)), greedy=True)
     *listed, greedy = arrangements_of(choices, options)
     lead, margin = _gap(choices, 1) if len(listed) > 1 else (None, None)
     gain, gain_margin = _gap(choices, -1)
@@ -74,13 +73,14 @@ def review_arrangement(given: Groups, options: Options, against: Groups | None =
 
 def play_deal(holdings: list[Groups], options: Options) -> Deal:
     seats = _given_seats(holdings, options.rules)
-    for seat, holding in enumerate(holdings):
-        if len(holding) == 1:  # Only then are odds needed, which may take a calibration.
-            odds = odds_for(options)
-            options = odds.options
-            choices = _choose(mask_of(holding[0]), odds.dealt_to(seat + 1).but(top=1))
-            seats.put(seat, choices.splits.at(0))
-    return _refereed(seats, holdings, options)
+    unsolved = [seat for seat, holding in enumerate(holdings) if len(holding) == 1]
+    if not unsolved:  # Then no odds are needed, which might take a calibration.
+        return _refereed(seats, holdings, options)
+    odds = odds_for(options).but(top=1)
+    for seat in unsolved:
+        choices = _choose(mask_of(holdings[seat][0]), odds.dealt_to(seat + 1))
+        seats.put(seat, choices.splits.at(0))
+    return _refereed(seats, holdings, odds.options)
 
 
 def _refereed(seats: Splits, holdings: list[Groups], options: Options) -> Deal:
@@ -105,9 +105,9 @@ def _refereed(seats: Splits, holdings: list[Groups], options: Options) -> Deal:
     )
 
 
-def _choose(hand: int, odds: Odds, given: Splits | None = None) -> Choices:
+def _choose(hand: int, odds: Odds, given: Splits | None = None, greedy: bool = False) -> Choices:
     with progress.task("Sampling", odds.options.samples, "deals") as advance:
-        return odds.choose(hand, given, advance)
+        return odds.choose(hand, given, advance, greedy)
 
 
 def _gap(choices: Choices, row: int) -> Figure:
