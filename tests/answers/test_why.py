@@ -41,7 +41,7 @@ def test_the_sampled_ranking_is_that_of_playing_every_candidate():
         options = checked_options(**settings)
         table = table_for(options)
         every = NumberedCandidates(
-            mask_of(hand), options.rules, table.plain_weights(options.objective)
+            mask_of(hand), options.rules, table.plain_measures().of(options.objective)
         )
         totals = Sample(mask_of(hand), table, options).totals(every.splits)
         order = np.argsort(-totals, kind="stable")

@@ -8,14 +8,13 @@ import hazari
 import naive
 from accuracy import errors_on
 from hazari._game.cards import IDS, PACK, cards_of
-from hazari._game.objectives import TRICKS
 from hazari._game.options import checked_options
 from hazari._game.parse import read_hand
 from hazari._game.wording import UNSAMPLED_ODDS
 from hazari._kernels.data import Splits
 from hazari._kernels.odds.moments import moments_of, symmetric_products
 from hazari._kernels.play.shuffle import deal_hands
-from hazari._kernels.search.weights import weights_by_trick
+from hazari._kernels.search.measure import measure
 from hazari._odds.players import arrange_deals, table_player
 from hazari._odds.sources import odds_for
 from hazari._odds.store import table_for
@@ -92,12 +91,13 @@ def test_they_are_close_to_the_truth_and_as_close_as_the_footer_says():
 @pytest.mark.parametrize("seat", [None, 1, 4])
 def test_chances_stay_in_range_and_their_sum_rises_with_every_rank(opponents, seat):
     hands = masks([*ODD, *random_hands(40, 23)]).repeat(741)
-    weights = table_of(opponents).card_weights(hands, seat)[TRICKS]
+    measures = table_of(opponents).card_measures(seat)
     others = np.random.default_rng(0).integers(690, 741, (len(hands) // 741, 4), np.int16)
     for trick in range(4):
         splits = Splits(np.zeros((len(hands), 4), np.int64), others.repeat(741, axis=0))
+        splits.masks[:, 0] = hands
         splits.ranks[:, trick] = np.arange(len(hands)) % 741
-        wins = weights_by_trick(weights, splits).reshape(-1, 741, 4)
+        wins = measure(measures, splits).chances.astype(int).reshape(-1, 741, 4)
         assert 0 <= wins.min() <= wins.max() == 32_000
         assert (wins[:, 740, trick] == 32_000).all()
         assert (np.diff(wins.sum(axis=2)) >= 0).all()

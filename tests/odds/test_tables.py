@@ -11,11 +11,13 @@ import hazari
 from hazari._game.objectives import POINTS
 from hazari._game.options import CALIBRATION_DEALS, checked_options
 from hazari._game.rules import Rules
+from hazari._kernels.search.measure import measure
 from hazari._odds import store
 from hazari._odds.calibrate import calibrate
+from hazari._odds.sources import odds_for
 from hazari._odds.table_file import load_table, table_bytes
 from hazari._runtime.files import PACKAGE_FOLDER
-from support import HAND, ILLEGAL, assert_refused, random_hands, run
+from support import HAND, ILLEGAL, assert_refused, masks, random_hands, run
 
 SHIPPED = PACKAGE_FOLDER / "_data" / "expert.npz"
 
@@ -41,14 +43,15 @@ def test_each_shipped_table_is_what_its_seed_builds(opponents):
 
 @pytest.mark.parametrize("opponents", ["greedy", "random"])
 @pytest.mark.parametrize("odds", ["table", "cards"])
-def test_a_table_predicts_what_its_player_wins(opponents, odds, monkeypatch):
+def test_a_table_predicts_what_its_player_wins(opponents, odds):
+    source = odds_for(checked_options(opponents=opponents, odds=odds))
+    best, _ = source.judge(masks(random_hands(200_000)))
     # The cap trims only overestimates, so it is the table without it that must be unbiased.
-    monkeypatch.setitem(vars(POINTS), "most", np.inf)
-    expected = hazari.solve_many(random_hands(200_000), opponents=opponents, odds=odds)
+    points = measure(source.measures(), best.splits).weights[:, 1].sum(axis=1) / POINTS.search_steps
     player = "expert" if odds == "table" else "master"
     contest = hazari.arena(player, opponents, deals=50_000, opponents=opponents, odds=odds)
-    assert contest.tricks == pytest.approx(expected.expected_tricks.mean(), abs=0.008)
-    assert contest.points == pytest.approx(expected.expected_points.mean(), abs=0.8)
+    assert contest.tricks == pytest.approx(best.tricks.mean(), abs=0.008)
+    assert contest.points == pytest.approx(points.mean(), abs=0.8)
 
 
 def test_a_seed_gives_one_table_at_any_worker_count():

@@ -49,9 +49,7 @@ def _on_the_stack(kind: Any) -> Callable[[int], Any]:
 
 # A constant number of integers on the stack. The compiler knows that nothing else points to them,
 # so it can keep them in vector registers.
-local_int16s, local_int32s, local_int64s = map(
-    _on_the_stack, (types.int16, types.int32, types.int64)
-)
+local_int32s, local_int64s = map(_on_the_stack, (types.int32, types.int64))
 
 
 def _greatest(_typing_context: Any, ranks: Any) -> Any:

@@ -1,14 +1,21 @@
 """Between rows of card ids, which users see, and masks, which kernels work on."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 import numpy as np
 
-from hazari._game.cards import EVERY_SUIT, ONE_SUIT, mask_of
-from hazari._kernels.bits import highest_bit, lowest_bit, unsigned, widened
+from hazari._game.cards import ONE_SUIT, mask_of
+from hazari._kernels import bits
 from hazari._kernels.data import Array, Record, Splits
-from hazari._kernels.jit import inline, kernel
+from hazari._kernels.jit import kernel
+from hazari._kernels.lanes import WIDTH, Lanes, count_bits, highest, spread, where
+from hazari._kernels.tracing import View, traced
 
 MASK_OF_ID = np.array([mask_of([card]) if card < 52 else 0 for card in range(256)])
 _ID_OF_BIT = np.array([4 * (bit % 13) + bit // 13 for bit in range(65)], np.int8)
+
+Suits = list[Lanes]  # cards in lanes: the values held in clubs, diamonds, hearts and spades
 
 
 @kernel
@@ -32,10 +39,10 @@ def list_ids(hands: Array, cards: Array) -> None:
     for row in range(len(hands)):
         by_id, hand = 0, hands[row]
         for _ in range(13):
-            by_id |= 1 << _ID_OF_BIT[lowest_bit(hand)]
+            by_id |= 1 << _ID_OF_BIT[bits.lowest_bit(hand)]
             hand &= hand - 1
         for place in range(13):
-            cards[row, 12 - place] = lowest_bit(by_id)
+            cards[row, 12 - place] = bits.lowest_bit(by_id)
             by_id &= by_id - 1
 
 
@@ -46,33 +53,86 @@ def ids_of_hands(hands: Array) -> Array:
     return cards
 
 
-@inline
-def _lay_out(lookup: Record, group: int, rank: int, cards: Array, start: int) -> int:
-    """Write the three cards that make a group's rank; return the spare, if there is one."""
-    # A suited rank is made in the suit of the second bit, whichever card is the spare.
-    suit = ONE_SUIT << lowest_bit(group & group - 1) // 13 * 13
-    usable = group & (suit | widened(lookup.suited[rank]) - 1)
-    for place in range(3):
-        bit = highest_bit(usable & EVERY_SUIT << lookup.values[rank, place])
-        cards[start + place] = _ID_OF_BIT[unsigned(bit)]
-        usable ^= 1 << bit
-        group ^= 1 << bit
-    return group
+def suits_of_words(words: Sequence[Lanes]) -> Suits:
+    """A mask reaches lanes as four 16-bit words, which its suits straddle:
+
+         word 3           word 2           word 1           word 0
+    ............ssss ssssssssshhhhhhh hhhhhhdddddddddd dddccccccccccccc
+    """
+    a, b, c, d = words
+    return [each & ONE_SUIT for each in (a, a >> 13 | b << 3, b >> 10 | c << 6, c >> 7 | d << 9)]
+
+
+def words_of_suits(suits: Suits) -> list[Lanes]:
+    c, d, h, s = suits
+    return [c | d << 13, d >> 3 | h << 10, h >> 6 | s << 7, s >> 9]
+
+
+def load_hands(hands: View, first: Lanes) -> Suits:
+    return suits_of_words(hands.load_rows(first, range(4)))
+
+
+class Faces(NamedTuple):
+    """The three values that make a rank, as players order them."""
+
+    sets: list[Lanes]  # each as a set of one
+    values: list[Lanes]
+    is_suited: Lanes
+
+
+def faces_of(lookup: View, rank: Lanes) -> Faces:
+    """The table's last word has four bits for each value, and one more for `is_suited`."""
+    *sets, last = *lookup.faces[rank].read_pair(0), *lookup.faces[rank].read_pair(2)
+    return Faces(sets, [last >> 4 * place & 15 for place in range(3)], last >= 1 << 12)
+
+
+def highest_suit_with(suits: Suits, values: Lanes) -> Lanes:
+    """The number of the highest suit that holds all of some values, or 0 if none does."""
+    found = spread(0)
+    for suit in (1, 2, 3):
+        found = where(suits[suit] & values == values, suit, found)
+    return found
+
+
+def in_suit(values: Lanes, suit: Lanes) -> Suits:
+    return [where(suit == each, values) for each in range(4)]
+
+
+def without(suits: Suits, cards: Suits) -> Suits:
+    return [held & ~gone for held, gone in zip(suits, cards, strict=True)]
+
+
+def _ids_of_group(lookup: View, group: Suits, rank: Lanes) -> tuple[list[Lanes], Suits]:
+    """The three cards that make a group's rank, and what they leave of it."""
+    faces, ids = faces_of(lookup, rank), []
+    # A suited rank is made in its own suit, even if the spare has one of its values.
+    own_suit = highest_suit_with(group, faces.sets[0] | faces.sets[1] | faces.sets[2])
+    for card, value in zip(faces.sets, faces.values, strict=True):
+        suit = where(faces.is_suited, own_suit, highest_suit_with(group, card))
+        ids.append(4 * value + suit)
+        group = without(group, in_suit(card, suit))
+    return ids, group
+
+
+@traced
+def _lay_out(lookup: View, groups: View, ranks: View, cards: View, first: Lanes) -> None:
+    words, ids = groups.load_rows(first, range(16)), []
+    for trick, rank in enumerate(ranks.load_rows(first, range(4))):
+        three, left = _ids_of_group(lookup, suits_of_words(words[4 * trick : 4 * trick + 4]), rank)
+        ids += three
+    spare = highest(*left)
+    ids.append(4 * count_bits(spare - 1) + highest_suit_with(left, spare))
+    cards.store_rows(first, range(13), ids)
 
 
 @kernel
 def lay_out_rows(lookup: Record, groups: Array, ranks: Array, cards: Array) -> None:
-    for row in range(len(groups)):
-        spare = 0
-        for trick in range(4):
-            spare = _lay_out(
-                lookup, groups[row, trick], unsigned(ranks[row, trick]), cards[row], 3 * trick
-            )
-        cards[row, 12] = _ID_OF_BIT[lowest_bit(spare)]
+    for first in range(0, len(groups), WIDTH):
+        _lay_out(lookup, groups, ranks[: len(groups)], cards[: len(groups)], first)
 
 
 def ids_of_splits(lookup: Record, splits: Splits) -> Array:
     """(n, 13) ids in arranged order: a pair before its third card, else high first; spare last."""
     cards = np.empty((len(splits.masks), 13), np.int8)
-    lay_out_rows(lookup, *splits, cards)
+    lay_out_rows(lookup, *map(np.ascontiguousarray, splits), cards)
     return cards

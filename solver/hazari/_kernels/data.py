@@ -48,6 +48,14 @@ class Splits(NamedTuple):
 
 def new_record(layout: np.dtype[Any]) -> Record:
     """A zeroed record that starts on a cache line, so that vector loads never straddle two."""
-    memory = np.zeros(layout.itemsize + _CACHE_LINE, np.uint8)
+    return _aligned(np.zeros(layout.itemsize + _CACHE_LINE, np.uint8), layout)
+
+
+def scratch_record(layout: np.dtype[Any]) -> Record:
+    """The same without the zeros, so that only the pages that a kernel uses cost anything."""
+    return _aligned(np.empty(layout.itemsize + _CACHE_LINE, np.uint8), layout)
+
+
+def _aligned(memory: Array, layout: np.dtype[Any]) -> Record:
     start = -memory.ctypes.data % _CACHE_LINE
     return memory[start : start + layout.itemsize].view(layout)[0]

@@ -4,13 +4,15 @@ from typing import TypeVar
 
 import numpy as np
 
-from hazari._game.cards import CARD_POINTS, EVERY_SUIT, HONOURS, ONE_SUIT
+from hazari._game.cards import CARD_POINTS, HONOURS, ONE_SUIT
 from hazari._game.rules import LOWEST_PAIR, LOWEST_TROY
 from hazari._kernels.bits import count_bits, greatest, highest_bit, unsigned, widened
 from hazari._kernels.data import Array, Record
 from hazari._kernels.jit import inline, kernel
+from hazari._kernels.lanes import Lanes
 
 Ranks = TypeVar("Ranks", int, Array)
+Values = TypeVar("Values", int, Lanes)  # a set of values, a bit for each
 _ROWS_IN_CACHE = 1024
 
 
@@ -40,16 +42,13 @@ def suits_of(cards: int) -> tuple[int, int, int, int]:
 
 
 @inline
-def counts_of(cards: int) -> int:
-    """Which values are held how often, laid out as a mask is:
-
-    bit  51 ...... 39  38 ........... 26  25 ....... 13  12 ....... 0
-          four times   at least 3 times   at least twice  at least once
-    """
-    c, d, h, s = suits_of(cards)
+def values_held(
+    c: Values, d: Values, h: Values, s: Values
+) -> tuple[Values, Values, Values, Values]:
+    """The values that four suits hold at least once, twice, three times and four times."""
     twice = c & d | h & s | (c | d) & (h | s)
     thrice = c & d & (h | s) | h & s & (c | d)
-    return c | d | h | s | twice << 13 | thrice << 26 | (c & d & h & s) << 39
+    return c | d | h | s, twice, thrice, c & d & h & s
 
 
 @inline
@@ -58,31 +57,16 @@ def pair_rank(pair: int, third: int) -> int:
 
 
 @inline
-def best_rank_from(lookup: Record, counts: int, cards: int) -> int:
-    """The best triple of some counted values, whose suits come from `cards`. No branches."""
+def best_rank(lookup: Record, cards: int) -> int:
+    """The rank of the strongest triple in a mask of three cards or more. It has no branches."""
     c, d, h, s = suits_of(cards)
-    once, twice, thrice, _ = suits_of(counts)
+    once, twice, thrice, _ = values_held(c, d, h, s)
     suited = lookup.best_suited
     pair = highest_bit(twice | 1)
     paired = pair_rank(pair, highest_bit(once ^ 1 << pair)) * (twice != 0)
     troy = (LOWEST_TROY + highest_bit(thrice)) * (thrice != 0)
     mixed = lookup.best_mixed[once]
     return greatest((suited[c], suited[d], suited[h], suited[s], mixed, paired, troy))
-
-
-@inline
-def best_rank(lookup: Record, cards: int) -> int:
-    """The rank of the strongest triple in a mask of three cards or more."""
-    return best_rank_from(lookup, counts_of(cards), cards)
-
-
-@inline
-def suits_making(lookup: Record, cards: int, rank: int) -> int:
-    """Bit ``13 * suit`` for each suit that can make a suited rank; bit 0 for any other rank."""
-    values = lookup.values[unsigned(rank)]
-    suited = widened(lookup.suited[unsigned(rank)])
-    holding: int = cards >> values[0] & cards >> values[1] & cards >> values[2] & EVERY_SUIT
-    return holding * suited | 1 - suited
 
 
 @inline

@@ -4,17 +4,8 @@ from itertools import permutations
 
 import numpy as np
 
-from hazari._game.cards import CARD_POINTS, EVERY_SUIT, TEN
-from hazari._game.rules import (
-    LOWEST_COLOUR,
-    LOWEST_COLOUR_RUN,
-    LOWEST_PAIR,
-    LOWEST_RUN,
-    RANKS,
-    Rules,
-    cached_by_rules,
-    strengths,
-)
+from hazari._game.cards import TEN
+from hazari._game.rules import LOWEST_PAIR, RANKS, Rules, cached_by_rules, strengths
 from hazari._kernels.data import Array, Record, new_record
 
 NO_RANK = -1
@@ -25,52 +16,42 @@ LOOKUP = np.dtype(
         # By a set of values, 0 where it makes none:
         ("best_suited", np.uint16, (_SETS,)),  # the best colour or colour run, if of one suit
         ("best_mixed", np.uint16, (_SETS,)),  # the best indi or run, if of mixed suits
-        ("best_colour", np.uint16, (_SETS,)),  # the best colour, runs left aside
-        ("second_colour", np.uint16, (_SETS,)),  # a bound on the weaker of two colours
-        ("runs", np.uint16, (_SETS,)),  # bit n: it holds the run of rank LOWEST_RUN + n
-        # By the nth colour: three sets of values, whose triples are all those no better than it.
-        ("at_most", np.uint16, (LOWEST_PAIR, 4)),
-        # By rank:
-        ("values", np.uint8, (RANKS, 4)),  # its three values, as players order them
-        ("suited", np.uint8, (RANKS,)),
-        ("points", np.uint8, (RANKS,)),
-        ("needs", np.int64, (RANKS, 3)),  # see the column names below
+        # Its top three values as an indi's rank, and as a set. See `_top_threes` for sequences.
+        ("top_three", np.uint16, (_SETS, 2)),
+        # The rank of three values in any order: in mixed suits, and then in one.
+        ("by_values", np.uint16, (2, 13, 13, 13)),
+        # By rank, its three values as players order them:
+        ("values", np.uint8, (RANKS, 4)),
+        ("faces", np.uint16, (RANKS, 4)),  # the same for lanes: see `convert.faces_of`
+        ("suited", np.uint16, (RANKS,)),
+        ("honours", np.uint16, (RANKS,)),
+        ("a23_bit", np.int64),  # A-2-3's place among the sequences, as a bit
         ("fourth_allowance", np.int64),
     ],
     align=True,
 )
-# All suits of the values that a rank needs at least once and twice; if suited, its cards in clubs.
-ONCE, TWICE, IN_CLUBS = range(3)
+IS_SEQUENCE = 1 << 15  # a flag beside the rank in `top_three`
 
 
 @cached_by_rules
 def lookup_for(rules: Rules) -> Record:
     values = np.array([strength.values for strength in strengths(rules)])
     suited = np.array([strength.suited for strength in strengths(rules)])
-    a, b, c = (1 << values).T
-    lookup = new_record(LOOKUP)
-    lookup["values"][:, :3] = values
-    lookup["suited"] = suited
-    lookup["points"] = CARD_POINTS * (3 + (values >= TEN).sum(axis=1))
-    lookup["needs"][:, :IN_CLUBS] = np.transpose([a | b | c, a & b]) * EVERY_SUIT
-    lookup["needs"][:, IN_CLUBS] = (a | b | c) * suited
-    lookup["at_most"][:, :3] = np.transpose([a | b | 2 * c - 1, a | b - 1, a - 1])[:LOWEST_PAIR]
-    lookup["fourth_allowance"] = rules.fourth_allowance
-    _fill_sets(lookup, a | b | c, suited)
-    return lookup
-
-
-def _fill_sets(lookup: Record, value_sets: Array, suited: Array) -> None:
-    ranks, sets = np.arange(RANKS), np.arange(_SETS)
+    ranks, value_sets = np.arange(RANKS), np.bitwise_or.reduce(1 << values, axis=1)
     mixed = ~suited & (np.bitwise_count(value_sets) == 3)
-    colours = (ranks >= LOWEST_COLOUR) & (ranks < LOWEST_RUN)
-    for name, kept in (("best_suited", suited), ("best_mixed", mixed), ("best_colour", colours)):
-        lookup[name] = _best_of_subsets(value_sets[kept], ranks[kept])
-    # The weaker of two colours in a suit cannot hold its top card.
-    without_top = sets & (1 << np.frexp(sets >> 1)[1]) - 1
-    lookup["second_colour"] = lookup["best_colour"][without_top] * (np.bitwise_count(sets) >= 6)
-    runs = value_sets[LOWEST_RUN:LOWEST_COLOUR_RUN]
-    lookup["runs"] = sum((sets & run == run) << bit for bit, run in enumerate(runs))
+    lookup = new_record(LOOKUP)
+    lookup["best_suited"] = _best_of_subsets(value_sets[suited], ranks[suited])
+    lookup["best_mixed"] = _best_of_subsets(value_sets[mixed], ranks[mixed])
+    lookup["top_three"] = _top_threes(value_sets[:LOWEST_PAIR])
+    for order in permutations(range(3)):
+        lookup["by_values"][suited.astype(int), *values[:, order].T] = ranks
+    lookup["values"][:, :3] = values
+    lookup["faces"] = np.c_[1 << values, np.c_[values, suited] @ [1, 1 << 4, 1 << 8, 1 << 12]]
+    lookup["suited"] = suited
+    lookup["honours"] = (values >= TEN).sum(axis=1)
+    lookup["a23_bit"] = 1 << rules.sequences().index((12, 1, 0))
+    lookup["fourth_allowance"] = rules.fourth_allowance
+    return lookup
 
 
 def _best_of_subsets(value_sets: Array, ranks: Array) -> Array:
@@ -82,6 +63,14 @@ def _best_of_subsets(value_sets: Array, ranks: Array) -> Array:
     return best
 
 
+def _top_threes(indis: Array) -> Array:
+    """Three values that make a sequence are flagged, and get the rank of the next indi down."""
+    triples = np.flatnonzero(np.bitwise_count(np.arange(_SETS)) == 3)
+    tops = _best_of_subsets(triples, triples)
+    ranks = np.maximum(indis.searchsorted(tops, "right") - 1, 0)
+    return np.transpose([ranks + IS_SEQUENCE * (indis[ranks] != tops), tops])
+
+
 @cached_by_rules
 def ranks_by_cards(rules: Rules) -> Array:
     """The rank of any three ids, or NO_RANK unless they are three cards. The index is:
@@ -89,10 +78,7 @@ def ranks_by_cards(rules: Rules) -> Array:
     bit  17 .. 12  11 .. 6  5 .. 0
            id a     id b     id c
     """
-    lookup = lookup_for(rules)
-    by_values = np.zeros((2, 13, 13, 13), np.int16)
-    for order in permutations(range(3)):
-        by_values[lookup["suited"], *lookup["values"][:, order].T] = np.arange(RANKS)
+    by_values = lookup_for(rules)["by_values"].astype(np.int16)
     a, b, c = np.ogrid[:52, :52, :52]
     suited = (a % 4 == b % 4) & (b % 4 == c % 4)
     ranks = by_values[suited.astype(int), a // 4, b // 4, c // 4]

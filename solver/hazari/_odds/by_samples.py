@@ -28,7 +28,7 @@ class SampledOdds(Odds):
         advance: Advance = ignore,
         greedy: bool = False,
     ) -> Choices:
-        by_table = self.table.plain_weights(self.options.objective, self.options.seat)
+        by_table = self.table.plain_measures(self.options.seat).of(self.options.objective)
         candidates = NumberedCandidates(hand, self.options.rules, by_table)
         sample = Sample(hand, self.table, self.options, advance)
         if self.options.ranked:

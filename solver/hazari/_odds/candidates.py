@@ -15,7 +15,7 @@ from hazari._kernels.search.choices import (
     weigh_candidates,
 )
 from hazari._kernels.search.every_partition import splits_of_listed, the_plan
-from hazari._kernels.search.weights import Weights
+from hazari._kernels.search.weights import Weights, notes_of
 
 
 class Candidates:
@@ -24,7 +24,7 @@ class Candidates:
     def __init__(self, hand: int, rules: Rules, weights: Weights) -> None:
         self._hand, self._lookup, self._found = hand, lookup_for(rules), np.empty(1, CANDIDATES)[0]
         list_candidates(self._lookup, the_plan(), hand, self._found)
-        weigh_candidates(weights, self._found)
+        weigh_candidates(weights, notes_of(weights, np.array([hand])), self._found)
         self._merits = self._found["merits"][: self._found["count"]]
         self.legal_partitions = int(self._found["legal"])
 

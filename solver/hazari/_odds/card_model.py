@@ -47,9 +47,8 @@ class CardModel(NamedTuple):
 
     def record(self, rules: Rules, seat: int | None) -> Record:
         model, loot = new_record(MODEL), self.mean_loot.astype(np.int64)
-        model["coefficients"] = self.coefficients.reshape(FEATURES, -1)
         model["places"] = self._places(rules, seat)
-        own = own_points(lookup_for(rules)["points"]) * POINTS.search_steps
+        own = own_points(lookup_for(rules)["honours"]) * POINTS.search_steps
         model["pots"] = own + loot[TRICK_OF_ROW]
         model["top_pots"] = ceilings_of(model["pots"])
         model["extra_loot_range"] = np.transpose([-loot.min(1), (MOST_LOOT - loot).min(1)])
@@ -63,7 +62,7 @@ class CardModel(NamedTuple):
         at_best = under + (ties * CERTAIN >> SHARE_BITS)
         if rules.fixed_order:  # The trick before has no say, so ties won count as ranks beaten.
             under, ties = at_best, np.zeros_like(ties)
-        return np.stack([self.buckets, under, ties, at_best], axis=-1)
+        return np.stack([self.buckets, at_best, under, ties], axis=-1)
 
 
 _KINDS: list[object] = [

@@ -3,13 +3,12 @@
 import numpy as np
 
 from hazari._game.cards import PACK
-from hazari._game.objectives import TRICKS
 from hazari._game.rules import RANKS
 from hazari._kernels.data import Array
 from hazari._kernels.odds.predict import CERTAIN
 from hazari._kernels.play.referee import play_tricks
 from hazari._kernels.play.shuffle import deal_hands, stream_for
-from hazari._kernels.search.weights import weights_by_trick
+from hazari._kernels.search.measure import measure
 from hazari._odds.card_model import led_by_winner, most_ties
 from hazari._odds.players import arrange_deals, opponent_of
 from hazari._odds.table import Table
@@ -38,7 +37,7 @@ def _count(table: Table, numbers: range) -> Array:
     deals = arrange_deals(opponent_of(table, table.seed), hands)
     at_top = deals.ranks == deals.ranks.max(axis=1, keepdims=True)
     deal, seat, trick = np.nonzero(at_top & (at_top.sum(axis=1, keepdims=True) > 1))
-    wins = weights_by_trick(table.card_weights(hands[deal, seat])[TRICKS], deals.at((deal, seat)))
+    wins = measure(table.card_measures(), deals.at((deal, seat))).chances.astype(np.int64)
     won_before = wins[np.arange(len(deal)), trick - 1] * led_by_winner(table.rules)[trick, 0]
     winners = play_tricks(table.rules, deals).winners
     counts, place = (

@@ -9,8 +9,7 @@ from hazari._game.objectives import OBJECTIVES, Objective
 from hazari._kernels.data import Array
 from hazari._kernels.odds.figures import percent_under
 from hazari._kernels.play.shuffle import deal_hands, stream_for
-from hazari._kernels.search.keys import SCORE_SHIFT
-from hazari._kernels.search.weights import keys_of
+from hazari._kernels.search.measure import measure
 from hazari._odds.players import table_player
 from hazari._odds.table import QUANTILES, Table
 from hazari._runtime.threads import spans
@@ -44,7 +43,6 @@ def measure_quantiles(table: Table) -> Array:
 def _scores(table: Table, numbers: range) -> Array:
     hands = deal_hands(PACK, stream_for("percentiles", table.seed), numbers).reshape(-1)
     splits = table_player(table)(hands)
-    plain = [table.plain_weights(each) for each in OBJECTIVES.values()]
-    cards = table.card_weights(hands).values() if table.cards else plain
-    keys = [[keys_of(each, splits) for each in odds] for odds in (plain, cards)]
-    return np.right_shift(keys, SCORE_SHIFT)
+    plain = table.plain_measures()
+    cards = table.card_measures() if table.cards else plain
+    return np.array([measure(odds, splits).weights.sum(axis=-1).T for odds in (plain, cards)])

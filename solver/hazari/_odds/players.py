@@ -13,7 +13,7 @@ from hazari._kernels.lookup import lookup_for
 from hazari._kernels.play.shuffle import stream_for
 from hazari._kernels.search.at_random import split_at_random
 from hazari._kernels.search.keys import ROWS, scores_for
-from hazari._kernels.search.oversights import Level, oversights_of
+from hazari._kernels.search.oversights import Level, Oversights
 from hazari._kernels.search.pruned import search_pruned
 from hazari._kernels.search.weights import RisingScores
 from hazari._odds.table import Table
@@ -28,15 +28,15 @@ LEVELS = {
 
 
 def table_player(table: Table, objective: Objective = TRICKS, seat: int | None = None) -> Player:
-    return partial(search_pruned, lookup_for(table.rules), table.plain_weights(objective, seat))
+    weights = table.plain_measures(seat).of(objective)
+    return partial(search_pruned, lookup_for(table.rules), weights)
 
 
 def card_player(table: Table) -> Player:
     """For the most tricks by the card odds, not knowing its seat."""
     if table.cards is None:
         raise HazariError("master needs the card odds, and this table has none: calibrate again")
-    lookup = lookup_for(table.rules)
-    return lambda hands: search_pruned(lookup, table.card_weights(hands)[TRICKS], hands)
+    return partial(search_pruned, lookup_for(table.rules), table.card_measures().tricks)
 
 
 def greedy_player(rules: Rules) -> Player:
@@ -46,8 +46,8 @@ def greedy_player(rules: Rules) -> Player:
 
 def fallible_player(level: str, rules: Rules, seed: int) -> Player:
     """Greedy, but for the runs and colours that it overlooks."""
-    lookup, stream = lookup_for(rules), stream_for(level, seed)
-    return lambda hands: search_pruned(lookup, oversights_of(LEVELS[level], stream, hands), hands)
+    weights = Oversights(LEVELS[level], stream_for(level, seed))
+    return partial(search_pruned, lookup_for(rules), weights)
 
 
 def random_player(rules: Rules, seed: int) -> Player:

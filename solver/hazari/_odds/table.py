@@ -8,9 +8,10 @@ from hazari._game.objectives import POINTS, TRICKS, Objective
 from hazari._game.rules import RANKS, Rules
 from hazari._kernels.data import Array, Record
 from hazari._kernels.lookup import lookup_for
-from hazari._kernels.odds.predict import odds_of_hands
+from hazari._kernels.odds.features import linear_for
 from hazari._kernels.search.keys import TRICK_OF_ROW, own_points, scores_for
-from hazari._kernels.search.weights import AnyScores, CardPoints, CardTricks, RisingScores, Weights
+from hazari._kernels.search.measure import Measures
+from hazari._kernels.search.weights import AnyScores, CardPoints, CardTricks, RisingScores
 from hazari._odds.card_model import CardModel
 
 SHAPE = (5, 4, RANKS)  # [seat, or 0 if it is unknown; trick; rank]
@@ -39,21 +40,21 @@ class Table:
 
     def plain_scores(self, objective: Objective, seat: int | None = None) -> Record:
         if (objective.name, seat) not in self._records:
-            own = own_points(lookup_for(self.rules)["points"]) * POINTS.search_steps
+            own = own_points(lookup_for(self.rules)["honours"]) * POINTS.search_steps
             pots = own + self.loot[seat or 0][TRICK_OF_ROW]
             weights = objective.weights(self.chances(seat)[TRICK_OF_ROW], pots)
             self._records[objective.name, seat] = scores_for(np.asarray(weights))
         return self._records[objective.name, seat]
 
-    def plain_weights(self, objective: Objective, seat: int | None = None) -> Weights:
-        kind = RisingScores if objective.rises_with_rank else AnyScores
-        return kind(self.plain_scores(objective, seat))
+    def plain_measures(self, seat: int | None = None) -> Measures:
+        tricks, points = (self.plain_scores(each, seat) for each in (TRICKS, POINTS))
+        return Measures(RisingScores(tricks), AnyScores(points))
 
-    def card_weights(self, hands: Array, seat: int | None = None) -> dict[Objective, Weights]:
-        """For these very hands, which a search must then be given in the same order."""
+    def card_measures(self, seat: int | None = None) -> Measures:
         assert self.cards is not None
+        if "linear" not in self._records:
+            self._records["linear"] = linear_for(self.cards.coefficients)
         if seat not in self._records:
             self._records[seat] = self.cards.record(self.rules, seat)
-        model = self._records[seat]
-        odds = odds_of_hands(model, hands)
-        return {TRICKS: CardTricks(model, odds), POINTS: CardPoints(model, odds)}
+        records = self._records["linear"], self._records[seat]
+        return Measures(CardTricks(*records), CardPoints(*records))

@@ -2,11 +2,10 @@ import numpy as np
 import pytest
 
 from hazari._game.cards import mask_of
-from hazari._game.objectives import POINTS
 from hazari._game.options import checked_options
 from hazari._game.rules import Rules
 from hazari._kernels.lookup import lookup_for
-from hazari._kernels.search.weights import keys_of
+from hazari._kernels.search.measure import measure
 from hazari._odds.candidates import Candidates, NumberedCandidates
 from hazari._odds.store import table_for
 from support import legal_partitions, lopsided_hands, random_hands
@@ -14,13 +13,12 @@ from support import legal_partitions, lopsided_hands, random_hands
 
 @pytest.mark.parametrize("free_fourth", [False, True])
 def test_choosing_equals_sorting_every_legal_partition(free_fourth):
-    rules, weights = (
-        Rules(free_fourth=free_fourth),
-        table_for(checked_options()).plain_weights(POINTS),
-    )
+    rules, measures = Rules(free_fourth=free_fourth), table_for(checked_options()).plain_measures()
+    weights = measures.points
     for hand in map(mask_of, [*random_hands(1, 8).tolist(), *lopsided_hands(5, 8).tolist()]):
         legal = legal_partitions(lookup_for(rules), hand)
-        _, places = np.unique(-keys_of(weights, legal, one_hand=True), return_index=True)
+        scores = measure(measures, legal).weights[:, 1].sum(axis=1, dtype=int)
+        _, places = np.unique(-np.c_[scores, legal.ranks], return_index=True, axis=0)
         in_order = [*map(tuple, legal.ranks[places].tolist())]
         plans = []
         for ranks in in_order:

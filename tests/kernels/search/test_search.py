@@ -6,7 +6,6 @@ import pytest
 
 import naive
 from hazari._game.cards import mask_of
-from hazari._game.objectives import POINTS
 from hazari._game.options import checked_options
 from hazari._game.parse import read_hand
 from hazari._game.rules import Rules
@@ -128,7 +127,7 @@ def test_the_pruned_searches_equal_the_exhaustive_one(rules, kind):
 @pytest.mark.parametrize("rules", ALL_RULES, ids=lambda rules: rules.name)
 def test_the_pruned_search_needs_no_rising_weights(rules):
     hands = masks([*random_hands(700, 3), *lopsided_hands(300), *ODD])
-    points = table_for(checked_options()).plain_weights(POINTS)
+    points = table_for(checked_options()).plain_measures().points
     for weights in (points, AnyScores(scores_for(wild_weights()))):
         expected = search_exhaustively(lookup_for(rules), weights, hands)[0]
         assert_same(search_pruned(lookup_for(rules), weights, hands), expected)
@@ -156,7 +155,7 @@ def test_the_pruned_search_is_exact_under_the_card_odds(rules, kind):
     table = table_for(checked_options())
     cards = table.cards if kind == "shipped" else wild_card_model(table)
     assert cards.is_sound()
-    for weights in replace(table, rules=rules, cards=cards).card_weights(hands, seat=4).values():
+    for weights in replace(table, rules=rules, cards=cards).card_measures(seat=4):
         expected = search_exhaustively(lookup_for(rules), weights, hands)[0]
         assert_same(search_pruned(lookup_for(rules), weights, hands), expected)
 

@@ -7,7 +7,7 @@ Nobody can equal a troy, so neither the seat nor any rule about ties matters.
 
 from hazari._game.cards import PACK
 from hazari._game.rules import LOWEST_TROY
-from hazari._kernels.evaluate import counts_of, suits_of
+from hazari._kernels.evaluate import suits_of, values_held
 from hazari._kernels.jit import inline
 
 
@@ -15,7 +15,7 @@ from hazari._kernels.jit import inline
 def is_certain(hand: int, free_fourth: bool, trick: int, rank: int) -> bool:
     if rank < LOWEST_TROY:
         return False
-    higher_troys = suits_of(counts_of(PACK ^ hand))[2] >> rank - LOWEST_TROY
+    higher_troys = values_held(*suits_of(PACK ^ hand))[2] >> rank - LOWEST_TROY
     for _ in range(0 if trick == 3 and free_fourth else trick):  # Earlier tricks each use one up.
         higher_troys &= higher_troys - 1
     return higher_troys == 0

@@ -1,25 +1,22 @@
-"""From a search's integer keys to the figures that users read.
+"""From a search's integer scores to the figures that users read.
 
 Python calls these as they stand, and the WebAssembly module compiles them.
 """
-
-from typing import Any
 
 import numpy as np
 
 from hazari._kernels.data import Array
 from hazari._kernels.jit import inline
-from hazari._kernels.search.keys import SCORE_SHIFT
 
 
 @inline
-def expected_of(keys: Any, search_steps: int, most: int) -> Any:
-    """The tricks or points of a key, or of an array of them.
+def expected_of(score: int, search_steps: int, most: int) -> float:
+    """The tricks or points that a sum of weights stands for.
 
     The plain table does not know that a hand full of honours leaves the others few to win. The card
     odds do, and can pass the pack's points only by a rounding.
     """
-    return np.minimum((keys >> SCORE_SHIFT) / search_steps, most)
+    return min(score / search_steps, most)
 
 
 @inline

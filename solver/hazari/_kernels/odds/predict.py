@@ -9,69 +9,81 @@ import numpy as np
 
 from hazari._game.objectives import TRICKS
 from hazari._game.rules import RANKS
-from hazari._kernels.bits import local_int16s, local_int64s, unsigned
 from hazari._kernels.data import Array, Record
-from hazari._kernels.jit import inline, kernel
-from hazari._kernels.odds.features import AMOUNTS, FEATURES, fill_features
+from hazari._kernels.jit import called
+from hazari._kernels.lanes import WIDTH, Lanes, high_product, lowest, spread, where
+from hazari._kernels.odds.features import TERMS, find_terms, sums_of
 from hazari._kernels.search.keys import ROWS
+from hazari._kernels.tracing import View, traced
 
 BUCKETS = 32
-LOOT = 0  # The lowest bucket's hazard is 1, so its place predicts the trick's loot instead.
+LOOT = 0  # The lowest bucket's hazard is 1, so its sum predicts the trick's loot instead.
 CERTAIN = TRICKS.search_steps
 HAZARD_BITS = 14  # In 16 bits, this leaves a linear sum the room from -2 to 2.
 SHARE_BITS = 15
-_LANES = 4 * BUCKETS
 
-# The columns of `places`: a rank's bucket, and shares of that bucket. They are the part under the
-# rank, the part won on ties after a lost trick, and both together.
-BUCKET, UNDER, TIES, AT_BEST = range(4)
+# The columns of `places`: a rank's bucket, and shares of that bucket. They are the most that the
+# rank can win, which is the sum of the part under it and the part won on ties after a lost trick.
+BUCKET, AT_BEST, UNDER, TIES = range(4)
 MODEL = np.dtype(
     [
-        ("coefficients", np.int16, (FEATURES, _LANES)),  # a lane is trick * BUCKETS + bucket
         ("places", np.uint16, (4, RANKS, 4)),
         ("pots", np.uint16, (ROWS, RANKS)),  # of a won trick, for an average hand
         ("top_pots", np.uint16, (4, RANKS)),  # the highest of those, at a rank or below
         ("extra_loot_range", np.int16, (4, 2)),
     ]
 )
-HAND_ODDS = np.dtype([("under", np.int16, (4, BUCKETS + 1)), ("extra_loot", np.int16, (4,))])
+
+BLOCK = 1024  # hands that are noted, and then searched, at a time
+# What is noted of a hand for one trick:
+#   column   0            1   2                  ...  32                  33
+#            extra loot   0   under bucket 1     ...  under bucket 31     CERTAIN
+EXTRA_LOOT, FIRST_BUCKET = 0, 1
+NOTES = np.dtype([("by_trick", np.int16, (4, BLOCK, FIRST_BUCKET + BUCKETS + 1)), ("terms", TERMS)])
 
 
-@inline
-def _predict_hand(model: Record, hand: int, odds: Record) -> None:
-    amounts, ones, sums = local_int16s(AMOUNTS), local_int64s(13), local_int16s(_LANES)
-    fill_features(hand, amounts, ones)
-    for lane in range(_LANES):
-        sums[lane] = 0
-    for value in range(13):
-        row = model.coefficients[unsigned(ones[value])]
-        for lane in range(_LANES):
-            sums[lane] += row[lane]
-    for feature in range(AMOUNTS):
-        for lane in range(_LANES):
-            sums[lane] += amounts[feature] * model.coefficients[feature, lane]
+@traced
+def _note_sums(linear: View, notes: View, first: Lanes, lane: Lanes) -> None:
+    """Each bucket's sum goes where the chance of being under it will be."""
+    for start, sums in sums_of(linear, notes.terms, lane).items():
+        trick, bucket = divmod(start, BUCKETS)
+        notes.by_trick[trick, first + lane].store(FIRST_BUCKET + bucket, sums)
 
-    for trick in range(4):
-        least, most = model.extra_loot_range[trick, 0], model.extra_loot_range[trick, 1]
-        odds.extra_loot[trick] = min(max(sums[trick * BUCKETS + LOOT], least), most)
-        odds.under[trick, 0], odds.under[trick, BUCKETS] = 0, CERTAIN
-    # Kept from 0 to 1, so that a chance never falls as rank rises.
-    survival = local_int16s(_LANES)
-    for lane in range(_LANES):
-        survival[lane] = (1 << HAZARD_BITS) - min(max(sums[lane], 0), 1 << HAZARD_BITS)
-    for bucket in range(BUCKETS - 1, 0, -1):
+
+def _after_hazard(under: Lanes, linear_sum: Lanes) -> Lanes:
+    """``under * (1 - hazard)``, rounded. A hazard is kept from 0 to 1, so no chance can rise."""
+    is_negative = linear_sum >= 1 << 15
+    survival = (1 << HAZARD_BITS) - where(~is_negative, lowest(linear_sum, 1 << HAZARD_BITS))
+    # Doubling both puts the product's whole part in its high word, and the half just under that.
+    a, b = 2 * under, 2 * survival
+    return high_product(a, b) + (a * b >> 15)
+
+
+@traced
+def _multiply_down(notes: View, trick: Lanes, first: Lanes) -> None:
+    """Turn the sums of WIDTH hands into chances, eight buckets at a time."""
+    rows, under = notes.by_trick[trick], spread(CERTAIN)
+    for start in reversed(range(FIRST_BUCKET, FIRST_BUCKET + BUCKETS, 8)):
+        columns, chances = range(start, start + 8), list[Lanes]()
+        for linear_sum in reversed(rows.load_rows(first, columns)):
+            under = _after_hazard(under, linear_sum)
+            chances.insert(0, under)
+        if start == FIRST_BUCKET:
+            chances[LOOT] = spread(0)
+        rows.store_rows(first, columns, chances)
+
+
+@called
+def predict(linear: Record, model: Record, hands: Array, notes: Record) -> None:
+    """Note the odds of up to BLOCK hands."""
+    for first in range(0, len(hands), WIDTH):
+        find_terms(hands, first, notes.terms)
+        for lane in range(WIDTH):
+            _note_sums(linear, notes, first, lane)
         for trick in range(4):
-            under = odds.under[trick, bucket + 1] * survival[trick * BUCKETS + bucket]
-            odds.under[trick, bucket] = under + (1 << HAZARD_BITS - 1) >> HAZARD_BITS
-
-
-@kernel
-def predict(model: Record, hands: Array, odds: Array) -> None:
-    for row in range(len(hands)):
-        _predict_hand(model, hands[row], odds[row])
-
-
-def odds_of_hands(model: Record, hands: Array) -> Array:
-    odds = np.empty(len(hands), HAND_ODDS)
-    predict(model, hands, odds)
-    return odds
+            least, most = model.extra_loot_range[trick, 0], model.extra_loot_range[trick, 1]
+            for lane in range(WIDTH):
+                row = notes.by_trick[trick, np.uint64(first + lane)]
+                row[EXTRA_LOOT] = min(max(row[FIRST_BUCKET + LOOT], least), most)
+                row[FIRST_BUCKET + BUCKETS] = CERTAIN
+            _multiply_down(notes, trick, first)

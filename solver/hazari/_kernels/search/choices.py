@@ -13,17 +13,19 @@ from hazari._game.rules import PARTITIONS
 from hazari._kernels.bits import unsigned
 from hazari._kernels.data import Array, Record
 from hazari._kernels.jit import inline, kernel
+from hazari._kernels.lanes import WIDEST, WIDTH, Lanes, joined, narrowed, spread
 from hazari._kernels.search.every_partition import (
+    HONOURS_SHIFT,
     QUADS,
     RANKS_SHIFT,
     TRIPLES,
     list_legal,
-    quad_of,
 )
-from hazari._kernels.search.keys import SCORE_SHIFT, SUITS_BITS, rank_in_key
+from hazari._kernels.search.keys import SCORE_SHIFT, SUITS_BITS, key_of, rank_in_key
 from hazari._kernels.search.partitions import store
 from hazari._kernels.search.suiting import real_partition
-from hazari._kernels.search.weights import Weights, gains_of
+from hazari._kernels.search.weights import Hand, Weights, weights_of
+from hazari._kernels.tracing import View, traced
 
 MERIT_SHIFT = SCORE_SHIFT - SUITS_BITS
 MERIT_RANKS = (1 << MERIT_SHIFT) - 1
@@ -38,7 +40,7 @@ CANDIDATES = np.dtype(
         ("ranked", np.int64, (TRIPLES + QUADS,)),
         ("recent", np.int64, (1 << _RECENT_BITS,)),
         ("listed", np.int64, (PARTITIONS,)),
-        ("merits", np.int64, (PARTITIONS,)),
+        ("merits", np.int64, (PARTITIONS + WIDEST,)),
     ]
 )
 
@@ -75,13 +77,29 @@ def list_candidates(lookup: Record, plan: Record, hand: int, found: Record) -> N
     found.greedy = greedy
 
 
+@traced
+def _weigh_some(
+    weights: Weights, notes: View, hand: Lanes, listed: View, merits: View, first: Lanes
+) -> None:
+    some = joined(listed.load_rows(first, range(4)))
+    ranks = [narrowed(rank_in_key(some >> RANKS_SHIFT - SUITS_BITS, trick)) for trick in range(4)]
+    four = weights_of(
+        weights, Hand(notes, spread(hand)), ranks, narrowed(some >> HONOURS_SHIFT & 7)
+    )
+    merits.store(first, key_of(four, ranks) >> SUITS_BITS)
+
+
+@inline
+def weigh_listed(weights: Weights, notes: Record, hand: int, listed: Array, merits: Array) -> None:
+    """Of the noted hand with this number. `merits` needs WIDTH places to spare."""
+    for first in range(0, len(listed), WIDTH):
+        _weigh_some(weights, notes, hand, listed, merits, first)
+
+
 @kernel
-def weigh_candidates(weights: Weights, found: Record) -> None:
-    for index in range(found.count):
-        listed = found.listed[index]
-        quad = found.ranked[TRIPLES + quad_of(listed)]
-        a, b, c, d = gains_of(weights, 0, _ranks_of(listed >> RANKS_SHIFT), quad)
-        found.merits[index] = a + b + c + d >> SUITS_BITS
+def weigh_candidates(weights: Weights, notes: Record, found: Record) -> None:
+    """Of the first noted hand."""
+    weigh_listed(weights, notes, 0, found.listed[: found.count], found.merits[:])
 
 
 @inline

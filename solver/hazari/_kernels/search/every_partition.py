@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from hazari._kernels.bits import local_int64s, lowest_bit, unsigned, widened
+from hazari._game.cards import HONOURS
+from hazari._kernels.bits import count_bits, local_int64s, lowest_bit, unsigned, widened
 from hazari._kernels.data import Array, Record, Splits, new_record
 from hazari._kernels.evaluate import best_fourth
 from hazari._kernels.jit import inline, kernel
@@ -19,10 +20,10 @@ _WORDS = 5  # to hold a bit for each split
 _ALL_NINE = (1 << 9) - 1  # those nine, as a set of positions
 
 # A listed partition is one integer:
-#   bit  58 .. 49  48 .. 39  38 .. 29  28 .. 19  18 .. 9  8 .. 0
-#         rank 1    rank 2    rank 3    rank 4     quad    split
+#   bit  61 .. 52  51 .. 42  41 .. 32  31 .. 22  21 ......... 19  18 .. 9  8 .. 0
+#         rank 1    rank 2    rank 3    rank 4   quad's honours    quad    split
 _SPLIT_BITS, _RANK_BITS = 9, 10
-RANKS_SHIFT = _SPLIT_BITS + 10
+HONOURS_SHIFT, RANKS_SHIFT = 19, 22
 
 # Triples and quads are sets of positions in the hand.
 PLAN = np.dtype(
@@ -72,7 +73,7 @@ def rank_subsets(lookup: Record, plan: Record, hand: int, ranked: Array) -> None
 
 
 @inline
-def partition_at(plan: Record, ranked: Array, quad: int, split: int) -> Partition:
+def _partition_at(plan: Record, ranked: Array, quad: int, split: int) -> Partition:
     beside, chosen = plan.beside[quad], plan.splits[split]
     a, b, c = ranked[beside[chosen[0]]], ranked[beside[chosen[1]]], ranked[beside[chosen[2]]]
     return in_order(a, b, c, ranked[TRIPLES + quad])
@@ -89,39 +90,43 @@ def _mark_legal(lookup: Record, plan: Record, ranks: Any, fourth: int, legal: An
             legal[word] &= ~(plan.splits_with[triple, word] & too_weak)
 
 
+@inline
+def list_beside(lookup: Record, plan: Record, ranked: Array, quad: int, listed: Array) -> int:
+    """List a quad's legal partitions, and return how many there are."""
+    ranks, legal, count = local_int64s(_BESIDE), local_int64s(_WORDS), 0
+    for triple in range(_BESIDE):
+        ranks[triple] = ranked[plan.beside[quad, triple]] >> RANK_SHIFT
+    fourth, honours = ranked[TRIPLES + quad] >> RANK_SHIFT, ranked[TRIPLES + quad] & HONOURS
+    of_quad = count_bits(honours) << HONOURS_SHIFT | quad << _SPLIT_BITS
+    _mark_legal(lookup, plan, ranks, fourth, legal)
+    for word in range(_WORDS):
+        splits = legal[word]
+        while splits:
+            split = 64 * word + lowest_bit(splits)
+            splits &= splits - 1
+            chosen = plan.splits[unsigned(split)]
+            a, b, c, _ = in_order(ranks[chosen[0]], ranks[chosen[1]], ranks[chosen[2]], fourth)
+            four = ((a << _RANK_BITS | b) << _RANK_BITS | c) << _RANK_BITS | fourth
+            listed[unsigned(count)] = four << RANKS_SHIFT | of_quad | split
+            count += 1
+    return count
+
+
 @kernel
 def list_legal(lookup: Record, plan: Record, hand: int, ranked: Array, listed: Array) -> int:
     """Returns how many there are. `ranked` gets the hand's triples and quads."""
     rank_subsets(lookup, plan, hand, ranked)
-    ranks, legal, count = local_int64s(_BESIDE), local_int64s(_WORDS), 0
+    count = 0
     for quad in range(QUADS):
-        for triple in range(_BESIDE):
-            ranks[triple] = ranked[plan.beside[quad, triple]] >> RANK_SHIFT
-        fourth = ranked[TRIPLES + quad] >> RANK_SHIFT
-        _mark_legal(lookup, plan, ranks, fourth, legal)
-        for word in range(_WORDS):
-            splits = legal[word]
-            while splits:
-                split = 64 * word + lowest_bit(splits)
-                splits &= splits - 1
-                chosen = plan.splits[unsigned(split)]
-                a, b, c, _ = in_order(ranks[chosen[0]], ranks[chosen[1]], ranks[chosen[2]], fourth)
-                four = ((a << _RANK_BITS | b) << _RANK_BITS | c) << _RANK_BITS | fourth
-                listed[unsigned(count)] = four << RANKS_SHIFT | quad << _SPLIT_BITS | split
-                count += 1
+        count += list_beside(lookup, plan, ranked, quad, listed[count:])
     return count
-
-
-@inline
-def quad_of(listed: int) -> int:
-    return (listed & (1 << RANKS_SHIFT) - 1) >> _SPLIT_BITS
 
 
 @kernel
 def _unpack(plan: Record, ranked: Array, listed: Array, masks: Array, ranks: Array) -> None:
     for row in range(len(listed)):
-        quad, split = unsigned(quad_of(listed[row])), unsigned(listed[row] & (1 << _SPLIT_BITS) - 1)
-        store(partition_at(plan, ranked, quad, split), masks[row], ranks[row])
+        quad, split = divmod(listed[row] & (1 << HONOURS_SHIFT) - 1, 1 << _SPLIT_BITS)
+        store(_partition_at(plan, ranked, quad, split), masks[row], ranks[row])
 
 
 def splits_of_listed(ranked: Array, listed: Array) -> Splits:

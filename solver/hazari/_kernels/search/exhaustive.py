@@ -1,144 +1,202 @@
-"""The exhaustive search for many hands: they are scored side by side, a hand to a vector lane."""
+"""The exhaustive search for many hands, which are scored side by side, a hand to a lane.
+
+1. Rank each hand's 286 triples and 715 quads, and weigh each for every trick that it could play.
+2. Score all 200,200 partitions, and keep each quad's best score and its count of legal partitions.
+3. Work out exact keys, for the few quads whose score could be the best.
+
+The scores of step 2 are in quarters, so that they fit a lane. They are never too low: each weight is
+rounded up, and each group is taken at its best, as if the trick before it were lost.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from hazari._kernels.bits import local_int32s
+from hazari._game.cards import HONOURS
+from hazari._kernels.bits import count_bits, widened
 from hazari._kernels.data import Array, Record, Splits, new_record
 from hazari._kernels.jit import inline, kernel
+from hazari._kernels.lanes import WIDEST, WIDTH, Lanes, highest, lane_numbers, lowest, spread, where
+from hazari._kernels.odds.predict import NOTES
+from hazari._kernels.search.choices import MERIT_SHIFT, weigh_listed
 from hazari._kernels.search.every_partition import (
     QUADS,
     SPLITS,
     TRIPLES,
-    partition_at,
+    list_beside,
     rank_subsets,
     the_plan,
 )
-from hazari._kernels.search.keys import SCORE_SHIFT, WEIGHT_BITS, fourth_row
-from hazari._kernels.search.partitions import (
-    RANK_SHIFT,
-    Partition,
-    has_higher_cards,
-    is_legal,
-    ranks_in,
-    store,
-)
-from hazari._kernels.search.weights import Weights, gains_of
+from hazari._kernels.search.keys import FOURTH, SUITS_BITS, quarters_of
+from hazari._kernels.search.partitions import RANK_SHIFT, store
+from hazari._kernels.search.suiting import real_partition
+from hazari._kernels.search.weights import Hand, Weights, note
+from hazari._kernels.tracing import View, traced
 
-LANES = 32  # With more, the triples beside a quad outgrow a first-level cache.
-_WEIGHT = (1 << WEIGHT_BITS) - 1
+_IN_A_ROW = 10  # So many splits share their first triple: the ways to halve the other six cards.
 
-_BLOCK = np.dtype(
+
+class Triple(NamedTuple):
+    rank: Lanes
+    as_second: Lanes  # its weight in the second trick
+    more_as_first: Lanes  # what it weighs more in the first, which wraps round if it is less
+    more_as_third: Lanes
+
+
+class Quad(NamedTuple):
+    rank: Lanes
+    honours: Lanes
+
+
+_WORK = np.dtype(
     [
-        # By trick. Comparing ranks carries the weight along:  bit  25 .. 16  15 .. 0
-        #                                                             rank    weight
-        ("weighed", np.int32, (TRIPLES, 3, LANES)),
-        ("fourth_weight", np.int32, (QUADS, LANES)),
-        ("least_third", np.int32, (QUADS, LANES)),  # the least weighed third group that is legal
-        ("best", np.int32, (QUADS, LANES)),
-        ("legal", np.int32, (LANES,)),
-        ("ranked", np.int64, (LANES, TRIPLES + QUADS)),
+        ("triples", np.uint16, (TRIPLES, len(Triple._fields), WIDEST)),
+        ("quads", np.uint16, (QUADS, len(Quad._fields), WIDEST)),
+        ("best", np.uint16, (QUADS, WIDEST)),
+        ("legal", np.uint16, (QUADS, WIDEST)),
+        ("ranked", np.int64, (WIDEST, TRIPLES + QUADS)),
+        ("listed", np.int64, (SPLITS,)),
+        ("merits", np.int64, (SPLITS + WIDEST,)),
+        ("notes", NOTES),
     ]
 )
 
 
+# Step 1.
+
+
 @inline
-def _fill_lane(lookup: Record, weights: Weights, hand: int, block: Record, lane: int) -> None:
-    """Each group at its best, as if the trick before it were lost."""
-    ranked = block.ranked[lane]
+def _fill_lane(lookup: Record, plan: Record, work: Record, hand: int, lane: int) -> None:
+    ranked = work.ranked[lane]
+    rank_subsets(lookup, plan, hand, ranked)
     for triple in range(TRIPLES):
-        rank = ranked[triple] >> RANK_SHIFT
-        for trick in range(3):
-            weight = weights.gain(hand, trick, rank, 0)[0] >> SCORE_SHIFT
-            block.weighed[triple, trick, lane] = rank << WEIGHT_BITS | weight
+        work.triples[triple, 0, lane] = ranked[triple] >> RANK_SHIFT
     for quad in range(QUADS):
-        fourth = ranked[TRIPLES + quad]
-        least_third = (fourth >> RANK_SHIFT) - lookup.fourth_allowance
-        gain, _ = weights.gain(hand, fourth_row(fourth), fourth >> RANK_SHIFT, 0)
-        block.fourth_weight[quad, lane] = gain >> SCORE_SHIFT
-        block.least_third[quad, lane] = least_third << WEIGHT_BITS
-    block.legal[lane] = 0
+        work.quads[quad, 0, lane] = ranked[TRIPLES + quad] >> RANK_SHIFT
+        work.quads[quad, 1, lane] = count_bits(ranked[TRIPLES + quad] & HONOURS)
+
+
+def _at_best(
+    weights: Weights, work: View, trick: int, rank: Lanes, honours: Lanes | int = 0
+) -> Lanes:
+    worth = weights.worth(Hand(work.notes, lane_numbers()), trick, rank, spread(0), honours)
+    return quarters_of([worth.weight])
+
+
+@traced
+def _weigh_triple(weights: Weights, work: View, number: Lanes) -> None:
+    rank = work.triples[number, 0].load()
+    first, second, third = (_at_best(weights, work, trick, rank) for trick in range(3))
+    for field, lanes in enumerate(Triple(rank, second, first - second, third - second)):
+        work.triples[number, field].store(0, lanes)
+
+
+# Step 2.
+
+
+def _load_triple(plan: View, work: View, quad: Lanes, split: Lanes, place: int) -> Triple:
+    fields = work.triples[plan.beside[quad, plan.splits[split, place].read()].read()]
+    return Triple(*(fields[field].load() for field in range(len(Triple._fields))))
+
+
+def _score_of(a: Triple, b: Triple, c: Triple) -> Lanes:
+    """All three count as second groups, and then the strongest and the weakest are put right."""
+    b_wins, top, bottom = b.rank > a.rank, highest(a.rank, b.rank), lowest(a.rank, b.rank)
+    first = where(c.rank > top, c.more_as_first, where(b_wins, b.more_as_first, a.more_as_first))
+    third = where(c.rank < bottom, c.more_as_third, where(b_wins, a.more_as_third, b.more_as_third))
+    return a.as_second + b.as_second + c.as_second + first + third
+
+
+@traced
+def _score_splits(lookup: View, plan: View, work: View, quad: Lanes, first: Lanes) -> None:
+    """Of the next _IN_A_ROW splits beside a quad. Its own weight comes later."""
+    best, legal = work.best[quad].load(), work.legal[quad].load()
+    fourth, allowance = work.quads[quad, 0].load(), lookup.fourth_allowance.read()
+    least_third = highest(fourth, allowance) - allowance
+    a = _load_triple(plan, work, quad, first, 0)
+    for step in range(_IN_A_ROW):
+        b, c = (_load_triple(plan, work, quad, first + step, place) for place in (1, 2))
+        is_legal = lowest(a.rank, b.rank, c.rank) >= least_third
+        best = where(is_legal, highest(best, _score_of(a, b, c)), best)
+        legal = where(is_legal, legal + 1, legal)
+    work.best[quad].store(0, best)
+    work.legal[quad].store(0, legal)
+
+
+@traced
+def _clear_quad(work: View, quad: Lanes) -> None:
+    work.best[quad].store(0, 0)
+    work.legal[quad].store(0, 0)
+
+
+@traced
+def _add_quad(weights: Weights, work: View, number: Lanes) -> None:
+    quad = Quad(work.quads[number, 0].load(), work.quads[number, 1].load())
+    score = work.best[number].load() + _at_best(weights, work, FOURTH, *quad)
+    work.best[number].store(0, where(work.legal[number].load() != 0, score))
+
+
+# Step 3.
 
 
 @inline
-def _score_quad(plan: Record, block: Record, quad: int) -> None:
-    """Score a quad's 280 partitions of LANES hands, and keep the best score and the legal count."""
-    best, legal = local_int32s(LANES), local_int32s(LANES)
-    for lane in range(LANES):
-        best[lane], legal[lane] = -1, 0
-    beside = plan.beside[quad]
-    for split in range(SPLITS):
-        a = block.weighed[beside[plan.splits[split, 0]]]
-        b = block.weighed[beside[plan.splits[split, 1]]]
-        c = block.weighed[beside[plan.splits[split, 2]]]
-        for lane in range(LANES):  # The vector loop: 32-bit integers, no branch, no gather.
-            first = max(a[0, lane], b[0, lane], c[0, lane])
-            low, high = min(a[1, lane], b[1, lane]), max(a[1, lane], b[1, lane])
-            second = max(low, min(high, c[1, lane]))
-            third = min(a[2, lane], b[2, lane], c[2, lane])
-            allowed = third >= block.least_third[quad, lane]
-            score = (first & _WEIGHT) + (second & _WEIGHT) + (third & _WEIGHT)
-            score += block.fourth_weight[quad, lane]
-            best[lane] = max(best[lane], np.int32(score if allowed else -1))
-            legal[lane] += allowed
-    for lane in range(LANES):
-        block.best[quad, lane] = best[lane]
-        block.legal[lane] += legal[lane]
-
-
-@inline
-def _preferred(
-    lookup: Record, weights: Weights, hand: int, plan: Record, block: Record, lane: int
-) -> Partition:
-    """Work out exact keys, first for the top quad and then for any other that might equal it."""
-    top = 0
+def _best_merit(lookup: Record, weights: Weights, plan: Record, work: Record, lane: int) -> int:
+    """The top quad goes first, so that few of the others can still equal the best."""
+    top = top_score = 0
     for quad in range(QUADS):
-        if block.best[quad, lane] > block.best[top, lane]:
-            top = quad
-    best_key, best = -1, (0, 0, 0, 0)
-    for step in range(QUADS):
-        quad = (top + step) % QUADS
-        if block.best[quad, lane] < best_key >> SCORE_SHIFT:
-            continue
-        for split in range(SPLITS):
-            partition = partition_at(plan, block.ranked[lane], quad, split)
-            a, b, c, d = gains_of(weights, hand, ranks_in(partition), partition[3])
-            key = a + b + c + d
-            if key < best_key or not is_legal(lookup, partition):
-                continue
-            if key > best_key or has_higher_cards(lookup, partition, best):
-                best_key, best = key, partition
+        if work.best[quad, lane] > top_score:
+            top, top_score = quad, widened(work.best[quad, lane])
+    best = 0
+    for step in range(top, top + QUADS):
+        quad = step if step < QUADS else step - QUADS
+        if 4 * work.best[quad, lane] >= best >> MERIT_SHIFT:
+            count = list_beside(lookup, plan, work.ranked[lane], quad, work.listed)
+            weigh_listed(weights, work.notes, lane, work.listed[:count], work.merits)
+            for place in range(count):
+                best = max(best, work.merits[place])
     return best
 
 
+@inline
+def _score_all(lookup: Record, weights: Weights, plan: Record, work: Record, hands: Array) -> None:
+    """Steps 1 and 2, for up to WIDTH hands."""
+    note(weights, hands, work.notes)
+    for lane in range(len(hands)):
+        _fill_lane(lookup, plan, work, hands[lane], lane)
+    for triple in range(TRIPLES):
+        _weigh_triple(weights, work, triple)
+    for quad in range(QUADS):
+        _clear_quad(work, quad)
+        for split in range(0, SPLITS, _IN_A_ROW):
+            _score_splits(lookup, plan, work, quad, split)
+        _add_quad(weights, work, quad)
+
+
 @kernel
-def _search_block(
+def _search_rows(
     lookup: Record,
     weights: Weights,
     plan: Record,
-    block: Record,
-    first: int,
+    work: Record,
     hands: Array,
-    masks: Array,
-    ranks: Array,
+    best: Splits,
+    legal: Array,
 ) -> None:
-    for lane in range(len(hands)):
-        rank_subsets(lookup, plan, hands[lane], block.ranked[lane])
-        _fill_lane(lookup, weights, first + lane, block, lane)
-    for quad in range(QUADS):
-        _score_quad(plan, block, quad)
-    for lane in range(len(hands)):
-        store(
-            _preferred(lookup, weights, first + lane, plan, block, lane), masks[lane], ranks[lane]
-        )
+    for row in range(len(hands)):
+        lane = row % WIDTH
+        if lane == 0:
+            _score_all(lookup, weights, plan, work, hands[row : row + WIDTH])
+        key = _best_merit(lookup, weights, plan, work, lane) << SUITS_BITS
+        store(real_partition(lookup, hands[row], key, False), best.masks[row], best.ranks[row])
+        count = 0
+        for quad in range(QUADS):
+            count += work.legal[quad, lane]
+        legal[row] = count
 
 
 def search_exhaustively(lookup: Record, weights: Weights, hands: Array) -> tuple[Splits, Array]:
     """The best partition of each hand, and how many were legal."""
-    splits = Splits.empty(len(hands))
-    legal = np.empty(len(hands), np.int32)
-    block = new_record(_BLOCK)
-    for start in range(0, len(hands), LANES):
-        part = slice(start, start + LANES)
-        _search_block(lookup, weights, the_plan(), block, start, hands[part], *splits.at(part))
-        legal[part] = block["legal"][: len(hands[part])]
-    return splits, legal
+    best, legal = Splits.empty(len(hands)), np.empty(len(hands), np.int32)
+    work = new_record(_WORK)  # Lanes without a hand then hold ranks of 0, which index safely.
+    _search_rows(lookup, weights, the_plan(), work, np.ascontiguousarray(hands), best, legal)
+    return best, legal

@@ -2,16 +2,17 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
-from hazari._game.rules import LOWEST_COLOUR, LOWEST_COLOUR_RUN, LOWEST_RUN
+from hazari._game.rules import LOWEST_COLOUR, LOWEST_COLOUR_RUN, LOWEST_RUN, LOWEST_TROY
 from hazari._kernels.bits import unsigned, widened
-from hazari._kernels.data import Array
-from hazari._kernels.jit import inline, inline_methods, kernel
+from hazari._kernels.data import Array, Record
+from hazari._kernels.jit import inline
+from hazari._kernels.lanes import Lanes, Operand, lowest, spread, where
 from hazari._kernels.play.shuffle import generator_for
-from hazari._kernels.search.keys import FOURTH, key_of
+from hazari._kernels.search.weights import Hand, Worth
 
 _SEQUENCES = LOWEST_COLOUR_RUN - LOWEST_RUN
+# The columns of a hand's notes. Each has a bit for every sequence that is overlooked, lowest first.
+_COLOURS, _RUNS, _COLOUR_RUNS = range(3)
 
 
 class Level(NamedTuple):
@@ -22,44 +23,51 @@ class Level(NamedTuple):
     colours: int  # all of them, by not looking at suits
 
 
-@inline_methods
-class Oversights(NamedTuple):
-    """Weights of 0 for a group that is overlooked, and 1 for any other.
-
-    So a search avoids the first kind if it can, and then the order of preference makes it greedy.
-    """
-
-    overlooked: Array  # by hand: bit 0 for colours, and bit 1 + n for the rank LOWEST_RUN + n
-
-    def gain(self, hand: int, row: int, rank: int, won_before: int) -> tuple[int, int]:
-        missed = self.overlooked[unsigned(hand)] >> max(rank + 1 - LOWEST_RUN, 0) & 1
-        return key_of(1 - missed * (rank >= LOWEST_COLOUR), min(row, FOURTH), rank), 0
-
-    def ceiling(self, hand: int, trick: int, rank: int) -> int:
-        if rank < LOWEST_RUN and self.overlooked[unsigned(hand)] & 1:
-            return key_of(1, trick, min(rank, LOWEST_COLOUR - 1))
-        return key_of(1, trick, rank)
-
-
 @inline
 def _percent(stream: int, number: int) -> int:
     return widened(generator_for(stream, number) % unsigned(100))
 
 
-@kernel
-def overlook(level: Level, stream: int, hands: Array, overlooked: Array) -> None:
-    for row in range(len(hands)):
-        own_stream = widened(generator_for(stream, hands[row]))
-        bits = widened(_percent(own_stream, 0) < level.colours)
-        for bit in range(1, 1 + _SEQUENCES):
-            attention = _percent(own_stream, bit)
-            bits |= (attention < level.run) << bit
-            bits |= (attention < level.colour_run) << bit + _SEQUENCES
-        overlooked[row] = bits
+class Oversights(NamedTuple):
+    """Weights of 0 for a group that is overlooked, and 1 for any other.
 
+    So a search avoids the first kind if it can, and then the order of preference makes it greedy.
+    What is overlooked depends on the stream and the hand alone.
+    """
 
-def oversights_of(level: Level, stream: int, hands: Array) -> Oversights:
-    """For these very hands. Each one's depend on the stream and the hand alone."""
-    overlooked = np.empty(len(hands), np.int64)
-    overlook(level, stream, hands, overlooked)
-    return Oversights(overlooked)
+    level: Level
+    stream: int
+
+    @property
+    def rises(self) -> bool:
+        return False
+
+    def note(self, hands: Array, notes: Record) -> None:
+        for row in range(len(hands)):
+            own_stream = widened(generator_for(self.stream, hands[row]))
+            runs = colour_runs = 0
+            for sequence in range(_SEQUENCES):
+                attention = _percent(own_stream, 1 + sequence)
+                runs |= (attention < self.level.run) << sequence
+                colour_runs |= (attention < self.level.colour_run) << sequence
+            noted = notes.by_trick[0, row]
+            noted[_COLOURS] = _percent(own_stream, 0) < self.level.colours
+            noted[_RUNS], noted[_COLOUR_RUNS] = runs, colour_runs
+
+    def worth(
+        self, hand: Hand, trick: int, rank: Lanes, chance_before: Lanes, honours: Operand = 0
+    ) -> Worth:
+        noted = hand.noted_for(0)
+        runs, colour_runs = noted.read_pair(_RUNS)
+        missed = spread(0)
+        for start, bits in (
+            (LOWEST_COLOUR, noted[_COLOURS].read()),
+            (LOWEST_RUN, runs >> lowest(rank - LOWEST_RUN, _SEQUENCES)),
+            (LOWEST_COLOUR_RUN, colour_runs >> lowest(rank - LOWEST_COLOUR_RUN, _SEQUENCES)),
+            (LOWEST_TROY, spread(0)),
+        ):
+            missed = where(rank >= start, bits & 1, missed)
+        return Worth(1 - missed, spread(0))
+
+    def ceiling(self, hand: Hand, trick: int, rank: Lanes) -> Lanes:
+        return spread(1)

@@ -1,93 +1,407 @@
-"""The pruned search. Its rules have the numbers under which docs/method.md proves them.
+"""The pruned search. Its steps and rules have the numbers that docs/method.md gives them.
 
-Three groups are taken in descending rank, as values that need no suits yet (rule 3, `stock`). The
-fourth is what they leave (rules 1, 2 and 6, `fourth`), unless it is free and was set aside (rule 7,
-`hopeful`).
+A *start* is a hand with up to three groups taken, in descending rank. Starts wait in lists, one for
+each *stage*. A stage takes WIDTH of them at a time, from any hands of a block, a start to a lane. It
+does the same in every lane, and passes on those that go further. So nothing branches on a card.
+
+    begin -> STRONG 0 -> STRONG 1 -> STRONG 2 -------+
+      |         |           |                        v
+      v         v           v                      FINISH -> each hand's best key -> cards
+    SCREEN 0  SCREEN 1    SCREEN 2                   ^
+      v         v           v                        |
+    WEAK 0 -> WEAK 1 ---> WEAK 2 --------------------+
+
+The number is the trick that a stage finds a group for. A stage that takes a group also puts the start
+back on its own list, to try the next group instead. `stock` says how groups are found and bounded.
 """
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
 from hazari._kernels.bits import unsigned
-from hazari._kernels.data import Array, Record, Splits
-from hazari._kernels.evaluate import counts_of
-from hazari._kernels.jit import inline, kernel
-from hazari._kernels.search.bounds import Bounds, bounds_for, most_added, most_before_fourth
-from hazari._kernels.search.hopeful import queue_hopeful
-from hazari._kernels.search.next_weak import BEST_WEAK
-from hazari._kernels.search.starts import BLOCK, WORK, keep, queued_start
-from hazari._kernels.search.stock import Node
-from hazari._kernels.search.strong import add_strong
-from hazari._kernels.search.suiting import choose_suits
-from hazari._kernels.search.weak import weak_first, weak_second, weak_third
-from hazari._kernels.search.weights import Weights
+from hazari._kernels.convert import load_hands
+from hazari._kernels.data import Array, Record, Splits, scratch_record
+from hazari._kernels.jit import called, inline, kernel
+from hazari._kernels.lanes import WIDEST, WIDTH, Lanes, lane_numbers, lowest, spread, where
+from hazari._kernels.odds.predict import BLOCK, NOTES
+from hazari._kernels.search import stock as stocks
+from hazari._kernels.search.keys import (
+    BEST_SUITS,
+    FOURTH,
+    key_of,
+    quarter_in_key,
+    quarters_of,
+    suit_key,
+)
+from hazari._kernels.search.partitions import store
+from hazari._kernels.search.stock import Group, Stock, Strong
+from hazari._kernels.search.suiting import deal_out, has_its_ranks, real_partition
+from hazari._kernels.search.weights import Hand, Weights, honours_in, note, rises
+from hazari._kernels.tracing import View, only_if, traced
+
+# Stage STRONG + n is for trick n, and so on. A stage adds to its own list, and to later ones only.
+SET_ASIDE, STRONG, SCREEN, WEAK, FINISH, STAGES = 0, 1, 4, 7, 10, 11
+
+_TURN = 256  # the most starts that a stage takes before the next stage is chosen
+_CAPACITY = 8 * BLOCK + WIDEST  # `_next_stage` proves that any size from 2 * BLOCK up is enough.
+_MOST_FIELDS = 21
+
+WORK = np.dtype(
+    [
+        ("lists", np.uint16, (STAGES, _MOST_FIELDS, _CAPACITY)),
+        ("notes", NOTES),
+        # By hand:
+        ("best", np.int64, (BLOCK,)),  # the highest key so far
+        ("is_wanted", np.uint16, (BLOCK,)),
+        ("room", np.uint16, (3, BLOCK)),  # by trick, in quarters: see `_note_room`
+        # The claims that FINISH made in its last turn:
+        ("claimed_keys", np.int64, (_TURN,)),
+        ("claimed_hands", np.uint16, (_TURN,)),
+        ("lengths", np.int64, (STAGES,)),  # of the lists
+    ]
+)
+
+Fields = Iterator[Lanes]
 
 
-@inline
-def _note_room(
-    lookup: Record, weights: Weights, work: Record, row: int, trick: int, bounds: Bounds
-) -> None:
-    hand = work.first_hand + row
-    room = most_added(lookup, weights, hand, trick, bounds, BEST_WEAK)
-    before_fourth = most_before_fourth(weights, hand, trick, bounds, BEST_WEAK)
-    work.room[trick, row], work.room_before_fourth[trick, row] = room, before_fourth
+class Start(NamedTuple):
+    """In a list, each field is a row and each start a column. A stage may add fields of its own."""
+
+    hand: Lanes  # its number in the block
+    stock: Stock  # seven fields
+    aside: Lanes  # the rank of a free fourth that was set aside, or 0
+    chance: Lanes  # of winning the last trick that has its group
+    suits: Lanes  # of the groups taken, as a key holds them
+    weights: tuple[Lanes, ...]  # a field for each group taken
+    ranks: tuple[Lanes, ...]  # likewise
+
+    @classmethod
+    def of(cls, fields: Fields, trick: int) -> "Start":
+        hand, stock = next(fields), Stock(*islice(fields, 7))
+        aside, chance, suits = islice(fields, 3)
+        weights, ranks = tuple(islice(fields, trick)), tuple(islice(fields, trick))
+        return cls(hand, stock, aside, chance, suits, weights, ranks)
+
+    def fields(self) -> list[Lanes]:
+        so_far = self.aside, self.chance, self.suits, *self.weights, *self.ranks
+        return [self.hand, *self.stock, *so_far]
+
+    @property
+    def trick(self) -> int:
+        """The first that has no group yet."""
+        return len(self.ranks)
 
 
-@inline
-def _begin(lookup: Record, weights: Weights, work: Record, row: int, hand: int) -> None:
-    """Make a whole hand a start, and bound what weak groups could add to any of its starts."""
-    node = Node(counts_of(hand), hand, 0, 0, work.first_hand + row, hand, 0)
-    keep(work.starts[0, row], node, row, -1)
-    work.hands[row], work.best[row] = hand, -1
-    # All three before anything is stored, so that the compiler shares their look-ups.
-    first, second, third = (
-        bounds_for(lookup, weights, 0, node),
-        bounds_for(lookup, weights, 1, node),
-        bounds_for(lookup, weights, 2, node),
+class Search(NamedTuple):
+    lookup: View
+    weights: Weights
+    work: View
+
+    def add(self, stage: int, keep: Lanes, start: Start, *own_fields: Lanes) -> None:
+        rows, length = self.work.lists[stage], self.work.lengths[stage]
+        length.write(rows.store_kept(length.read(), keep, [*start.fields(), *own_fields]))
+
+    def hand(self, start: Start) -> Hand:
+        return Hand(self.work.notes, start.hand)
+
+    def extended(self, start: Start, rank: Lanes, suit: Lanes, left: Stock) -> Start:
+        """With one more group, which leaves this stock."""
+        weight, chance = self.weights.worth(self.hand(start), start.trick, rank, start.chance)
+        return start._replace(
+            stock=left,
+            chance=chance,
+            suits=start.suits | suit_key(start.trick, suit),
+            weights=(*start.weights, weight),
+            ranks=(*start.ranks, rank),
+        )
+
+    def ceilings(self, start: Start, last_ranks: Sequence[Lanes]) -> list[Lanes]:
+        """The most that the last tricks can weigh, if their groups have at most these ranks."""
+        by_trick = enumerate(last_ranks, 4 - len(last_ranks))
+        return [self.weights.ceiling(self.hand(start), *each) for each in by_trick]
+
+
+# Step 1: each hand becomes a start with no groups.
+
+
+@traced
+def _begin(search: Search, hands: View, first: Lanes) -> None:
+    numbers, zero = first + lane_numbers(), spread(0)
+    last = hands.shape[0] - 1
+    start = Start(
+        lowest(numbers, last), Stock.of(load_hands(hands, first)), zero, zero, zero, (), ()
     )
-    _note_room(lookup, weights, work, row, 0, first)
-    _note_room(lookup, weights, work, row, 1, second)
-    _note_room(lookup, weights, work, row, 2, third)
+    _note_room(search, start, first)
+    keep = (numbers <= last) & (search.work.is_wanted.load(first) != 0)
+    strong = stocks.strong_groups(search.lookup, start.stock)
+    _go_on(search, keep, start, strong)
+    with only_if(search.lookup.fourth_allowance.read() != 0):
+        search.add(SET_ASIDE, keep & strong.exist, start, *strong)
+
+
+def _note_room(search: Search, start: Start, first: Lanes) -> None:
+    """The most that weak groups can add from each trick on.
+
+    Whatever a start can make, its whole hand can make too. So this bounds all the hand's starts.
+    """
+    top = stocks.next_weak(search.lookup, start.stock, stocks.above_every_weak_group()).group.rank
+    for trick in (1, 2):
+        ranks = [top, *stocks.weak_bounds(search.lookup, start.stock, trick, top)]
+        search.work.room[trick].store(first, quarters_of(search.ceilings(start, ranks)))
+
+
+def _go_on(search: Search, keep: Lanes, start: Start, strong: Strong) -> None:
+    """A start's next group is one of these strong ones, or else all its other groups are weak."""
+    search.add(STRONG + start.trick, keep & strong.exist, start, *strong)
+    search.add(SCREEN + start.trick, keep, start)
+
+
+def _set_aside(search: Search, present: Lanes, start: Start, fields: Fields) -> None:
+    """Rule 7: a free fourth may be any strong group, so each in turn is taken out first."""
+    step = stocks.take_strong(search.lookup, start.stock, Strong(*islice(fields, 6)))
+    search.add(SET_ASIDE, present & step.untried.exist, start, *step.untried)
+    rest = start._replace(stock=step.left, aside=step.rank)
+    _go_on(search, present, rest, stocks.strong_groups(search.lookup, step.left))
+
+
+# Step 2: take strong groups, every way (rule 4).
+
+
+def _take_strong(search: Search, present: Lanes, start: Start, fields: Fields) -> None:
+    step = stocks.take_strong(search.lookup, start.stock, Strong(*islice(fields, 6)))
+    search.add(STRONG + start.trick, present & step.untried.exist, start, *step.untried)
+    longer = search.extended(start, step.rank, step.suit, step.left)
+    if longer.trick == FOURTH:
+        _add_to_finish(search, present, longer)
+    else:
+        strong = stocks.strong_groups(search.lookup, step.left).within(step.allowed)
+        _go_on(search, present, longer, strong)
+
+
+# Step 3: drop the starts that even their whole hand's weak groups could not save (rule 5).
+
+
+def _screen(search: Search, present: Lanes, start: Start, _fields: Fields) -> None:
+    keep = present
+    if start.trick > 0:
+        most = quarters_of(start.weights) + search.work.room[start.trick, start.hand].read()
+        # The room does not allow for a fourth that was set aside.
+        keep &= (most >= quarter_in_key(search.work.best[start.hand].read())) | (start.aside != 0)
+    search.add(WEAK + start.trick, keep, start, *stocks.above_every_weak_group())
+
+
+# Step 4: take weak groups from the best down, while a bound leaves hope (rule 5).
+
+
+def _take_weak(search: Search, present: Lanes, start: Start, fields: Fields) -> None:
+    last_tried = Group(*islice(fields, 4))
+    group, exists, is_sequence = stocks.next_weak(search.lookup, start.stock, last_tried)
+    best = search.work.best[start.hand].read()
+    # The bound falls with the group's rank. So once it fails, no later group needs a try.
+    hopeful = present & exists & (_most_with(search, start, group.rank) > best)
+    search.add(WEAK + start.trick, hopeful, start, *group)
+    longer = search.extended(start, group.rank, group.suit, stocks.take_weak(start.stock, group))
+    if longer.trick == FOURTH:
+        _add_to_finish(search, hopeful & ~is_sequence, longer)
+    else:
+        search.add(
+            WEAK + longer.trick, hopeful & ~is_sequence, longer, *stocks.and_its_equals(group)
+        )
+
+
+def _most_with(search: Search, start: Start, rank: Lanes) -> Lanes:
+    """No key is higher, if the start's next group is a weak one of at most this rank."""
+    *ranks, fourth = rank, *stocks.weak_bounds(search.lookup, start.stock, start.trick, rank)
+    ranks.append(where(start.aside != 0, start.aside, fourth))
+    weights = [*start.weights, *search.ceilings(start, ranks)]
+    return key_of(weights, [*start.ranks, *ranks], BEST_SUITS)
+
+
+# Step 5: the last four cards are the fourth group, and that makes a claim (rules 1, 2 and 6).
+
+
+def _add_to_finish(search: Search, keep: Lanes, start: Start) -> None:
+    spares = [] if search.weights.rises else [stocks.suited_spares(start.stock)]
+    search.add(FINISH, keep, start, *spares)
+
+
+def _finish(search: Search, present: Lanes, start: Start, fields: Fields) -> Lanes:
+    """Returns the claims' keys, which are 0 where there is no claim."""
+    most = start.ranks[2] + search.lookup.fourth_allowance.read()
+    if search.weights.rises:
+        rank, keep = lowest(stocks.best_rank(search.lookup, start.stock), most), present
+    else:
+        rank, is_possible = _next_fourth(search, present, start, next(fields))
+        keep = present & is_possible & (rank <= most)
+    rank = where(start.aside != 0, start.aside, rank)
+    honours = honours_in(start.stock.counts) + stocks.honours_aside(search.lookup, start.aside)
+    weight, _ = search.weights.worth(search.hand(start), FOURTH, rank, start.chance, honours)
+    weights = [where(keep, each) for each in (*start.weights, weight)]
+    ranks = [where(keep, each) for each in (*start.ranks, rank)]
+    return key_of(weights, ranks, where(keep, start.suits))
+
+
+def _next_fourth(
+    search: Search, present: Lanes, start: Start, spares: Lanes
+) -> tuple[Lanes, Lanes]:
+    """Rule 6: the rank of three in one suit beside each spare in turn, and last that of mixed suits.
+
+    A group has the rank of its best triple, so one under the mixed rank is not possible.
+    """
+    spare, mixed = stocks.lowest_of(spares), stocks.mixed_rank(search.lookup, start.stock)
+    search.add(FINISH, present & (spare != 0), start, spares ^ spare)
+    rank = where(spare != 0, stocks.suited_rank(search.lookup, start.stock, spare), mixed)
+    return rank, rank >= mixed
+
+
+@inline
+def _raise_bests(lookup: Record, work: Record, hands: Array, count: int, check: bool) -> None:
+    """With `check`, a claim counts only if some suiting has exactly its ranks (rule 6)."""
+    for place in range(count):
+        hand, key = work.claimed_hands[unsigned(place)], work.claimed_keys[unsigned(place)]
+        if not check:
+            work.best[hand] = max(work.best[hand], key)
+        elif key > work.best[hand] and real_partition(lookup, hands[hand], key, True)[0]:
+            work.best[hand] = key | BEST_SUITS
+
+
+# Running the stages.
+
+_Stage = Callable[[Search, Lanes, Start, Fields], None]
+_BEFORE_FINISH: list[tuple[int, _Stage, int]] = [
+    (SET_ASIDE, _set_aside, 0),
+    *((STRONG + trick, _take_strong, trick) for trick in range(3)),
+    *((SCREEN + trick, _screen, trick) for trick in range(3)),
+    *((WEAK + trick, _take_weak, trick) for trick in range(3)),
+]
+
+
+def _load(
+    search: Search, stage: int, trick: int, at: Lanes, end: Lanes
+) -> tuple[Lanes, Start, Fields]:
+    """Lanes past the end of the list are not present. They hold zeros, which index safely."""
+    present, rows = lane_numbers() < end - at, search.work.lists[stage]
+    fields = iter([where(present, rows[row].load(at)) for row in range(_MOST_FIELDS)])
+    return present, Start.of(fields, trick), fields
+
+
+@traced
+def _run_stage(search: Search, stage: Lanes, first: Lanes, at: Lanes, end: Lanes) -> None:
+    """On WIDTH starts of a turn, which goes from `first` to `end` in the stage's list."""
+    for number, run, trick in _BEFORE_FINISH:
+        with only_if(stage == number):
+            run(search, *_load(search, number, trick, at, end))
+    with only_if(stage == FINISH):
+        present, start, fields = _load(search, FINISH, FOURTH, at, end)
+        search.work.claimed_keys.store(at - first, _finish(search, present, start, fields))
+        search.work.claimed_hands.store(at - first, start.hand)
+
+
+# Strong groups need no bound. After them, the starts nearest to a claim go first, because a high
+# best key lets the bounds drop more of the others.
+_BY_URGENCY = (
+    *(SET_ASIDE, STRONG, STRONG + 1, STRONG + 2, FINISH),
+    *(WEAK + 2, SCREEN + 2, WEAK + 1, SCREEN + 1, WEAK, SCREEN),
+)
+
+
+@inline
+def _next_stage(lengths: Array) -> int:
+    """Or -1 when all lists are empty. The order changes the work, but never the answer.
+
+    No list can overflow. A turn takes at most _TURN starts. For each, it puts back at most one, and
+    adds at most one to each later list; it may write WIDTH places beyond those. So a turn is safe if
+    no later list is crowded, and that holds both when none is and for the last one that is.
+    """
+    for stage in range(STAGES - 1, -1, -1):
+        if lengths[stage] > _CAPACITY - _TURN - WIDEST:
+            return stage
+    for stage in _BY_URGENCY:
+        if lengths[stage] >= _fewest_for(stage):
+            return stage
+    for stage in range(FINISH - 1, WEAK - 1, -1):
+        if lengths[stage] > 0:
+            return stage
+    return -1
+
+
+@inline
+def _fewest_for(stage: int) -> int:
+    """Weak steps are dear, so they wait for enough starts to fill the lanes."""
+    return WIDTH if WEAK <= stage < FINISH else 1
+
+
+@called
+def _find_keys(lookup: Record, weights: Weights, work: Record, hands: Array, check: bool) -> None:
+    """Steps 1 to 5, for the hands that are wanted."""
+    search = Search(lookup, weights, work)
+    for stage in range(STAGES):
+        work.lengths[stage] = 0
+    for first in range(0, len(hands), WIDTH):
+        _begin(search, hands, first)
+    while True:
+        stage = _next_stage(work.lengths)
+        if stage < 0:
+            return
+        end = work.lengths[stage]
+        count = min(end, _TURN)
+        if count > _fewest_for(stage):
+            count -= count % _fewest_for(stage)
+        # What a turn puts back is written over what it has read, and never gets ahead of that.
+        first = work.lengths[stage] = end - count
+        for at in range(first, end, WIDTH):
+            _run_stage(search, stage, first, at, end)
+        if stage == FINISH:
+            _raise_bests(lookup, work, hands, count, check and not rises(weights))
+
+
+# Step 6: deal out the best claim's cards (rule 3), and check that they make its ranks (rule 6).
+
+
+@inline
+def search_block(
+    lookup: Record, weights: Weights, work: Record, hands: Array, best: Splits
+) -> None:
+    """Find the best partitions of up to BLOCK hands, and leave their notes in `work`."""
+    note(weights, hands, work.notes)
+    for hand in range(len(hands)):
+        work.best[hand], work.is_wanted[hand] = 0, True
+    _find_keys(lookup, weights, work, hands, False)
+    for first in range(0, len(hands), WIDTH):
+        deal_out(lookup, hands, work.best[: len(hands)], best.masks, best.ranks, first)
+    if not rises(weights):
+        _mend_false_claims(lookup, weights, work, hands, best)
+
+
+@inline
+def _mend_false_claims(
+    lookup: Record, weights: Weights, work: Record, hands: Array, best: Splits
+) -> None:
+    """Search again, and check every claim, for the few hands whose best one was not borne out."""
+    for hand in range(len(hands)):
+        work.best[hand] = 0
+        work.is_wanted[hand] = not has_its_ranks(lookup, best.masks[hand], best.ranks[hand])
+    _find_keys(lookup, weights, work, hands, True)
+    for hand in range(len(hands)):
+        if work.is_wanted[hand]:
+            partition = real_partition(lookup, hands[hand], work.best[hand], False)
+            store(partition, best.masks[hand], best.ranks[hand])
 
 
 @kernel
-def search_rows(
-    lookup: Record,
-    weights: Weights,
-    work: Record,
-    hands: Array,
-    masks: Array,
-    ranks: Array,
+def _search_rows(
+    lookup: Record, weights: Weights, work: Record, hands: Array, best: Splits
 ) -> None:
     for first in range(0, len(hands), BLOCK):
-        size, work.first_hand = min(BLOCK, len(hands) - first), first
-        for place in range(size):
-            _begin(lookup, weights, work, place, hands[first + place])
-        work.listed[0] = size
-        # Rule 4. Each trick is written out, so that it is a constant.
-        add_strong(lookup, weights, work, 0)
-        add_strong(lookup, weights, work, 1)
-        add_strong(lookup, weights, work, 2)
-        # Rule 5. Longer starts go first, as they set a high best early.
-        while work.listed[2]:
-            for place in range(queue_hopeful(lookup, weights, work, 2)):
-                node, row = queued_start(work, 2, place)
-                work.best[row] = weak_third(lookup, weights, node, BEST_WEAK, work.best[row])
-        while work.listed[1]:
-            for place in range(queue_hopeful(lookup, weights, work, 1)):
-                node, row = queued_start(work, 1, place)
-                work.best[row] = weak_second(lookup, weights, node, BEST_WEAK, work.best[row])
-        while work.listed[0]:
-            for place in range(queue_hopeful(lookup, weights, work, 0)):
-                node, row = queued_start(work, 0, place)
-                work.best[row] = weak_first(lookup, weights, node, BEST_WEAK, work.best[row])
-        # Rule 3: only now do unsuited groups get their cards.
-        for place in range(size):
-            hand = unsigned(first + place)
-            choose_suits(lookup, weights, hands[hand], work.best[place], masks[hand], ranks[hand])
+        rows = slice(first, first + BLOCK)
+        search_block(lookup, weights, work, hands[rows], Splits(best.masks[rows], best.ranks[rows]))
 
 
 def search_pruned(lookup: Record, weights: Weights, hands: Array) -> Splits:
     """The best partition of each hand."""
-    splits = Splits.empty(len(hands))
-    search_rows(lookup, weights, np.empty(1, WORK)[0], hands, *splits)
-    return splits
+    best = Splits.empty(len(hands))
+    _search_rows(lookup, weights, scratch_record(WORK), np.ascontiguousarray(hands), best)
+    return best

@@ -1,67 +1,336 @@
-"""A stock: what is left of a hand while the pruned search takes groups from it.
+"""A stock: what is left of a hand as the pruned search takes groups from it, one in each lane.
 
-Runs, troys, pairs and indis do not care about suits, so the search does not choose suits for them.
-A stock is two masks: the `counts` of the values left, and the `cards` that a colour could still
-claim. One run then stands for all its suitings, which is where most of the speed comes from.
+This file says what can be done with a stock, and `pruned` says in which order. The numbers are
+those of the rules in docs/method.md. Every field is a set of values:
+
+    bit  12 11 10  9  8  7  6  5  4  3  2  1  0
+          A  K  Q  J 10  9  8  7  6  5  4  3  2
+
+Comparing two sets as numbers compares their highest values first, as colours and indis compare.
 """
 
 from typing import NamedTuple
 
-from hazari._game.cards import EVERY_SUIT, ONE_SUIT
-from hazari._game.rules import LOWEST_COLOUR, LOWEST_COLOUR_RUN, LOWEST_RUN, LOWEST_TROY
-from hazari._kernels.bits import lowest_bit, unsigned, widened
-from hazari._kernels.data import Record
-from hazari._kernels.evaluate import suits_of
-from hazari._kernels.jit import inline
-from hazari._kernels.lookup import IN_CLUBS, ONCE, TWICE
-from hazari._kernels.search.keys import suit_key
-from hazari._kernels.search.weights import Weights
+from hazari._game.rules import (
+    LOWEST_COLOUR,
+    LOWEST_COLOUR_RUN,
+    LOWEST_PAIR,
+    LOWEST_RUN,
+    LOWEST_TROY,
+)
+from hazari._kernels.convert import Suits, highest_suit_with, in_suit, without
+from hazari._kernels.evaluate import values_held
+from hazari._kernels.lanes import Lanes, Operand, count_bits, highest, lowest, spread, where
+from hazari._kernels.lookup import IS_SEQUENCE
+from hazari._kernels.tracing import View
+
+_ACE_TWO_THREE = 0b1_0000_0000_0011
+_EVERYTHING = 0xFFFF
 
 
-class Node(NamedTuple):
-    """A stock, and what has been taken from it."""
-
-    counts: int
-    cards: int
-    key: int  # of the groups taken
-    won: int  # the chance that the last of them wins
-    hand: int  # its number, for the weights
-    whole_hand: int
-    fourth: int  # a strong rank whose cards are set aside for a free fourth, or 0
+def lowest_of(values: Lanes) -> Lanes:
+    return values & -values
 
 
-@inline
-def _counts_after(lookup: Record, counts: int, rank: int) -> int:
-    """Take a group's values: the count of each moves down a layer for every card taken."""
-    needs = lookup.needs[unsigned(rank)]
-    counts = counts & ~needs[ONCE] | counts >> (39 if rank >= LOWEST_TROY else 13) & needs[ONCE]
-    if rank < LOWEST_COLOUR:
-        counts = counts & ~needs[TWICE] | counts >> 13 & needs[TWICE]
-    return widened(counts)
+def _up_to_top(values: Lanes) -> Lanes:
+    """The highest value, and every one under it."""
+    for shift in (1, 2, 4, 8):
+        values |= values >> shift
+    return values
 
 
-@inline
-def without(lookup: Record, node: Node, rank: int, suits: int) -> tuple[int, int]:
-    """A stock's counts and cards less a group, in the lowest of `suits` if it is suited."""
-    counts = _counts_after(lookup, node.counts, rank)
-    claimed = lookup.needs[unsigned(rank), IN_CLUBS] << lowest_bit(suits)
-    return counts, node.cards & (counts & ONE_SUIT) * EVERY_SUIT & ~claimed
+def _top_of(values: Lanes) -> tuple[Lanes, Lanes]:
+    """The highest value: as a set, and as a number."""
+    filled = _up_to_top(values)
+    return filled ^ filled >> 1, count_bits(filled >> 1)
 
 
-@inline
-def take(lookup: Record, weights: Weights, trick: int, node: Node, rank: int, suits: int) -> Node:
-    counts, cards = without(lookup, node, rank, suits)
-    gain, won = weights.gain(node.hand, trick, rank, node.won)
-    suit = lowest_bit(suits) * 5 >> 6  # 0, 13, 26 or 39 divided by 13
-    key = node.key + gain + suit_key(trick, suit)
-    return Node(counts, cards, key, won, node.hand, node.whole_hand, node.fourth)
+def _if_three(values: Lanes) -> Lanes:
+    """The set if it has three values or more, and else the empty one."""
+    fewer = values & values - 1
+    return where(fewer & fewer - 1 != 0, values)
 
 
-@inline
-def strong_ranks(lookup: Record, counts: int, cards: int) -> int:
-    """Every run, colour run and troy in a stock: bit n stands for rank LOWEST_RUN + n."""
-    c, d, h, s = suits_of(cards)
-    runs = lookup.runs
-    colour_runs = widened(runs[c] | runs[d] | runs[h] | runs[s]) << LOWEST_COLOUR_RUN - LOWEST_RUN
-    troys = (counts >> 26 & ONE_SUIT) << LOWEST_TROY - LOWEST_RUN
-    return troys | colour_runs | widened(runs[counts & ONE_SUIT])
+# Rule 3: suits can wait.
+
+
+class Group(NamedTuple):
+    rank: Lanes
+    suit: Lanes  # 0 unless it is suited
+    values: Lanes
+    twice: Lanes  # the value of a pair or a troy
+
+
+class Stock(NamedTuple):
+    """A run, troy, pair or indi takes values and no cards, so one stands for all its suitings.
+
+    A suit is therefore not what is left of it, but what a colour could still claim in it: each card
+    that no colour has claimed, for as long as its value lasts.
+    """
+
+    clubs: Lanes
+    diamonds: Lanes
+    hearts: Lanes
+    spades: Lanes
+    twice: Lanes  # the values of which at least two are left
+    thrice: Lanes
+    four_times: Lanes
+
+    @classmethod
+    def of(cls, suits: Suits) -> "Stock":
+        return cls(*suits, *values_held(*suits)[1:])
+
+    @property
+    def suits(self) -> Suits:
+        return [self.clubs, self.diamonds, self.hearts, self.spades]
+
+    @property
+    def once(self) -> Lanes:
+        return self.clubs | self.diamonds | self.hearts | self.spades
+
+    @property
+    def counts(self) -> list[Lanes]:
+        return [self.once, self.twice, self.thrice, self.four_times]
+
+    def less(self, taken: list[Lanes], claimed: Suits) -> "Stock":
+        """Without one card of each value in each set, of which a suited group claims its own."""
+        counts = self.counts
+        for values in taken:
+            one_more = [*counts[1:], spread(0)]
+            counts = [a & ~values | b & values for a, b in zip(counts, one_more, strict=True)]
+        return Stock(*(suit & counts[0] for suit in without(self.suits, claimed)), *counts[1:])
+
+
+# Rule 4: strong groups are tried in full.
+
+
+class Strong(NamedTuple):
+    """Some of a stock's strong groups. In each field, bit n is the nth lowest rank of its type."""
+
+    runs: Lanes
+    clubs: Lanes  # the colour runs of each suit
+    diamonds: Lanes
+    hearts: Lanes
+    spades: Lanes
+    troys: Lanes
+
+    @property
+    def colour_runs(self) -> Lanes:
+        return self.clubs | self.diamonds | self.hearts | self.spades
+
+    @property
+    def exist(self) -> Lanes:
+        return self.runs | self.colour_runs | self.troys != 0
+
+    def within(self, allowed: "Strong") -> "Strong":
+        return Strong(*(a & b for a, b in zip(self, allowed, strict=True)))
+
+
+def _sequences_in(lookup: View, values: Lanes) -> Lanes:
+    a23 = lookup.a23_bit.read()
+    by_low_value = values & values >> 1 & values >> 2
+    # Adding the sequences that beat A-2-3 to themselves moves them up a bit, which leaves it room.
+    with_room = by_low_value + (by_low_value & -a23)
+    return with_room | where(values & _ACE_TWO_THREE == _ACE_TWO_THREE, a23)
+
+
+def _values_of_sequence(lookup: View, bit: Lanes) -> Lanes:
+    a23 = lookup.a23_bit.read()
+    return where(bit == a23, _ACE_TWO_THREE, 0b111 * where(bit > a23, bit >> 1, bit))
+
+
+def strong_groups(lookup: View, stock: Stock) -> Strong:
+    sequences = (_sequences_in(lookup, values) for values in (stock.once, *stock.suits))
+    return Strong(*sequences, stock.thrice)
+
+
+class StrongStep(NamedTuple):
+    rank: Lanes
+    suit: Lanes
+    left: Stock
+    untried: Strong  # the stock's other groups, to try instead
+    allowed: Strong  # all the groups that may come after this one
+
+
+def take_strong(lookup: View, stock: Stock, untried: Strong) -> StrongStep:
+    """Take the lowest untried run, or else colour run, or else troy."""
+    chosen, bit = [], spread(0)
+    for groups in untried:
+        chosen.append(where(bit == 0, lowest_of(groups)))
+        bit |= chosen[-1]
+    run, *by_suit, troy = chosen
+    is_run, is_troy = run != 0, troy != 0
+    lowest_rank = where(is_run, LOWEST_RUN, where(is_troy, LOWEST_TROY, LOWEST_COLOUR_RUN))
+    values = where(is_troy, troy, _values_of_sequence(lookup, bit))
+    claimed = [where(each != 0, values) for each in by_suit]
+    up_to_bit = bit | bit - 1
+    colour_runs = where(is_troy, _EVERYTHING, where(~is_run, up_to_bit))
+    return StrongStep(
+        rank=lowest_rank + count_bits(up_to_bit >> 1 & (1 << 12) - 1),
+        suit=highest_suit_with(by_suit, bit),
+        left=stock.less([values, troy, troy], claimed),
+        untried=Strong(*(a ^ b for a, b in zip(untried, chosen, strict=True))),
+        allowed=Strong(
+            where(is_run, up_to_bit, _EVERYTHING), *[colour_runs] * 4, where(is_troy, up_to_bit)
+        ),
+    )
+
+
+# Rule 5: weak groups are tried from the best down, while a bound leaves hope.
+
+
+def _pair_rank(pairs: Lanes, thirds: Lanes) -> tuple[Lanes, Lanes, Lanes]:
+    """The highest of some pairs, with the highest other third card: its rank, and the two sets."""
+    pair, pair_value = _top_of(pairs)
+    third, third_value = _top_of(thirds & ~pair)
+    return LOWEST_PAIR + 12 * pair_value + third_value - where(third > pair, 1), pair, third
+
+
+class Weak(NamedTuple):
+    group: Group
+    exists: Lanes
+    is_sequence: Lanes  # Then it is no weak group, and its rank is only a bound on those to come.
+
+
+def _best_weak(lookup: View, colour: Lanes, pairs: Lanes, thirds: Lanes, indi: Lanes) -> Weak:
+    """The top three of `colour`; if that is empty, the best pair; else the top three of `indi`."""
+    pair_rank, pair, third = _pair_rank(pairs, thirds)
+    is_colour = colour != 0
+    is_pair = ~is_colour & (pair != 0) & (third != 0)
+    flagged_rank, three = lookup.top_three[where(is_colour, colour, indi)].read_pair()
+    rank = (flagged_rank & IS_SEQUENCE - 1) + where(is_colour, LOWEST_COLOUR)
+    group = Group(
+        where(is_pair, pair_rank, rank),
+        spread(0),
+        where(is_pair, pair | third, three),
+        where(is_pair, pair),
+    )
+    return Weak(group, group.values != 0, ~is_pair & (flagged_rank >= IS_SEQUENCE))
+
+
+def above_every_weak_group() -> Group:
+    """A colour of three values that would beat an ace, from which `next_weak` can start."""
+    return Group(*map(spread, (LOWEST_RUN, 0, 0b111 << 13, 0)))
+
+
+def and_its_equals(group: Group) -> Group:
+    """What `next_weak` must come after, if it may find a group's equal."""
+    return group._replace(suit=group.suit + 1)
+
+
+def next_weak(lookup: View, stock: Stock, last: Group) -> Weak:
+    """The best colour, pair or indi that is under `last`, or equal to it in a lower suit."""
+    low = lowest_of(last.values)
+    middle = lowest_of(last.values ^ low)
+    high = last.values ^ low ^ middle
+
+    def under_last(values: Lanes, suit: int) -> Lanes:
+        """A lower triple has a lower high card, or else middle card, or else low card."""
+        lower_low = high | middle | low - 1 | where(last.suit > suit, low)
+        allowed = high - 1, high | middle - 1, lower_low
+        return highest(*(_if_three(values & each) for each in allowed))
+
+    after_colour, after_indi = last.rank >= LOWEST_COLOUR, last.rank < LOWEST_PAIR
+    by_suit = [under_last(values, suit) for suit, values in enumerate(stock.suits)]
+    colour = where(after_colour, highest(*by_suit))
+    indi = where(after_indi, under_last(stock.once, 0), _if_three(stock.once))
+
+    third = last.values ^ last.twice
+    lower_thirds = stock.once & ~last.twice & (third - 1 | where(last.suit > 0, third))
+    is_same_pair = (stock.twice & last.twice != 0) & (lower_thirds != 0)
+    # After a colour, `last.twice - 1` is every value.
+    pairs = where(is_same_pair, last.twice, where(~after_indi, stock.twice & last.twice - 1))
+    best = _best_weak(lookup, colour, pairs, where(is_same_pair, lower_thirds, stock.once), indi)
+    suit = where(colour != 0, highest_suit_with(by_suit, best.group.values))
+    return best._replace(group=best.group._replace(suit=suit))
+
+
+def take_weak(stock: Stock, group: Group) -> Stock:
+    claimed = in_suit(where(group.rank >= LOWEST_COLOUR, group.values), group.suit)
+    return stock.less([group.values, group.twice], claimed)
+
+
+def _colour_bounds(stock: Stock) -> list[Lanes]:
+    """Sets whose top three bound the best of disjoint colours, the second best, and so on to four.
+
+    Either the best n have a suit each, and the nth is no better than the nth best suit. Or two of
+    them share a suit of six cards or more, and one of those two lacks its top card.
+    """
+    lengths = [count_bits(suit) for suit in stock.suits]
+    c, d, h, s = (where(n >= 3, suit) for suit, n in zip(stock.suits, lengths, strict=True))
+    high_pair, low_pair = (highest(c, d), highest(h, s)), (lowest(c, d), lowest(h, s))
+    middle = lowest(*high_pair), highest(*low_pair)
+    by_suit = highest(*high_pair), highest(*middle), lowest(*middle), lowest(*low_pair)
+    c, d, h, s = (where(n >= 6, suit) for suit, n in zip(stock.suits, lengths, strict=True))
+    long = highest(c, d, h, s)
+    other_long = c ^ d ^ h ^ s ^ long  # Two is the most that a hand can have. It keeps its top.
+    repeated = highest(long & _up_to_top(long) >> 1, other_long)
+    colours = sum((n * 11 >> 5 for n in lengths), spread(0))  # a third of each, rounded down
+    return [by_suit[0], *(where(colours > n, highest(by_suit[n], repeated)) for n in (1, 2, 3))]
+
+
+def weak_bounds(lookup: View, stock: Stock, trick: int, limit: Operand) -> list[Lanes]:
+    """The highest ranks that weak groups can have after one of at most `limit` in `trick`.
+
+    There is one for each later trick. The nth best group is the nth colour, if there are so many.
+    If not, it is at best the top pair with the top other card, or else the top three as an indi.
+    """
+    colours, once = _colour_bounds(stock), _if_three(stock.once)
+    bounds = [
+        lowest(_best_weak(lookup, colour, stock.twice, once, once).group.rank, limit)
+        for colour in colours[1 : 3 - trick]
+    ]
+    # If the third group is no colour, it beats the fourth, which is at best the next pair down.
+    may_be_colour = (colours[2 - trick] != 0) & (spread(limit) >= LOWEST_COLOUR)
+    second_pairs = stock.twice & _up_to_top(stock.twice) >> 1 | stock.four_times
+    colour = where(may_be_colour, colours[3 - trick])
+    pairs = where(may_be_colour, stock.twice, second_pairs)
+    # Rule 7: a free fourth may be the best weak group of all.
+    is_free = spread(lookup.fourth_allowance.read()) != 0
+    colour, pairs = where(is_free, colours[0], colour), where(is_free, stock.twice, pairs)
+    fourth = _best_weak(lookup, colour, pairs, once, once).group.rank
+    return [*bounds, lowest(fourth, limit + lookup.fourth_allowance.read())]
+
+
+# Rule 2: the fourth needs no search.
+
+
+def best_rank(lookup: View, stock: Stock) -> Lanes:
+    """Of the best triple in a stock of four cards."""
+    strong = strong_groups(lookup, stock)
+    of_best_type, lowest_rank = strong.runs, spread(LOWEST_RUN)
+    for groups, start in ((strong.colour_runs, LOWEST_COLOUR_RUN), (strong.troys, LOWEST_TROY)):
+        of_best_type = where(groups != 0, groups, of_best_type)
+        lowest_rank = where(groups != 0, start, lowest_rank)
+    colour = highest(*map(_if_three, stock.suits))
+    weak = _best_weak(lookup, colour, stock.twice, stock.once, stock.once)
+    return where(strong.exist, lowest_rank + _top_of(of_best_type)[1], weak.group.rank)
+
+
+# Rule 6: if a lower rank may be worth more, every rank that four values can have is tried.
+
+
+def mixed_rank(lookup: View, stock: Stock) -> Lanes:
+    """Of the best triple in a stock of four cards, if no three of them share a suit."""
+    pair, _, _ = _pair_rank(stock.twice, stock.once)
+    troy = LOWEST_TROY + _top_of(stock.thrice)[1]
+    rank = highest(lookup.best_mixed[stock.once].read(), where(stock.twice != 0, pair))
+    return where(stock.thrice != 0, troy, rank)
+
+
+def honours_aside(lookup: View, rank: Lanes) -> Lanes:
+    """In a group that was set aside. Rank 0, which stands for none, has no honours."""
+    return lookup.honours[rank].read()
+
+
+def suited_spares(stock: Stock) -> Lanes:
+    """The values in a stock of four cards that can be the spare, beside three of one suit."""
+    spares = spread(0)
+    for suit in map(_if_three, stock.suits):
+        elsewhere = stock.once ^ suit | stock.twice
+        spares |= where(suit != 0, where(elsewhere != 0, elsewhere, suit))
+    return spares
+
+
+def suited_rank(lookup: View, stock: Stock, spare: Lanes) -> Lanes:
+    return lookup.best_suited[stock.once & ~spare | stock.twice].read()

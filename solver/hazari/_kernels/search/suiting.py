@@ -3,11 +3,19 @@
 from typing import Any
 
 from hazari._game.cards import EVERY_SUIT
-from hazari._kernels.bits import highest_bit, local_int64s, unsigned, widened
+from hazari._kernels.bits import local_int64s, unsigned
+from hazari._kernels.convert import (
+    faces_of,
+    highest_suit_with,
+    in_suit,
+    load_hands,
+    without,
+    words_of_suits,
+)
 from hazari._kernels.data import Array, Record
-from hazari._kernels.evaluate import suits_making
-from hazari._kernels.jit import called
-from hazari._kernels.lookup import IN_CLUBS
+from hazari._kernels.evaluate import best_rank
+from hazari._kernels.jit import called, inline
+from hazari._kernels.lanes import Lanes, joined, narrowed, where
 from hazari._kernels.search.keys import rank_in_key, suit_in_key
 from hazari._kernels.search.partitions import (
     RANK_SHIFT,
@@ -15,38 +23,44 @@ from hazari._kernels.search.partitions import (
     group_of,
     has_higher_cards,
     in_order,
-    store,
 )
-from hazari._kernels.search.weights import Weights, unless_rising
+from hazari._kernels.tracing import View, traced
 
 _MOST_SUITINGS = 4**3
 
 
-def _deal_out(
-    lookup: Record, _weights: Weights, hand: int, key: int, masks: Array, ranks: Array
-) -> None:
-    """For a best key under rising weights, which any way of dealing makes real (rule 3).
+@traced
+def deal_out(lookup: View, hands: View, keys: View, masks: View, ranks: View, first: Lanes) -> None:
+    """Rule 3: suited groups claim their cards, and then the others take the highest suits left."""
+    key_words, rest = keys.load_rows(first, range(4)), load_hands(hands, first)
+    four_ranks = [narrowed(rank_in_key(joined(key_words), trick)) for trick in range(4)]
+    faces, groups = [faces_of(lookup, rank) for rank in four_ranks], []
+    for trick, (sets, _, is_suited) in enumerate(faces):
+        values = where(is_suited, sets[0] | sets[1] | sets[2])
+        # The key has no room for the fourth's suit, which is the highest that is left.
+        suit = suit_in_key(key_words[0], trick) if trick < 3 else highest_suit_with(rest, values)
+        groups.append(in_suit(values, suit))
+        rest = without(rest, groups[trick])
+    for group, (sets, _, is_suited) in zip(groups[:3], faces, strict=False):
+        for value in sets:
+            wanted = where(~is_suited, value)
+            for suit_number in (3, 2, 1, 0):
+                card = rest[suit_number] & wanted
+                group[suit_number] |= card
+                rest[suit_number] ^= card
+                wanted ^= card
+    groups[3] = [claimed | left for claimed, left in zip(groups[3], rest, strict=True)]
+    masks.store_rows(first, range(16), [word for each in groups for word in words_of_suits(each)])
+    ranks.store_rows(first, range(4), four_ranks)
 
-    Suited groups claim their cards, and then the others take the highest suits.
-    """
-    rest = hand
+
+@inline
+def has_its_ranks(lookup: Record, masks: Array, ranks: Array) -> bool:
+    """Is no group, as it was dealt out, stronger than it was claimed to be?"""
+    differences = 0
     for trick in range(4):
-        rank = ranks[trick] = rank_in_key(key, trick)
-        if trick < 3:
-            shift = 13 * suit_in_key(key, trick)
-        else:  # The key has no room for the fourth's suit, which is the highest that is left.
-            shift = highest_bit(suits_making(lookup, rest, rank))
-        masks[trick] = lookup.needs[rank, IN_CLUBS] << shift
-        rest ^= masks[trick]
-    for trick in range(3):
-        rank = rank_in_key(key, trick)
-        unsuited = EVERY_SUIT * (1 - widened(lookup.suited[rank]))  # 0 makes the loop take nothing
-        for place in range(3):
-            options = rest & unsuited << lookup.values[rank, place]
-            card = options & 1 << highest_bit(options | 1)
-            masks[trick] |= card
-            rest ^= card
-    masks[3] |= rest
+        differences |= best_rank(lookup, masks[trick]) ^ ranks[trick]
+    return differences == 0
 
 
 @called
@@ -94,11 +108,3 @@ def real_partition(lookup: Record, hand: int, key: int, any_will_do: bool) -> Pa
                 if best[0] == 0 or has_higher_cards(lookup, partition, best):
                     best = partition
     return best
-
-
-@unless_rising(_deal_out)
-def choose_suits(
-    lookup: Record, _weights: Weights, hand: int, key: int, masks: Array, ranks: Array
-) -> None:
-    """Store the preferred partition that has the ranks of a hand's best key."""
-    store(real_partition(lookup, hand, key, False), masks, ranks)

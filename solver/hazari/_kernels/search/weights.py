@@ -3,156 +3,190 @@
 Every search is written once against `Weights`, and compiled for each kind that it meets.
 """
 
-from collections.abc import Callable
-from typing import Any, NamedTuple, Protocol
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
 
-import numpy as np
+from hazari._game.cards import TEN
+from hazari._kernels.convert import Suits
+from hazari._kernels.data import Array, Record, scratch_record
+from hazari._kernels.jit import by_class, kernel
+from hazari._kernels.lanes import (
+    Lanes,
+    Operand,
+    count_bits,
+    high_product,
+    rounded_ratio,
+    spread,
+)
+from hazari._kernels.odds.predict import (
+    BUCKET,
+    CERTAIN,
+    EXTRA_LOOT,
+    FIRST_BUCKET,
+    NOTES,
+    UNDER,
+    predict,
+)
+from hazari._kernels.search.keys import FOURTH
+from hazari._kernels.tracing import View, traced
 
-from hazari._kernels.bits import unsigned, widened
-from hazari._kernels.data import Array, Record, Splits
-from hazari._kernels.jit import Function, inline, inline_by_type, inline_methods, kernel
-from hazari._kernels.odds.predict import AT_BEST, BUCKET, CERTAIN, SHARE_BITS, TIES, UNDER
-from hazari._kernels.search.keys import FOURTH, SCORE_SHIFT, fourth_row, key_of
+
+class Hand(NamedTuple):
+    """In each lane, one of the hands that the weights have noted."""
+
+    notes: View
+    number: Lanes
+
+    def noted_for(self, trick: int) -> View:
+        return self.notes.by_trick[trick, self.number]
+
+
+class Worth(NamedTuple):
+    weight: Lanes  # at most 30,000 in the first three tricks, or 32,000 in all four
+    chance: Lanes  # of winning the trick, if the next one's weight depends on that
 
 
 class Weights(Protocol):
-    """`hand` numbers a hand among those being searched."""
+    @property
+    def rises(self) -> bool:
+        """Does a key rise with each of its ranks? Then honours make no difference either."""
 
-    def gain(self, hand: int, row: int, rank: int, won_before: int) -> tuple[int, int]:
-        """What a group adds to a key, and the `won_before` of the next. It is most at 0."""
+    def note(self, hands: Array, notes: Record) -> None:
+        """Work out what the other methods need to know of up to BLOCK hands."""
 
-    def ceiling(self, hand: int, trick: int, rank: int) -> int:
-        """No group of this rank or below adds more."""
+    def worth(
+        self, hand: Hand, trick: int, rank: Lanes, chance_before: Lanes, honours: Operand = 0
+    ) -> Worth:
+        """It is most when `chance_before` is 0. Only the fourth group's `honours` are given."""
 
-
-@inline_methods
-class RisingScores(NamedTuple):
-    """A table of keys that never fall as rank rises, the same for every hand."""
-
-    scores: Record
-
-    def gain(self, hand: int, row: int, rank: int, won_before: int) -> tuple[int, int]:
-        return self.scores.key[min(row, FOURTH), unsigned(rank)], 0
-
-    def ceiling(self, hand: int, trick: int, rank: int) -> int:
-        return widened(self.scores.key[trick, unsigned(rank)])
+    def ceiling(self, hand: Hand, trick: int, rank: Lanes) -> Lanes:
+        """No group of this rank or below has a greater weight."""
 
 
-@inline_methods
-class AnyScores(NamedTuple):
-    scores: Record
-
-    def gain(self, hand: int, row: int, rank: int, won_before: int) -> tuple[int, int]:
-        return self.scores.key[unsigned(row), unsigned(rank)], 0
-
-    def ceiling(self, hand: int, trick: int, rank: int) -> int:
-        return widened(self.scores.ceiling[trick, unsigned(rank)])
+note = by_class(Weights.note)
 
 
-@inline
-def _chance_at(odds: Record, trick: int, bucket: int, share: int) -> int:
-    under = odds.under[trick, bucket]
-    return widened(
-        under + ((odds.under[trick, bucket + unsigned(1)] - under) * share >> SHARE_BITS)
-    )
-
-
-@inline
-def _chance(model: Record, odds: Record, trick: int, rank: int, won_before: int) -> int:
-    """Whoever won the trick before leads this one, and so loses its ties."""
-    place = model.places[trick, unsigned(rank)]
-    ties = widened(place[TIES]) * (CERTAIN - won_before) >> SHARE_BITS
-    return _chance_at(odds, trick, place[BUCKET], widened(place[UNDER]) + ties)
-
-
-@inline
-def _best_chance(model: Record, odds: Record, trick: int, rank: int) -> int:
-    place = model.places[trick, unsigned(rank)]
-    return _chance_at(odds, trick, place[BUCKET], widened(place[AT_BEST]))
-
-
-@inline
-def _share_of(pot: int, chance: int) -> int:
-    return widened(unsigned(pot * chance + CERTAIN // 2) // unsigned(CERTAIN))
-
-
-@inline_methods
-class CardTricks(NamedTuple):
-    """Each hand's own chances, by the card odds."""
-
-    model: Record
-    odds: Array
-
-    def gain(self, hand: int, row: int, rank: int, won_before: int) -> tuple[int, int]:
-        trick = min(row, FOURTH)
-        chance = _chance(self.model, self.odds[unsigned(hand)], trick, rank, won_before)
-        return key_of(chance, trick, rank), chance
-
-    def ceiling(self, hand: int, trick: int, rank: int) -> int:
-        return key_of(_best_chance(self.model, self.odds[unsigned(hand)], trick, rank), trick, rank)
-
-
-@inline_methods
-class CardPoints(NamedTuple):
-    """Those chances, each times the points in its trick."""
-
-    model: Record
-    odds: Array
-
-    def gain(self, hand: int, row: int, rank: int, won_before: int) -> tuple[int, int]:
-        trick, odds = min(row, FOURTH), self.odds[unsigned(hand)]
-        chance = _chance(self.model, odds, trick, rank, won_before)
-        pot = widened(self.model.pots[unsigned(row), unsigned(rank)]) + odds.extra_loot[trick]
-        return key_of(_share_of(pot, chance), trick, rank), chance
-
-    def ceiling(self, hand: int, trick: int, rank: int) -> int:
-        odds = self.odds[unsigned(hand)]
-        pot = widened(self.model.top_pots[trick, unsigned(rank)]) + odds.extra_loot[trick]
-        return key_of(_share_of(pot, _best_chance(self.model, odds, trick, rank)), trick, rank)
-
-
-def unless_rising(for_rising: Function) -> Callable[[Function], Function]:
-    """Under weights where a key rises with each of its ranks, use a quicker function instead."""
-
-    def decorate(for_any: Function) -> Function:
-        def choose(_lookup: Any, weights: Any, *_: Any) -> Function:
-            return for_rising if weights.instance_class in (RisingScores, CardTricks) else for_any
-
-        return inline_by_type(for_any, choose)
-
-    return decorate
-
-
-@inline
-def gains_of(
-    weights: Weights, hand: int, ranks: tuple[int, int, int, int], quad: int
-) -> tuple[int, int, int, int]:
-    """What each group of an arrangement adds to its key. `quad` is the mask of the fourth."""
-    first, won = weights.gain(hand, 0, ranks[0], 0)
-    second, won = weights.gain(hand, 1, ranks[1], won)
-    third, won = weights.gain(hand, 2, ranks[2], won)
-    return first, second, third, weights.gain(hand, fourth_row(quad), ranks[3], won)[0]
+@traced
+def rises(weights: Weights) -> bool:
+    """For kernels, to which it is a constant."""
+    return weights.rises
 
 
 @kernel
-def weigh(weights: Weights, step: int, masks: Array, ranks: Array, keys: Array) -> None:
-    """`keys` has a column for the sum, and perhaps four more for each group's part of it."""
-    for row in range(len(keys)):
-        four = ranks[row, 0], ranks[row, 1], ranks[row, 2], ranks[row, 3]
-        a, b, c, d = gains_of(weights, row * step, four, masks[row, 3])
-        keys[row, 0] = a + b + c + d
-        if keys.shape[1] > 1:
-            keys[row, 1], keys[row, 2], keys[row, 3], keys[row, 4] = a, b, c, d
+def _note_rows(weights: Weights, hands: Array, notes: Record) -> None:
+    note(weights, hands, notes)
 
 
-def keys_of(weights: Weights, splits: Splits, one_hand: bool = False) -> Array:
-    """Keys without suits. Each row is a hand of its own, unless all are `one_hand`."""
-    keys = np.empty((len(splits.masks), 1), np.int64)
-    weigh(weights, int(not one_hand), *splits, keys)
-    return keys[:, 0]
+def notes_of(weights: Weights, hands: Array) -> Record:
+    notes = scratch_record(NOTES)
+    _note_rows(weights, hands, notes)
+    return notes
 
 
-def weights_by_trick(weights: Weights, splits: Splits, one_hand: bool = False) -> Array:
-    keys = np.empty((len(splits.masks), 5), np.int64)
-    weigh(weights, int(not one_hand), *splits, keys)
-    return keys[:, 1:] >> SCORE_SHIFT
+class AnyScores(NamedTuple):
+    """A table of weights, the same for every hand."""
+
+    scores: Record
+
+    @property
+    def rises(self) -> bool:
+        return False
+
+    def note(self, hands: Array, notes: Record) -> None:
+        pass
+
+    def worth(
+        self, hand: Hand, trick: int, rank: Lanes, chance_before: Lanes, honours: Operand = 0
+    ) -> Worth:
+        return Worth(self.scores.weights[trick + honours, rank].read(), spread(0))
+
+    def ceiling(self, hand: Hand, trick: int, rank: Lanes) -> Lanes:
+        found: Lanes = self.scores.ceilings[trick, rank].read()
+        return found
+
+
+class RisingScores(AnyScores):
+    """A table whose weights never fall as rank rises, so that each is its own ceiling."""
+
+    @property
+    def rises(self) -> bool:
+        return True
+
+    def worth(
+        self, hand: Hand, trick: int, rank: Lanes, chance_before: Lanes, honours: Operand = 0
+    ) -> Worth:
+        return Worth(self.ceiling(hand, trick, rank), spread(0))
+
+
+def _share_of(whole: Lanes, share: Lanes) -> Lanes:
+    """A share has 15 bits, and the high word of a product drops 16."""
+    return high_product(2 * whole, share)
+
+
+def _chance_within(hand: Hand, trick: int, bucket: Lanes, share: Lanes) -> Lanes:
+    under, through = hand.noted_for(trick).read_pair(FIRST_BUCKET + bucket)
+    return under + _share_of(through - under, share)
+
+
+class CardTricks(NamedTuple):
+    """Each hand's own chances, by the card odds."""
+
+    linear: Record
+    model: Record
+
+    @property
+    def rises(self) -> bool:
+        return True
+
+    def note(self, hands: Array, notes: Record) -> None:
+        predict(self.linear, self.model, hands, notes)
+
+    def worth(
+        self, hand: Hand, trick: int, rank: Lanes, chance_before: Lanes, honours: Operand = 0
+    ) -> Worth:
+        """Whoever won the trick before leads this one, and so loses its ties."""
+        place = self.model.places[trick, rank]
+        (bucket, _), (under, ties) = place.read_pair(BUCKET), place.read_pair(UNDER)
+        share = under + _share_of(CERTAIN - chance_before, ties)
+        chance = _chance_within(hand, trick, bucket, share)
+        return Worth(chance, chance)
+
+    def ceiling(self, hand: Hand, trick: int, rank: Lanes) -> Lanes:
+        return _chance_within(hand, trick, *self.model.places[trick, rank].read_pair(BUCKET))
+
+
+class CardPoints(CardTricks):
+    """Those chances, each times the points in its trick."""
+
+    @property
+    def rises(self) -> bool:
+        return False
+
+    def worth(
+        self, hand: Hand, trick: int, rank: Lanes, chance_before: Lanes, honours: Operand = 0
+    ) -> Worth:
+        chance = super().worth(hand, trick, rank, chance_before).chance
+        pot = self.model.pots[trick + honours, rank].read()
+        return Worth(self._points(hand, trick, pot, chance), chance)
+
+    def ceiling(self, hand: Hand, trick: int, rank: Lanes) -> Lanes:
+        pot = self.model.top_pots[trick, rank].read()
+        return self._points(hand, trick, pot, super().ceiling(hand, trick, rank))
+
+    def _points(self, hand: Hand, trick: int, usual_pot: Lanes, chance: Lanes) -> Lanes:
+        return rounded_ratio(usual_pot + hand.noted_for(trick)[EXTRA_LOOT].read(), chance, CERTAIN)
+
+
+def honours_in(sets: Suits) -> Lanes:
+    """`sets` are four suits, or the values that are held once to four times."""
+    a, b, c, d = (each >> TEN for each in sets)
+    return count_bits(a | b << 5 | c << 10) + count_bits(d)
+
+
+def weights_of(weights: Weights, hand: Hand, ranks: Sequence[Lanes], honours: Lanes) -> list[Lanes]:
+    """Of the four groups of an arrangement, whose fourth holds so many honours."""
+    found, chance = [], spread(0)
+    for trick, rank in enumerate(ranks):
+        weight, chance = weights.worth(hand, trick, rank, chance, honours if trick == FOURTH else 0)
+        found.append(weight)
+    return found

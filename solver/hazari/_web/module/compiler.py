@@ -26,6 +26,14 @@ define void @numba_gil_ensure(ptr %state) {
   unreachable
 }
 """
+# This takes the place of the portable shuffle in `tracing`.
+_SHUFFLE = """
+declare <16 x i8> @llvm.wasm.swizzle(<16 x i8>, <16 x i8>)
+define <16 x i8> @hazari_shuffle_bytes(<16 x i8> %bytes, <16 x i8> %order) {
+  %shuffled = call <16 x i8> @llvm.wasm.swizzle(<16 x i8> %bytes, <16 x i8> %order)
+  ret <16 x i8> %shuffled
+}
+"""
 
 
 def _skip_native_steps() -> None:
@@ -40,7 +48,7 @@ def _skip_native_steps() -> None:
 def _entries_as_one_module() -> tuple[Any, dict[str, str]]:
     """With the name to export each entry under, by its name in the module."""
     signature = numba.void(numba.from_dtype(GAME), numba.from_dtype(DESK))
-    module, exports = llvm.parse_assembly(_NO_PYTHON), {}
+    module, exports = llvm.parse_assembly(_NO_PYTHON + _SHUFFLE), {}
     for name in CALLS:
         entry = getattr(solving, name, None) or getattr(playing, name)
         compiled = numba.cfunc(signature, _nrt=False, error_model="numpy")(_calling(entry))

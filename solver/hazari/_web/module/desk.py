@@ -2,29 +2,31 @@
 
 from hazari._game.objectives import POINTS, TRICKS
 from hazari._kernels.convert import MASK_OF_ID, gather_masks, lay_out_rows
-from hazari._kernels.data import Record
+from hazari._kernels.data import Record, Splits
 from hazari._kernels.jit import called
-from hazari._kernels.odds.figures import expected_of
+from hazari._kernels.odds.features import fill_ready
 from hazari._kernels.odds.predict import predict
 from hazari._kernels.play.declare import is_illegal, rank_and_order
-from hazari._kernels.search.weights import CardPoints, CardTricks, weigh
+from hazari._kernels.search.measure import Measured, Measures, measure_noted
+from hazari._kernels.search.weights import CardPoints, CardTricks
 from hazari._web.module.records import OBJECTIVE_NAMES
 
 FOR_TRICKS, FOR_POINTS = (OBJECTIVE_NAMES.index(each.name) for each in (TRICKS, POINTS))
-_TRICK_SCALE, _POINT_SCALE = ((each.search_steps, each.most) for each in (TRICKS, POINTS))
 
 
 @called
 def take_hands(game: Record, desk: Record, count: int) -> None:
-    """Find the masks of the first hands on the desk, and each one's odds in the desk's seat."""
+    """Find the masks of the first hands on the desk, and make the odds those of the desk's seat."""
     if game.seat != desk.seat:
         game.seat, places = desk.seat, game.places_by_seat[desk.seat]
         for trick in range(4):
             for rank in range(places.shape[1]):
                 for column in range(4):
                     game.model.places[trick, rank, column] = places[trick, rank, column]
+    if not game.has_ready_sums:
+        fill_ready(game.linear)
+        game.has_ready_sums = True
     gather_masks(desk.cards, desk.hands[:count])
-    predict(game.model, desk.hands[:count], desk.odds)
 
 
 @called
@@ -47,12 +49,14 @@ def lay_out(game: Record, desk: Record, count: int) -> None:
 
 
 @called
-def measure(game: Record, desk: Record, count: int, step: int) -> None:
-    """What each row expects; `step` is 0 if all are of one hand. It leaves the keys for tricks."""
-    keys = desk.keys[:count]
-    weigh(CardPoints(game.model, desk.odds), step, desk.masks, desk.ranks, keys)
-    for row in range(count):
-        desk.expected[FOR_POINTS, row] = expected_of(keys[row, 0], *_POINT_SCALE)
-    weigh(CardTricks(game.model, desk.odds), step, desk.masks, desk.ranks, keys)
-    for row in range(count):
-        desk.expected[FOR_TRICKS, row] = expected_of(keys[row, 0], *_TRICK_SCALE)
+def note_hands(game: Record, desk: Record, count: int) -> None:
+    predict(game.linear, game.model, desk.hands[:count], desk.work.notes)
+
+
+@called
+def measure(game: Record, desk: Record, count: int) -> None:
+    """What each row expects, once its hand has been noted."""
+    splits = Splits(desk.masks[:count], desk.ranks[:count])
+    out = Measured(desk.weights[:count], desk.expected[FOR_TRICKS], desk.expected[FOR_POINTS])
+    measures = Measures(CardTricks(game.linear, game.model), CardPoints(game.linear, game.model))
+    measure_noted(measures, desk.work.notes, splits, out)

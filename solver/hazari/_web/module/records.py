@@ -5,11 +5,12 @@ import numpy as np
 from hazari._game.objectives import OBJECTIVES
 from hazari._game.options import PLAYERS
 from hazari._kernels.lookup import LOOKUP
-from hazari._kernels.odds.predict import HAND_ODDS, MODEL
+from hazari._kernels.odds.features import LINEAR
+from hazari._kernels.odds.predict import MODEL
 from hazari._kernels.search.choices import CANDIDATES
 from hazari._kernels.search.every_partition import PLAN
 from hazari._kernels.search.keys import SCORES
-from hazari._kernels.search.starts import WORK
+from hazari._kernels.search.pruned import WORK
 from hazari._odds.table import QUANTILES
 
 ROWS = 512  # hands at a time; also room for the most arrangements that one answer lists
@@ -21,6 +22,7 @@ PLAYER_NAMES = tuple(name for name in PLAYERS if name != "sampled")
 
 GAME = np.dtype(
     [
+        ("linear", LINEAR),  # Its ready sums are sent as zeros, and worked out when first needed.
         ("model", MODEL),
         ("lookup", LOOKUP),
         ("plan", PLAN),
@@ -29,6 +31,7 @@ GAME = np.dtype(
         ("quantiles", np.uint32, (len(OBJECTIVES), QUANTILES)),
         ("seat", np.int32),  # whose places are in `model`
         ("target", np.int32),
+        ("has_ready_sums", np.bool_),
         ("free_fourth", np.bool_),
         ("spare_breaks_ties", np.bool_),
         ("fixed_order", np.bool_),
@@ -81,9 +84,8 @@ _ANSWERED = [
 _PRIVATE = [
     ("hands", np.int64, (ROWS,)),
     ("masks", np.int64, (ROWS, 4)),
-    ("keys", np.int64, (ROWS, 5)),
+    ("weights", np.uint16, (ROWS, 2, 4)),
     ("chosen", np.int64, (ROWS,)),
-    ("odds", HAND_ODDS, (ROWS,)),
     ("pile", np.int64, (52,)),
     ("table_masks", np.int64, (1, 4, 4)),
     ("standings", np.int16, (1, 4, 4)),

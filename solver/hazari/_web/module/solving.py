@@ -4,7 +4,7 @@ import numpy as np
 
 from hazari._game.grading import grade_number
 from hazari._game.objectives import OBJECTIVES, TRICKS
-from hazari._kernels.data import Record
+from hazari._kernels.data import Record, Splits
 from hazari._kernels.jit import called, inline
 from hazari._kernels.odds.certainty import is_certain
 from hazari._kernels.odds.figures import expected_of, gap_between, percent_under
@@ -15,11 +15,18 @@ from hazari._kernels.search.choices import (
     suit_chosen,
     weigh_candidates,
 )
-from hazari._kernels.search.oversights import Oversights, overlook
-from hazari._kernels.search.pruned import search_rows
-from hazari._kernels.search.weights import AnyScores, CardPoints, CardTricks, Weights
+from hazari._kernels.search.oversights import Oversights
+from hazari._kernels.search.pruned import search_block
+from hazari._kernels.search.weights import AnyScores, CardPoints, CardTricks, Weights, note
 from hazari._odds.players import LEVELS
-from hazari._web.module.desk import FOR_TRICKS, lay_out, measure, take_arrangements, take_hands
+from hazari._web.module.desk import (
+    FOR_TRICKS,
+    lay_out,
+    measure,
+    note_hands,
+    take_arrangements,
+    take_hands,
+)
 from hazari._web.module.records import PLAYER_NAMES
 from hazari._web.module.streams import stream_of
 
@@ -42,7 +49,8 @@ def _choose_by(weights: Weights, game: Record, desk: Record) -> None:
     """The desk's `top` arrangements of its first hand, and after them the greedy one."""
     found, chosen = desk.candidates, desk.chosen
     list_candidates(game.lookup, game.plan, desk.hands[0], found)
-    weigh_candidates(weights, found)
+    note(weights, desk.hands[:1], desk.work.notes)
+    weigh_candidates(weights, desk.work.notes, found)
     listed = choose_best(found.merits[: found.count], desk.ranked != 0, chosen[: desk.top])
     chosen[listed], desk.listed, desk.legal = found.greedy, listed, found.legal
     suit_chosen(game.lookup, desk.hands[0], chosen[: listed + 1], desk.masks, desk.ranks)
@@ -53,13 +61,16 @@ def choose(game: Record, desk: Record) -> None:
     """Rows: a hand's best, the greedy one, and the `count` arrangements of it that were given."""
     take_hands(game, desk, 1)
     if desk.objective == FOR_TRICKS:
-        _choose_by(CardTricks(game.model, desk.odds), game, desk)
+        _choose_by(CardTricks(game.linear, game.model), game, desk)
     else:
-        _choose_by(CardPoints(game.model, desk.odds), game, desk)
+        _choose_by(CardPoints(game.linear, game.model), game, desk)
     take_arrangements(game, desk, desk.listed + 1)
     rows = desk.listed + 1 + desk.count
     lay_out(game, desk, rows)
-    measure(game, desk, rows, 0)
+    for row in range(rows):
+        desk.hands[row] = desk.hands[0]
+    note_hands(game, desk, rows)
+    measure(game, desk, rows)
     for row in range(rows):
         _judge(game, desk, row)
     score = desk.expected[desk.objective, 0] * _STEPS[desk.objective]
@@ -74,20 +85,23 @@ def _judge(game: Record, desk: Record, row: int) -> None:
     desk.grades[row] = grade_number(desk.behind[row], _PARS[desk.objective], 0.0)
     for trick in range(4):
         rank = desk.ranks[row, trick]
-        desk.wins[row, trick] = expected_of(desk.keys[row, 1 + trick], *_CHANCE_SCALE)
+        desk.wins[row, trick] = expected_of(desk.weights[row, 0, trick], *_CHANCE_SCALE)
         desk.certain[row, trick] = is_certain(desk.hands[0], game.free_fourth, trick, rank)
 
 
 @called
 def solve_many(game: Record, desk: Record) -> None:
     take_hands(game, desk, desk.count)
-    rows = desk.hands[: desk.count], desk.masks, desk.ranks
+    hands, best = (
+        desk.hands[: desk.count],
+        Splits(desk.masks[: desk.count], desk.ranks[: desk.count]),
+    )
     if desk.objective == FOR_TRICKS:
-        search_rows(game.lookup, CardTricks(game.model, desk.odds), desk.work, *rows)
+        search_block(game.lookup, CardTricks(game.linear, game.model), desk.work, hands, best)
     else:
-        search_rows(game.lookup, CardPoints(game.model, desk.odds), desk.work, *rows)
+        search_block(game.lookup, CardPoints(game.linear, game.model), desk.work, hands, best)
     lay_out(game, desk, desk.count)
-    measure(game, desk, desk.count, 1)
+    measure(game, desk, desk.count)
 
 
 @called
@@ -103,8 +117,7 @@ def arrange(game: Record, desk: Record) -> None:
         split_rows_at_random(game.lookup, stream, desk.pile, hands, desk.masks, desk.ranks)
     for player, level in _LEVELS:
         if desk.player == player:
-            overlook(level, stream, hands, desk.pile)
-            _choose_by(Oversights(desk.pile), game, desk)
+            _choose_by(Oversights(level, stream), game, desk)
     for place, player in enumerate(_BY_SCORES):
         if desk.player == player:
             _choose_by(AnyScores(game.scores[place]), game, desk)

@@ -1,0 +1,181 @@
+"""`Lanes`: as many 16-bit numbers as fill one of the processor's vector registers.
+
+Code that uses them is ordinary Python, and it runs once, while a kernel is being compiled. Each
+operation on `Lanes` then writes one vector instruction into that kernel (see `tracing.traced`). So
+loops, tuples and helper functions cost nothing at run time, and an `if` cannot depend on a lane:
+choose with `where`.
+
+Lanes are unsigned, and wrap round. A comparison gives a *condition*, true or false in each lane,
+which `&`, `|` and `~` combine. Masks and keys need 64 bits, so there are *wide* lanes too. Those are
+signed, as numba's integers are. A single number stands for itself in every lane.
+"""
+
+from collections.abc import Callable, Sequence
+from contextvars import ContextVar
+from functools import reduce
+from typing import Any
+
+from llvmlite import ir
+from numba import config
+from numba.core import cgutils
+from numba.core.codegen import get_host_cpu_features
+
+_FEATURES = get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
+
+
+def processor_has(feature: str) -> bool:
+    """Of the processor that numba compiles for. The code cache keys on the same features."""
+    return f"+{feature}" in _FEATURES.split(",")
+
+
+# SSE, NEON and WebAssembly all have registers of 128 bits.
+WIDTH = 32 if processor_has("avx512bw") else 16 if processor_has("avx2") else 8
+WIDEST = 32  # Records are sized by this, so that they are the same on every processor.
+
+I8, I16, I32, I64 = map(ir.IntType, (8, 16, 32, 64))
+NARROW, WIDE = ir.VectorType(I16, WIDTH), ir.VectorType(I64, WIDTH)
+
+BUILDER: ContextVar[Any] = ContextVar("builder")  # of the kernel that is being compiled
+
+
+def _operator(instruction: str) -> Callable[["Lanes", "Operand"], "Lanes"]:
+    return lambda a, b: Lanes(getattr(BUILDER.get(), instruction)(*_alike(a, b)))
+
+
+def _comparison(sign: str) -> Callable[["Lanes", "Operand"], "Lanes"]:
+    def compare(a: "Lanes", b: "Operand") -> "Lanes":
+        left, right = _alike(a, b)
+        if getattr(left.type, "element", left.type) == I64:
+            return Lanes(BUILDER.get().icmp_signed(sign, left, right))
+        return Lanes(BUILDER.get().icmp_unsigned(sign, left, right))
+
+    return compare
+
+
+class Lanes:
+    """`value` is LLVM's name for them: a vector, or one number that a kernel passed in."""
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+    __add__ = __radd__ = _operator("add")
+    __mul__ = __rmul__ = _operator("mul")
+    __and__ = __rand__ = _operator("and_")
+    __or__ = __ror__ = _operator("or_")
+    __xor__ = __rxor__ = _operator("xor")
+    __sub__, __lshift__, __rshift__ = _operator("sub"), _operator("shl"), _operator("lshr")
+    __lt__, __le__, __gt__, __ge__ = (_comparison(sign) for sign in ("<", "<=", ">", ">="))
+    __eq__, __ne__ = _comparison("=="), _comparison("!=")  # type: ignore[assignment]
+
+    def __rsub__(self, other: int) -> "Lanes":
+        return Lanes(BUILDER.get().sub(*_alike(other, self)))
+
+    def __neg__(self) -> "Lanes":
+        return 0 - self
+
+    def __invert__(self) -> "Lanes":
+        return Lanes(BUILDER.get().not_(self.value))
+
+    def __bool__(self) -> bool:
+        raise TypeError("lanes have no value until the kernel runs: choose with `where`")
+
+    @property
+    def is_single(self) -> bool:
+        return not isinstance(self.value.type, ir.VectorType)
+
+
+Operand = Lanes | int
+
+
+def _alike(*operands: Operand) -> list[Any]:
+    """LLVM's values for some operands, with any single number spread over the others' lanes."""
+    kinds = [each.value.type for each in operands if isinstance(each, Lanes)]
+    vectors = [kind for kind in kinds if isinstance(kind, ir.VectorType)]
+    return [_as_kind(each, (vectors or kinds)[0]) for each in operands]
+
+
+def _as_kind(operand: Operand, kind: Any) -> Any:
+    if not isinstance(operand, Lanes):
+        return ir.Constant(kind, int(operand))
+    if not operand.is_single or operand.value.type == kind:
+        return operand.value
+    builder = BUILDER.get()
+    first = builder.insert_element(kind(None), builder.trunc(operand.value, kind.element), I32(0))
+    return shuffled(first, first, [0] * WIDTH)
+
+
+def shuffled(first: Any, second: Any, places: Sequence[int]) -> Any:
+    """The elements at some places of two LLVM vectors, which are counted one after the other."""
+    order = ir.Constant(ir.VectorType(I32, len(places)), list(places))
+    return BUILDER.get().shuffle_vector(first, second, order)
+
+
+def intrinsic(name: str, result: Any, *values: Any) -> Any:
+    builder, shape = BUILDER.get(), ir.FunctionType(result, [each.type for each in values])
+    return builder.call(cgutils.get_or_insert_function(builder.module, shape, name), values)
+
+
+def _lane_by_lane(name: str, *operands: Operand) -> Lanes:
+    values = [_as_kind(each, NARROW) for each in operands]
+    return Lanes(intrinsic(f"llvm.{name}.v{WIDTH}i16", NARROW, *values))
+
+
+def spread(number: Operand) -> Lanes:
+    """A single number in every lane."""
+    return Lanes(_as_kind(number, NARROW))
+
+
+def lane_numbers() -> Lanes:
+    return Lanes(ir.Constant(NARROW, list(range(WIDTH))))
+
+
+def where(condition: Lanes, if_true: Operand, if_false: Operand = 0) -> Lanes:
+    choices = spread(if_true).value, spread(if_false).value
+    return Lanes(BUILDER.get().select(condition.value, *choices))
+
+
+def highest(first: Operand, *others: Operand) -> Lanes:
+    return reduce(lambda a, b: _lane_by_lane("umax", a, b), others, spread(first))
+
+
+def lowest(first: Operand, *others: Operand) -> Lanes:
+    return reduce(lambda a, b: _lane_by_lane("umin", a, b), others, spread(first))
+
+
+def count_bits(bits: Lanes) -> Lanes:
+    return _lane_by_lane("ctpop", bits)
+
+
+def high_product(a: Operand, b: Operand) -> Lanes:
+    """``a * b >> 16``, which most processors do in one instruction."""
+    product = _long_product(a, b)
+    return Lanes(BUILDER.get().trunc((product >> 16).value, NARROW))
+
+
+def rounded_ratio(a: Operand, b: Operand, divisor: int) -> Lanes:
+    """``a * b / divisor``, with a half rounded up."""
+    builder, product = BUILDER.get(), _long_product(a, b) + divisor // 2
+    return Lanes(builder.trunc(builder.udiv(*_alike(product, divisor)), NARROW))
+
+
+def _long_product(a: Operand, b: Operand) -> Lanes:
+    long = ir.VectorType(I32, WIDTH)
+    left, right = (Lanes(BUILDER.get().zext(spread(each).value, long)) for each in (a, b))
+    return left * right
+
+
+def narrowed(wide: Lanes) -> Lanes:
+    """The lowest 16 bits of wide lanes."""
+    return Lanes(BUILDER.get().trunc(wide.value, NARROW))
+
+
+def joined(words: Sequence[Operand]) -> Lanes:
+    """Wide lanes from their four 16-bit words, lowest first."""
+    a, b, c, d = (spread(word).value for word in words)
+    return Lanes(_zipped(_zipped(a, b), _zipped(c, d)))
+
+
+def _zipped(low: Any, high: Any) -> Any:
+    in_turn = [lane + side for lane in range(WIDTH) for side in (0, WIDTH)]
+    twice_as_long = ir.VectorType(ir.IntType(2 * low.type.element.width), WIDTH)
+    return BUILDER.get().bitcast(shuffled(low, high, in_turn), twice_as_long)
