@@ -10,7 +10,7 @@ import sys
 import tempfile
 import zipfile
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -20,11 +20,10 @@ import pyarrow.parquet
 from hazari._game.cards import NAMES, VALUES
 from hazari._game.wording import face
 from inputs import IS_TRIAL, random_cards, sized
-from timing import COMMAND, Ratio, Usage, process, side_by_side
+from timing import COMMAND, TABLE_HEAD, Ratio, Row, Usage, process, side_by_side
 
 Hands = list[list[int]]  # Each four are a deal.
 Writer = Callable[[Path, Hands], None]
-Figure = tuple[str, Ratio, float | None, float | None]  # its name, at least and at most
 
 _FACES = [face(name) for name in NAMES]
 _XML = "http://schemas.openxmlformats.org"
@@ -117,55 +116,54 @@ FORMS = {
     "PBN": (as_pbn, 200_000, None),
     "xlsx": (as_xlsx, 200_000, None),
 }
+ROUNDS = 5
 
 
-def formats(_baseline: object, folder: Path) -> Iterator[Figure]:
+class Files:
+    """A long file of one kind, and one a tenth as long. The difference is free of the start-up."""
+
+    def __init__(self, write: Writer, count: int, hands: Hands, folder: Path) -> None:
+        self.counts, self.growths = (count, count // 10), []
+        self._paths = [folder / f"{write.__name__}.{each}" for each in self.counts]
+        for path, each in zip(self._paths, self.counts, strict=True):
+            write(path, hands[: 4 * sized(each // 4)])
+
+    def steady_rate(self) -> float:
+        long, short = map(_batch, self._paths)
+        self.growths.append(long.mebibytes / short.mebibytes)
+        extra_seconds = long.seconds if IS_TRIAL else long.seconds - short.seconds
+        return (self.counts[0] - self.counts[1]) / extra_seconds
+
+    def memory(self, name: str) -> Row:
+        label = "memory: {}, {:,} hands / {:,}".format(name, *self.counts)
+        return Row(label, Ratio.of(self.growths), at_most=1.25)
+
+
+def _batch(path: Path) -> Usage:
+    (out := path.with_name("out.csv")).unlink(missing_ok=True)
+    return process(COMMAND, "batch", path, "-o", out, "--workers", 1)
+
+
+def formats(_baseline: object, folder: Path) -> Iterator[Row]:
     hands = np.reshape(random_cards(250_000, 52), (-1, 13)).tolist()
-
-    def saved(write: Writer, count: int) -> Path:
-        path = folder / f"{write.__name__}.{count}"
-        if not path.exists():
-            write(path, hands[: 4 * sized(count // 4)])
-        return path
-
-    last_usage: dict[str, Usage] = {}
-
-    def batch(path: Path) -> Usage:
-        if not (IS_TRIAL and path.stem in last_usage):  # A trial runs each kind of file once.
-            (out := folder / "out.csv").unlink(missing_ok=True)
-            last_usage[path.stem] = process(COMMAND, "batch", path, "-o", out, "--workers", 1)
-        return last_usage[path.stem]
-
-    def speed(path: Path, peaks: list[float]) -> float:
-        usage = batch(path)
-        peaks.append(usage.mebibytes)
-        return 1 / usage.seconds
-
-    def growth(name: str, write: Writer, count: int, peaks: list[float]) -> Figure:
-        small = batch(saved(write, count // 10)).mebibytes
-        ratio = Ratio.of([peak / small for peak in peaks])
-        return f"memory: {name}, {count:,} hands / {count // 10:,}", ratio, None, 1.25
-
-    text_peaks: dict[int, list[float]] = {count: [] for _, count, _ in FORMS.values()}
-    batch(saved(plain_text, 100_000))  # which may compile
+    text = Files(plain_text, 1_000_000, hands, folder)
+    text.steady_rate()  # which may compile
+    text.growths.clear()
+    text_rate = cache(text.steady_rate) if IS_TRIAL else text.steady_rate
     for name, (write, count, at_least) in FORMS.items():
-        peaks: list[float] = []
-        ours = partial(speed, saved(write, count), peaks)
-        text = partial(speed, saved(plain_text, count), text_peaks[count])
-        ratio = side_by_side(ours, text, 3 if at_least else 1)
-        yield f"batch, {count:,} hands: {name} / plain text", ratio, at_least, None
-        yield growth(name, write, count, peaks)
-    yield growth("plain text", plain_text, 1_000_000, text_peaks[1_000_000])
+        files = Files(write, count, hands, folder)
+        ratio = side_by_side(files.steady_rate, text_rate, ROUNDS)
+        yield Row(f"steady rate: {name} / plain text", ratio, at_least)
+        yield files.memory(name)
+    yield text.memory("plain text")
 
 
 def main() -> int:
-    from report import Row
-
-    print("| what | median | range | target |\n|---|--:|--:|---|")
+    print(TABLE_HEAD)
     missed = False
     with tempfile.TemporaryDirectory() as folder:
-        for figure in formats(None, Path(folder)):
-            print(row := Row(*figure), flush=True)
+        for row in formats(None, Path(folder)):
+            print(row, flush=True)
             missed |= row.missed
     return int(missed and not IS_TRIAL)
 

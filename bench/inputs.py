@@ -8,6 +8,7 @@ import numpy as np
 from hazari._game.cards import IDS
 from hazari._odds import store
 
+HAND = "AS KS QS AH AD 9C 9D 7H 6H 5C 4D 3S 2C"
 SLOWEST_HANDS = Path(__file__).with_name("slowest_hands.txt")
 RULE_SETS = {
     "standard": {},

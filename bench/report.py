@@ -16,46 +16,30 @@ import tempfile
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 import numba
 import numpy as np
 
 import hazari
-from formats import formats as format_rows
+from formats import formats
 from hazari._game.rules import STANDARD
 from hazari._kernels.lookup import ranks_by_cards
-from inputs import IS_TRIAL, random_cards, rounds, sized, slowest_hands
-from timing import COMMAND, Baseline, Ratio, process, restart_without_avx512, seconds, side_by_side
-from web import web as web_rows
+from inputs import HAND, IS_TRIAL, random_cards, rounds, sized, slowest_hands
+from timing import (
+    COMMAND,
+    TABLE_HEAD,
+    Baseline,
+    Ratio,
+    Row,
+    process,
+    restart_without_avx512,
+    seconds,
+    side_by_side,
+)
+from web import web
 
-HAND = "AS KS QS AH AD 9C 9D 7H 6H 5C 4D 3S 2C"
 ROUNDS = 7
 TRIVIAL = "import numba\n@numba.njit(cache=True)\ndef same(x):\n    return x\nsame(1)\n"
-
-
-class Row(NamedTuple):
-    name: str
-    ratio: Ratio
-    at_least: float | None = None
-    at_most: float | None = None
-
-    @property
-    def missed(self) -> bool:
-        return not (self.at_least or 0) <= self.ratio.median <= (self.at_most or np.inf)
-
-    def __str__(self) -> str:
-        middle, low, high = (
-            f"{each:,.{0 if self.ratio.median >= 100 else 2}f}" for each in self.ratio
-        )
-        target = (
-            f"at least {self.at_least}"
-            if self.at_least
-            else f"at most {self.at_most}"
-            if self.at_most
-            else ""
-        )
-        return f"| {self.name} | {middle} | {low}–{high} | {target}{' MISSED' * self.missed} |"
 
 
 def rate(count: int, work: Callable[[], object]) -> Callable[[], float]:
@@ -212,14 +196,6 @@ def memory(_baseline: Baseline, _folder: Path) -> Iterator[Row]:
     yield Row("time a hand: solve_many of 5,000,000 / 500,000", times)
 
 
-def formats(baseline: Baseline, folder: Path) -> Iterator[Row]:
-    return (Row(*each) for each in format_rows(baseline, folder))
-
-
-def web(baseline: Baseline, folder: Path) -> Iterator[Row]:
-    return (Row(*each) for each in web_rows(baseline, folder))
-
-
 def main() -> int:
     every_part = library, ranking, start, batch, formats, memory, web
     parts = {part.__name__: part for part in every_part}
@@ -231,7 +207,7 @@ def main() -> int:
         restart_without_avx512()
     chosen = arguments.parts or parts.values()
     print(f"Python {platform.python_version()}, numba {numba.__version__}, {platform.machine()}\n")
-    print("| what | median | range | target |\n|---|--:|--:|---|")
+    print(TABLE_HEAD)
     missed = False
     with tempfile.TemporaryDirectory() as folder:
         baseline = Baseline(Path(folder), ["-mno-avx512f"] * arguments.no_avx512)

@@ -1,6 +1,7 @@
 """Clocks for calls and for whole processes, and the C baseline."""
 
 import json
+import math
 import os
 import re
 import subprocess
@@ -15,6 +16,7 @@ from typing import NamedTuple
 import inputs
 
 COMMAND = str(Path(sysconfig.get_path("scripts")) / "hazari-solve")
+TABLE_HEAD = "| what | median | range | target |\n|---|--:|--:|---|"
 
 # A child starts with its parent's peak memory, so a small process in between does the measuring.
 _MEASURE = """
@@ -38,6 +40,30 @@ class Ratio(NamedTuple):
     @classmethod
     def of(cls, values: list[float]) -> "Ratio":
         return cls(median(values), min(values), max(values))
+
+
+class Row(NamedTuple):
+    name: str
+    ratio: Ratio
+    at_least: float | None = None
+    at_most: float | None = None
+
+    @property
+    def missed(self) -> bool:
+        return not (self.at_least or 0) <= self.ratio.median <= (self.at_most or math.inf)
+
+    def __str__(self) -> str:
+        middle, low, high = (
+            f"{each:,.{0 if self.ratio.median >= 100 else 2}f}" for each in self.ratio
+        )
+        target = (
+            f"at least {self.at_least}"
+            if self.at_least
+            else f"at most {self.at_most}"
+            if self.at_most
+            else ""
+        )
+        return f"| {self.name} | {middle} | {low}–{high} | {target}{' MISSED' * self.missed} |"
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -64,19 +90,26 @@ def side_by_side(ours: Callable[[], float], theirs: Callable[[], float], rounds:
     return Ratio.of(ratios)
 
 
-def restart_without_avx512() -> None:
-    """numba, numpy and Arrow each choose their instructions as they are imported."""
+def narrow_vectors(bits: int) -> dict[str, str]:
+    """The environment in which numba, numpy and Arrow use x86 vectors of at most 256 or 128 bits."""
     from llvmlite.binding import get_host_cpu_features
     from numpy._core._multiarray_umath import __cpu_dispatch__
 
-    features = get_host_cpu_features().flatten()
-    settings = {
-        "NUMBA_CPU_FEATURES": re.sub(r"\+(?=avx512|avx10|evex)", "-", features),
+    wider = (
+        "avx512|avx10|evex|x86_v4" if bits == 256 else "avx|evex|fma|f16c|vaes|vpclmul|x86_v[34]"
+    )
+    return {
+        "NUMBA_CPU_FEATURES": re.sub(rf"\+(?={wider})", "-", get_host_cpu_features().flatten()),
         "NPY_DISABLE_CPU_FEATURES": " ".join(
-            name for name in __cpu_dispatch__ if re.search("AVX512|X86_V4", name)
+            name for name in __cpu_dispatch__ if re.search(wider, name.lower())
         ),
-        "ARROW_USER_SIMD_LEVEL": "AVX2",
+        "ARROW_USER_SIMD_LEVEL": "AVX2" if bits == 256 else "SSE4_2",
     }
+
+
+def restart_without_avx512() -> None:
+    """Each library chooses its instructions as it is imported."""
+    settings = narrow_vectors(256)
     if not settings.items() <= os.environ.items():
         os.execve(sys.executable, [sys.executable, *sys.argv], os.environ | settings)
 

@@ -4,7 +4,8 @@ import gzip
 import shutil
 import subprocess
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from hazari._web.export import write_site
 from hazari._web.server import SiteServer
 from hazari._web.site import build_site
 from inputs import random_cards, rounds
-from timing import Baseline, Ratio, side_by_side
+from timing import Baseline, Ratio, Row, side_by_side
 
 # From the finger's lifting until the first frame that holds the answer has been painted.
 _TIMING_A_TAP = """() => {
@@ -31,19 +32,27 @@ _TIMING_A_TAP = """() => {
 _PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 
 
-def web(baseline: Baseline, folder: Path) -> Iterator[tuple[object, ...]]:
-    site = build_site(checked_options())
-    write_site(folder / "site", site)
-    yield from _engine_speed(baseline, folder)
-    yield "the whole site, kB gzipped", _kilobytes(site, set(site)), None, 1000
-    with SiteServer("127.0.0.1", 0) as server:
-        server.site = site
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield from _page(server)
-        server.shutdown()
+def web(baseline: Baseline, folder: Path) -> Iterator[Row]:
+    write_site(site := folder / "site", build_site(checked_options()))
+    with engine_in(folder) as rate:
+        for objective, target in (("tricks", 150), ("points", None)):
+            rate(objective)  # to warm up
+            ratio = side_by_side(partial(rate, objective), baseline.hands_per_second, 7)
+            yield Row(f"solveMany in Node, {objective} / baseline", ratio, target)
+    yield Row("the whole site, kB gzipped", _kilobytes(site, _files_in(site)), at_most=1000)
+    with serving(site) as url, chromium() as browser:
+        hands, asked = random_cards(100_000)[: rounds(15)], set()
+        for locale in ("en", "bn"):
+            waits = [first_answer(browser, url, locale, hand, asked.add) for hand in hands]
+            name = f"ms from the last tap to the answer, at a quarter speed ({locale})"
+            yield Row(name, Ratio.of(waits), at_most=100)
+    names = {each.removeprefix(url) or "index.html" for each in asked}
+    yield Row("the first screen, kB gzipped", _kilobytes(site, names), at_most=500)
 
 
-def _engine_speed(baseline: Baseline, folder: Path) -> Iterator[tuple[object, ...]]:
+@contextmanager
+def engine_in(folder: Path) -> Iterator[Callable[[str], float]]:
+    """Yields a way to measure, for an objective, the hands a second of the folder's site in Node."""
     random_cards(500_000).tofile(folder / "hands.bin")
     script = Path(__file__).with_name("engine_speed.js")
     command = ["node", script, folder / "site" / "engine" / "index.js", folder / "hands.bin"]
@@ -53,35 +62,42 @@ def _engine_speed(baseline: Baseline, folder: Path) -> Iterator[tuple[object, ..
             print(objective, file=node.stdin, flush=True)
             return float(node.stdout.readline())
 
-        for objective, target in (("tricks", 150), ("points", None)):
-            rate(objective)  # to warm up
-            ratio = side_by_side(partial(rate, objective), baseline.hands_per_second, 7)
-            yield f"solveMany in Node, {objective} / baseline", ratio, target
+        yield rate
 
 
-def _kilobytes(site: dict[str, bytes], names: set[str]) -> Ratio:
-    return Ratio.of([sum(len(gzip.compress(site[name])) for name in names) / 1000])
+def _files_in(site: Path) -> set[str]:
+    return {path.relative_to(site).as_posix() for path in site.rglob("[!.]*") if path.is_file()}
 
 
-def _page(server: SiteServer) -> Iterator[tuple[object, ...]]:
+def _kilobytes(site: Path, names: set[str]) -> Ratio:
+    return Ratio.of([sum(len(gzip.compress((site / name).read_bytes())) for name in names) / 1000])
+
+
+@contextmanager
+def serving(site: Path) -> Iterator[str]:
+    """Yields its address."""
+    with SiteServer("127.0.0.1", 0) as server:
+        server.site = {name: (site / name).read_bytes() for name in _files_in(site)}
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield server.url
+        server.shutdown()
+
+
+@contextmanager
+def chromium() -> Iterator[object]:
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
-        hands, asked = random_cards(100_000)[: rounds(15)], set()
-        for locale in ("en", "bn"):
-            waits = [_first_answer(browser, server.url, locale, hand, asked) for hand in hands]
-            name = f"ms from the last tap to the answer, at a quarter speed ({locale})"
-            yield name, Ratio.of(waits), None, 100
-        names = {url.removeprefix(server.url) or "index.html" for url in asked}
-        yield "the first screen, kB gzipped", _kilobytes(server.site, names), None, 500
+        yield driver.chromium.launch(executable_path=shutil.which("chromium"))
 
 
-def _first_answer(browser: object, url: str, locale: str, ids: object, asked: set[str]) -> float:
-    """On a first visit, when nothing is warm. What it fetches is added to `asked`."""
+def first_answer(
+    browser: object, url: str, locale: str, ids: object, on_fetch: Callable[[str], object] = str
+) -> float:
+    """On a first visit, when nothing is warm."""
     with browser.new_context(**_PHONE, locale=locale, service_workers="block") as context:
         page = context.new_page()
-        page.on("request", lambda request: asked.add(request.url))
+        page.on("request", lambda request: on_fetch(request.url))
         context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 4})
         page.goto(url)
         *first, last = (page.locator(f"[data-key=pack-{card}]") for card in hazari.card_names(ids))

@@ -37,6 +37,15 @@ def called(function: Function) -> Function:
     return cast(Function, register_jitable(forceinline=False, **_OPTIONS)(function))
 
 
+def pasted(function: Function) -> Function:
+    """Paste a function's source into its caller.
+
+    The other kinds are each compiled alone, and again in every caller up to the kernel. That is too
+    slow for one that holds much traced code.
+    """
+    return cast(Function, numba.njit(inline="always", **_OPTIONS)(function))
+
+
 def by_class(method: Function) -> Function:
     """Let kernels call a NamedTuple's method, as a function whose first argument is the tuple.
 
@@ -47,5 +56,5 @@ def by_class(method: Function) -> Function:
     def of_its_class(named_tuple: Any, *_: Any) -> Any:
         return getattr(named_tuple.instance_class, method.__name__)
 
-    overload(method, strict=False, jit_options=_INLINE)(of_its_class)
+    overload(method, strict=False, inline="always", jit_options=_INLINE)(of_its_class)
     return method

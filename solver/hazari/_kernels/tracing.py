@@ -1,6 +1,5 @@
 """How a kernel calls code that works on `Lanes`, and how that code reaches the kernel's memory."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -112,7 +111,10 @@ class View:
             view.shape = view.shape[1:]
         return view
 
-    def _window(self, start: Operand, length: int) -> "View":
+    def up_to(self, length: Operand) -> "View":
+        return self._window(0, length)
+
+    def _window(self, start: Operand, length: Operand) -> "View":
         """So many parts along the first axis."""
         self._check_bounds(start, length)
         stride: Any = self._dtype.itemsize
@@ -128,7 +130,7 @@ class View:
     def _moved(self, by: Operand) -> Any:
         return BUILDER.get().gep(self._address, [_single(by).value])
 
-    def _check_bounds(self, start: Operand, length: int) -> None:
+    def _check_bounds(self, start: Operand, length: Operand) -> None:
         """As numba checks its own arrays: only under NUMBA_BOUNDSCHECK."""
         context, builder = _CONTEXT.get(), BUILDER.get()
         if context.enable_boundscheck:
@@ -153,6 +155,10 @@ class View:
             return Lanes(self._gathered(self._element))
         return Lanes(builder.zext(builder.load(self._pointer(self._element), align=1), I64))
 
+    def read_word(self, word: int) -> Lanes:
+        """One of the 16-bit words of each lane's number, counted from the lowest."""
+        return View(self._moved(2 * word), np.dtype(np.uint16), (), self._offsets).read()
+
     def read_pair(self, start: Operand = 0) -> tuple[Lanes, Lanes]:
         """Two neighbouring 16-bit numbers for each lane, for the price of one."""
         both = BUILDER.get().bitcast(
@@ -166,17 +172,13 @@ class View:
         assert self._offsets
         builder, (steps, stride) = BUILDER.get(), self._offsets
         kind, parts = ir.VectorType(element, WIDTH), self._pointer(ir.ArrayType(I8, stride))
-        if WIDTH == 32 and element != I16 and not os.environ.get("NOGATHER"):
-            pointers = ir.VectorType(element.as_pointer(), WIDTH)
-            wide_steps = builder.zext(steps.value, ir.VectorType(I32, WIDTH))
-            places = builder.gep(parts, [wide_steps], source_etype=ir.ArrayType(I8, stride))
-            places.type = pointers
-            every_lane = ir.Constant(ir.VectorType(ir.IntType(1), WIDTH), 1)
-            name = f"llvm.masked.gather.v{WIDTH}i{element.width}.v{WIDTH}p0"
-            return intrinsic(name, kind, places, I32(1), every_lane, kind(None))
         found = kind(None)
+        slot = cgutils.alloca_once(builder, NARROW)
+        builder.store(steps.value, slot)
+        slot = builder.asm(ir.FunctionType(slot.type, [slot.type]), "", "=r,0", [slot], True)
+        slot = builder.bitcast(slot, I16.as_pointer())
         for lane in range(WIDTH):
-            step = builder.zext(builder.extract_element(steps.value, I32(lane)), I64)
+            step = builder.zext(builder.load(builder.gep(slot, [I64(lane)])), I64)
             pointer = builder.bitcast(builder.gep(parts, [step]), element.as_pointer())
             found = builder.insert_element(found, builder.load(pointer, align=1), I32(lane))
         return found
@@ -225,8 +227,10 @@ class View:
         columns: Any = self._dtype.itemsize // column.itemsize
         for size in self.shape[1:]:
             columns = columns * size
-        numbers = (_single(first + lane).value for lane in range(WIDTH))
-        rows = (self[Lanes(intrinsic("llvm.smin.i64", I64, each, last.value))] for each in numbers)
+        numbers = [_single(first + lane) for lane in range(WIDTH)]
+        if isinstance(self.shape[0], Lanes):  # Only an array can end within a vector.
+            numbers = [Lanes(intrinsic("llvm.smin.i64", I64, n.value, last.value)) for n in numbers]
+        rows = (self[number] for number in numbers)
         return [View(row._address, column, (columns,)) for row in rows]
 
     def _load_piece(self, start: int, count: int) -> Any:

@@ -4,12 +4,13 @@ No feature depends on the suits' names or on the rules. Each is near 0 for an or
 keeps sums of them small. A table file stores a coefficient for each, so changing them needs a new
 format version.
 
-Features are only ever needed in 128 linear sums. Most depend on just three counts from 0 to 4, so
-their part of the sums is *ready* in a table, with a row for each of the 125 cases. A hand's sums
-are then 16 such rows, and 15 products for the other features.
+Features are only ever needed in 128 linear sums. Most depend on a few counts from 0 to 4, so their
+part of the sums is *ready* in a table, with a row for each case of four such counts. A hand's sums
+are then nine such rows, and nine products for the other features.
 """
 
 from itertools import pairwise
+from math import prod
 
 import numpy as np
 
@@ -38,13 +39,15 @@ AMOUNTS = _UNEVEN_SUITS + 1
 FEATURES = AMOUNTS + 5 * _VALUES
 
 SUMS = 128
-_TABLES = _SEQUENCES + _SEQUENCES // 3  # one for each sequence, and for each three suited ways
-_MULTIPLIED = range(_WAYS_BY_NEXT, AMOUNTS)
+_CASES = 5**4
+_PAIRS = _SEQUENCES // 2  # A table for each two sequences, by the counts of their four values.
+_TABLES = _PAIRS + _SEQUENCES // 4  # The others are each by four counts of suited ways.
+_MULTIPLIED = (*range(_WAYS_BY_NEXT + 1, _COLOURS, 2), *range(_COLOURS, AMOUNTS))
 
 LINEAR = np.dtype(
     [
         ("coefficients", np.int16, (FEATURES, SUMS)),
-        ("ready", np.int16, (_TABLES, 5**3, SUMS)),
+        ("ready", np.int16, (_TABLES, _CASES, SUMS)),
     ]
 )
 # By lane: each hand's row in each table, and then its features that are multiplied.
@@ -57,22 +60,32 @@ def _add(sums: Array, coefficients: Array, amount: int) -> None:
         sums[place] += amount * coefficients[place]
 
 
+@called
+def _add_sequence(row: Array, coefficients: Array, low: int, a: int, b: int, c: int) -> int:
+    """The features of a sequence with these counts, and of its middle value. Returns its ways."""
+    ways = a * b * c - _USUAL_WAYS
+    _add(row, coefficients[_WAYS + low], ways)
+    _add(row, coefficients[_WAYS_SQUARED + low], ways * ways >> 5)
+    _add(row, coefficients[AMOUNTS + 5 * low + b], 1)
+    return ways
+
+
 @kernel
 def fill_ready(linear: Record) -> None:
     """From the coefficients, into tables that are still zero."""
     coefficients = linear.coefficients
-    for case in range(5**3):
-        counts = case // 25, case // 5 % 5, case % 5
-        ways = counts[0] * counts[1] * counts[2] - _USUAL_WAYS
+    for case in range(_CASES):
+        a, b, c, d = counts = case // 125, case // 25 % 5, case // 5 % 5, case % 5
+        for low in range(0, _SEQUENCES, 2):
+            row = linear.ready[low // 2, case]
+            ways = _add_sequence(row, coefficients, low, a, b, c)
+            next_ways = _add_sequence(row, coefficients, low + 1, b, c, d)
+            _add(row, coefficients[_WAYS_BY_NEXT + low], ways * next_ways >> 5)
         for low in range(_SEQUENCES):
-            row = linear.ready[low, case]
-            _add(row, coefficients[_WAYS + low], ways)
-            _add(row, coefficients[_WAYS_SQUARED + low], ways * ways >> 5)
-            _add(row, coefficients[AMOUNTS + 5 * low + counts[1]], 1)  # its middle value
-            suited_row = linear.ready[_SEQUENCES + low // 3, case]
-            _add(suited_row, coefficients[_SUITED_WAYS + low], counts[low % 3] - _USUAL_SUITED_WAYS)
+            row = linear.ready[_PAIRS + low // 4, case]
+            _add(row, coefficients[_SUITED_WAYS + low], counts[low % 4] - _USUAL_SUITED_WAYS)
         # The ace is in the middle of no sequence, so it goes with A-2-3, as does the constant.
-        _add(linear.ready[0, case], coefficients[AMOUNTS + 5 * _ACE + counts[0]], 1)
+        _add(linear.ready[0, case], coefficients[AMOUNTS + 5 * _ACE + a], 1)
         _add(linear.ready[0, case], coefficients[_CONSTANT], 1)
 
 
@@ -106,14 +119,14 @@ def find_terms(hands: View, first: Lanes, terms: View) -> None:
     unseen = [held ^ ONE_SUIT for held in load_hands(hands, first)]
     lines = [values << 1 | values >> _ACE for values in unseen]  # with the ace at both ends
     counts = [_suits_with(lines, place) for place in range(_VALUES + 1)]
-    threes = [counts[low : low + 3] for low in range(_SEQUENCES)]
-    ways = [a * b * c - _USUAL_WAYS for a, b, c in threes]
+    ways = [prod(counts[low : low + 3]) - _USUAL_WAYS for low in range(_SEQUENCES)]
     sequences = [line & line >> 1 & line >> 2 for line in lines]
     suited_ways = [_suits_with(sequences, low) for low in range(_SEQUENCES)]
-    threes += [suited_ways[low : low + 3] for low in range(0, _SEQUENCES, 3)]
-    cases = [25 * a + 5 * b + c for a, b, c in threes]
+    fours = [counts[low : low + 4] for low in range(0, _SEQUENCES, 2)]
+    fours += [suited_ways[low : low + 4] for low in range(0, _SEQUENCES, 4)]
+    cases = [125 * a + 25 * b + 5 * c + d for a, b, c, d in fours]
     # Lanes are unsigned, so a product is made positive before it is divided by 32.
-    by_next = [(a * b + 32 * 32 >> 5) - 32 for a, b in pairwise(ways)]
+    by_next = [(a * b + 32 * 32 >> 5) - 32 for a, b in [*pairwise(ways)][1::2]]
     for place, term in enumerate(cases + by_next + _suit_features(unseen)):
         terms[place].store(0, term)
 

@@ -10,7 +10,7 @@ import numpy as np
 from hazari._game.objectives import TRICKS
 from hazari._game.rules import RANKS
 from hazari._kernels.data import Array, Record
-from hazari._kernels.jit import called
+from hazari._kernels.jit import pasted
 from hazari._kernels.lanes import WIDTH, Lanes, high_product, lowest, spread, where
 from hazari._kernels.odds.features import TERMS, find_terms, sums_of
 from hazari._kernels.search.keys import ROWS
@@ -73,7 +73,7 @@ def _multiply_down(notes: View, trick: Lanes, first: Lanes) -> None:
         rows.store_rows(first, columns, chances)
 
 
-@called
+@pasted
 def predict(linear: Record, model: Record, hands: Array, notes: Record) -> None:
     """Note the odds of up to BLOCK hands."""
     for first in range(0, len(hands), WIDTH):

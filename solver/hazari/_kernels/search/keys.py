@@ -16,11 +16,12 @@ from hazari._game.cards import CARD_POINTS
 from hazari._game.rules import RANKS
 from hazari._kernels.data import Array, Record, new_record
 from hazari._kernels.jit import inline
-from hazari._kernels.lanes import Lanes, Operand, joined, narrowed, spread
+from hazari._kernels.lanes import Lanes, Operand, joined, spread
 
 Keys = TypeVar("Keys", int, Lanes)
 
 SCORE_SHIFT = 46  # which leaves 17 bits for the sum of four weights
+QUARTER_WORD = 3  # So the top 16 bits are a quarter of that sum, rounded down.
 SUITS_BITS = 6
 BEST_SUITS = (1 << SUITS_BITS) - 1
 _RANK_BITS, _SUIT_BITS = 10, 2
@@ -81,11 +82,6 @@ def key_of(weights: Sequence[Lanes], ranks: Sequence[Lanes], suits: Operand = 0)
 def quarters_of(weights: Sequence[Lanes]) -> Lanes:
     """At least a quarter of the weights' sum, which fits a lane."""
     return sum((weight + 3 >> 2 for weight in weights), spread(0))
-
-
-def quarter_in_key(key: Lanes) -> Lanes:
-    """At most a quarter of its score."""
-    return narrowed(key >> SCORE_SHIFT + 2)
 
 
 def suit_key(trick: int, suit: Lanes) -> Lanes:

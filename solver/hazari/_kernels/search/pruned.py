@@ -22,32 +22,32 @@ from typing import NamedTuple
 import numpy as np
 
 from hazari._kernels.bits import unsigned
-from hazari._kernels.convert import load_hands
+from hazari._kernels.convert import load_hands, words_of_suits
 from hazari._kernels.data import Array, Record, Splits, scratch_record
-from hazari._kernels.jit import called, inline, kernel
-from hazari._kernels.lanes import WIDEST, WIDTH, Lanes, lane_numbers, lowest, spread, where
+from hazari._kernels.jit import inline, kernel, pasted
+from hazari._kernels.lanes import WIDEST, WIDTH, Lanes, highest, lane_numbers, lowest, spread, where
 from hazari._kernels.odds.predict import BLOCK, NOTES
 from hazari._kernels.search import stock as stocks
 from hazari._kernels.search.keys import (
     BEST_SUITS,
     FOURTH,
+    QUARTER_WORD,
     key_of,
-    quarter_in_key,
     quarters_of,
     suit_key,
 )
 from hazari._kernels.search.partitions import store
 from hazari._kernels.search.stock import Group, Stock, Strong
-from hazari._kernels.search.suiting import deal_out, has_its_ranks, real_partition
+from hazari._kernels.search.suiting import deal_out, is_stronger, real_partition
 from hazari._kernels.search.weights import Hand, Weights, honours_in, note, rises
 from hazari._kernels.tracing import View, only_if, traced
 
 # Stage STRONG + n is for trick n, and so on. A stage adds to its own list, and to later ones only.
-SET_ASIDE, STRONG, SCREEN, WEAK, FINISH, STAGES = 0, 1, 4, 7, 10, 11
+WHOLE, SET_ASIDE, STRONG, SCREEN, WEAK, FINISH, STAGES = 0, 1, 2, 5, 8, 11, 12
 
 _TURN = 256  # the most starts that a stage takes before the next stage is chosen
 _CAPACITY = 8 * BLOCK + WIDEST  # `_next_stage` proves that any size from 2 * BLOCK up is enough.
-_MOST_FIELDS = 21
+_MOST_FIELDS = 22
 
 WORK = np.dtype(
     [
@@ -56,7 +56,7 @@ WORK = np.dtype(
         # By hand:
         ("best", np.int64, (BLOCK,)),  # the highest key so far
         ("is_wanted", np.uint16, (BLOCK,)),
-        ("room", np.uint16, (3, BLOCK)),  # by trick, in quarters: see `_note_room`
+        ("room", np.uint16, (3, BLOCK, 2)),  # see `_note_room`
         # The claims that FINISH made in its last turn:
         ("claimed_keys", np.int64, (_TURN,)),
         ("claimed_hands", np.uint16, (_TURN,)),
@@ -73,6 +73,7 @@ class Start(NamedTuple):
     hand: Lanes  # its number in the block
     stock: Stock  # seven fields
     aside: Lanes  # the rank of a free fourth that was set aside, or 0
+    aside_weight: Lanes  # the most that this can weigh
     chance: Lanes  # of winning the last trick that has its group
     suits: Lanes  # of the groups taken, as a key holds them
     weights: tuple[Lanes, ...]  # a field for each group taken
@@ -81,12 +82,12 @@ class Start(NamedTuple):
     @classmethod
     def of(cls, fields: Fields, trick: int) -> "Start":
         hand, stock = next(fields), Stock(*islice(fields, 7))
-        aside, chance, suits = islice(fields, 3)
+        so_far = tuple(islice(fields, 4))
         weights, ranks = tuple(islice(fields, trick)), tuple(islice(fields, trick))
-        return cls(hand, stock, aside, chance, suits, weights, ranks)
+        return cls(hand, stock, *so_far, weights, ranks)
 
     def fields(self) -> list[Lanes]:
-        so_far = self.aside, self.chance, self.suits, *self.weights, *self.ranks
+        so_far = self.aside, self.aside_weight, self.chance, self.suits, *self.weights, *self.ranks
         return [self.hand, *self.stock, *so_far]
 
     @property
@@ -129,28 +130,27 @@ class Search(NamedTuple):
 
 @traced
 def _begin(search: Search, hands: View, first: Lanes) -> None:
-    numbers, zero = first + lane_numbers(), spread(0)
-    last = hands.shape[0] - 1
-    start = Start(
-        lowest(numbers, last), Stock.of(load_hands(hands, first)), zero, zero, zero, (), ()
-    )
+    numbers, last, zero = first + lane_numbers(), hands.shape[0] - 1, spread(0)
+    stock = Stock.of(load_hands(hands, first))
+    start = Start(lowest(numbers, last), stock, zero, zero, zero, zero, weights=(), ranks=())
     _note_room(search, start, first)
     keep = (numbers <= last) & (search.work.is_wanted.load(first) != 0)
-    strong = stocks.strong_groups(search.lookup, start.stock)
-    _go_on(search, keep, start, strong)
+    search.add(WHOLE, keep, start)
     with only_if(search.lookup.fourth_allowance.read() != 0):
+        strong = stocks.strong_groups(search.lookup, stock)
         search.add(SET_ASIDE, keep & strong.exist, start, *strong)
 
 
 def _note_room(search: Search, start: Start, first: Lanes) -> None:
-    """The most that weak groups can add from each trick on.
+    """The most that weak groups can add from each trick on: up to the third, and in the fourth.
 
     Whatever a start can make, its whole hand can make too. So this bounds all the hand's starts.
     """
     top = stocks.next_weak(search.lookup, start.stock, stocks.above_every_weak_group()).group.rank
-    for trick in (1, 2):
+    for trick in range(3):
         ranks = [top, *stocks.weak_bounds(search.lookup, start.stock, trick, top)]
-        search.work.room[trick].store(first, quarters_of(search.ceilings(start, ranks)))
+        *up_to_third, fourth = search.ceilings(start, ranks)
+        search.work.room[trick].store_rows(first, range(2), [quarters_of(up_to_third), fourth])
 
 
 def _go_on(search: Search, keep: Lanes, start: Start, strong: Strong) -> None:
@@ -159,20 +159,34 @@ def _go_on(search: Search, keep: Lanes, start: Start, strong: Strong) -> None:
     search.add(SCREEN + start.trick, keep, start)
 
 
+def _keep_whole(search: Search, present: Lanes, start: Start, _fields: Fields) -> None:
+    _go_on(search, present, start, stocks.strong_groups(search.lookup, start.stock))
+
+
 def _set_aside(search: Search, present: Lanes, start: Start, fields: Fields) -> None:
     """Rule 7: a free fourth may be any strong group, so each in turn is taken out first."""
-    step = stocks.take_strong(search.lookup, start.stock, Strong(*islice(fields, 6)))
-    search.add(SET_ASIDE, present & step.untried.exist, start, *step.untried)
-    rest = start._replace(stock=step.left, aside=step.rank)
+    chosen, untried = Strong(*islice(fields, 6)).pop_highest()
+    search.add(SET_ASIDE, present & untried.exist, start, *untried)
+    step = stocks.take_strong(search.lookup, start.stock, chosen)
+    weight = _most_as_fourth(search, start, step.rank)
+    rest = start._replace(stock=step.left, aside=step.rank, aside_weight=weight)
     _go_on(search, present, rest, stocks.strong_groups(search.lookup, step.left))
+
+
+def _most_as_fourth(search: Search, start: Start, rank: Lanes) -> Lanes:
+    """This is tighter than a ceiling, as only the spare is in doubt: it is an honour or not."""
+    hand, honours = search.hand(start), stocks.honours_aside(search.lookup, rank)
+    either = (search.weights.worth(hand, FOURTH, rank, spread(0), honours + n) for n in (0, 1))
+    return highest(*(each.weight for each in either))
 
 
 # Step 2: take strong groups, every way (rule 4).
 
 
 def _take_strong(search: Search, present: Lanes, start: Start, fields: Fields) -> None:
-    step = stocks.take_strong(search.lookup, start.stock, Strong(*islice(fields, 6)))
-    search.add(STRONG + start.trick, present & step.untried.exist, start, *step.untried)
+    chosen, untried = Strong(*islice(fields, 6)).pop_lowest()
+    search.add(STRONG + start.trick, present & untried.exist, start, *untried)
+    step = stocks.take_strong(search.lookup, start.stock, chosen)
     longer = search.extended(start, step.rank, step.suit, step.left)
     if longer.trick == FOURTH:
         _add_to_finish(search, present, longer)
@@ -185,11 +199,10 @@ def _take_strong(search: Search, present: Lanes, start: Start, fields: Fields) -
 
 
 def _screen(search: Search, present: Lanes, start: Start, _fields: Fields) -> None:
-    keep = present
-    if start.trick > 0:
-        most = quarters_of(start.weights) + search.work.room[start.trick, start.hand].read()
-        # The room does not allow for a fourth that was set aside.
-        keep &= (most >= quarter_in_key(search.work.best[start.hand].read())) | (start.aside != 0)
+    up_to_third, fourth = search.work.room[start.trick, start.hand].read_pair()
+    fourth = where(start.aside != 0, start.aside_weight, fourth)
+    most = quarters_of([*start.weights, fourth]) + up_to_third
+    keep = present & (most >= search.work.best[start.hand].read_word(QUARTER_WORD))
     search.add(WEAK + start.trick, keep, start, *stocks.above_every_weak_group())
 
 
@@ -199,11 +212,11 @@ def _screen(search: Search, present: Lanes, start: Start, _fields: Fields) -> No
 def _take_weak(search: Search, present: Lanes, start: Start, fields: Fields) -> None:
     last_tried = Group(*islice(fields, 4))
     group, exists, is_sequence = stocks.next_weak(search.lookup, start.stock, last_tried)
-    best = search.work.best[start.hand].read()
-    # The bound falls with the group's rank. So once it fails, no later group needs a try.
-    hopeful = present & exists & (_most_with(search, start, group.rank) > best)
-    search.add(WEAK + start.trick, hopeful, start, *group)
     longer = search.extended(start, group.rank, group.suit, stocks.take_weak(start.stock, group))
+    # The bound falls with the group's rank. So once it fails, no later group needs a try.
+    hopeful = _most_from(search, start, longer) > search.work.best[start.hand].read()
+    hopeful &= present & exists
+    search.add(WEAK + start.trick, hopeful, start, *group)
     if longer.trick == FOURTH:
         _add_to_finish(search, hopeful & ~is_sequence, longer)
     else:
@@ -212,12 +225,19 @@ def _take_weak(search: Search, present: Lanes, start: Start, fields: Fields) -> 
         )
 
 
-def _most_with(search: Search, start: Start, rank: Lanes) -> Lanes:
-    """No key is higher, if the start's next group is a weak one of at most this rank."""
-    *ranks, fourth = rank, *stocks.weak_bounds(search.lookup, start.stock, start.trick, rank)
-    ranks.append(where(start.aside != 0, start.aside, fourth))
-    weights = [*start.weights, *search.ceilings(start, ranks)]
-    return key_of(weights, [*start.ranks, *ranks], BEST_SUITS)
+def _most_from(search: Search, start: Start, longer: Start) -> Lanes:
+    """No key is higher, if the start's next group is the weak one in `longer`, or a lower one."""
+    rank, weight = longer.ranks[-1], longer.weights[-1]
+    if not search.weights.rises:
+        weight = search.weights.ceiling(search.hand(start), start.trick, rank)
+    later = stocks.weak_bounds(search.lookup, start.stock, start.trick, rank)
+    ranks, weights = (
+        [*longer.ranks, *later],
+        [*start.weights, weight, *search.ceilings(start, later)],
+    )
+    ranks[FOURTH] = where(start.aside != 0, start.aside, ranks[FOURTH])
+    weights[FOURTH] = where(start.aside != 0, start.aside_weight, weights[FOURTH])
+    return key_of(weights, ranks, BEST_SUITS)
 
 
 # Step 5: the last four cards are the fourth group, and that makes a claim (rules 1, 2 and 6).
@@ -272,6 +292,7 @@ def _raise_bests(lookup: Record, work: Record, hands: Array, count: int, check: 
 
 _Stage = Callable[[Search, Lanes, Start, Fields], None]
 _BEFORE_FINISH: list[tuple[int, _Stage, int]] = [
+    (WHOLE, _keep_whole, 0),
     (SET_ASIDE, _set_aside, 0),
     *((STRONG + trick, _take_strong, trick) for trick in range(3)),
     *((SCREEN + trick, _screen, trick) for trick in range(3)),
@@ -303,8 +324,8 @@ def _run_stage(search: Search, stage: Lanes, first: Lanes, at: Lanes, end: Lanes
 # Strong groups need no bound. After them, the starts nearest to a claim go first, because a high
 # best key lets the bounds drop more of the others.
 _BY_URGENCY = (
-    *(SET_ASIDE, STRONG, STRONG + 1, STRONG + 2, FINISH),
-    *(WEAK + 2, SCREEN + 2, WEAK + 1, SCREEN + 1, WEAK, SCREEN),
+    *(STRONG, STRONG + 1, STRONG + 2, FINISH),
+    *(WEAK + 2, SCREEN + 2, WEAK + 1, SCREEN + 1, WEAK, SCREEN, SET_ASIDE, WHOLE),
 )
 
 
@@ -322,26 +343,30 @@ def _next_stage(lengths: Array) -> int:
     for stage in _BY_URGENCY:
         if lengths[stage] >= _fewest_for(stage):
             return stage
-    for stage in range(FINISH - 1, WEAK - 1, -1):
-        if lengths[stage] > 0:
-            return stage
-    return -1
+    longest = WEAK
+    for stage in range(WEAK, STAGES):
+        if lengths[stage] > lengths[longest]:
+            longest = stage
+    return longest if lengths[longest] > 0 else -1
 
 
 @inline
 def _fewest_for(stage: int) -> int:
     """Weak steps are dear, so they wait for enough starts to fill the lanes."""
-    return WIDTH if WEAK <= stage < FINISH else 1
+    return WIDTH if stage >= WEAK else 1
 
 
-@called
+@pasted
 def _find_keys(lookup: Record, weights: Weights, work: Record, hands: Array, check: bool) -> None:
     """Steps 1 to 5, for the hands that are wanted."""
     search = Search(lookup, weights, work)
     for stage in range(STAGES):
         work.lengths[stage] = 0
+    for hand in range(len(hands)):
+        work.best[hand] = 0
     for first in range(0, len(hands), WIDTH):
-        _begin(search, hands, first)
+        if not check or work.is_wanted[first : first + WIDTH].any():
+            _begin(search, hands, first)
     while True:
         stage = _next_stage(work.lengths)
         if stage < 0:
@@ -361,30 +386,39 @@ def _find_keys(lookup: Record, weights: Weights, work: Record, hands: Array, che
 # Step 6: deal out the best claim's cards (rule 3), and check that they make its ranks (rule 6).
 
 
-@inline
+@pasted
 def search_block(
     lookup: Record, weights: Weights, work: Record, hands: Array, best: Splits
 ) -> None:
-    """Find the best partitions of up to BLOCK hands, and leave their notes in `work`."""
+    """Find the best partitions of up to BLOCK hands, and leave their notes in `work`.
+
+    The few hands whose best claim turns out false are searched again, with every claim checked.
+    """
     note(weights, hands, work.notes)
     for hand in range(len(hands)):
-        work.best[hand], work.is_wanted[hand] = 0, True
-    _find_keys(lookup, weights, work, hands, False)
-    for first in range(0, len(hands), WIDTH):
-        deal_out(lookup, hands, work.best[: len(hands)], best.masks, best.ranks, first)
-    if not rises(weights):
-        _mend_false_claims(lookup, weights, work, hands, best)
+        work.is_wanted[hand] = True
+    for attempt in range(1 if rises(weights) else 2):
+        _find_keys(lookup, weights, work, hands, attempt > 0)
+        if attempt > 0:
+            _suit_wanted(lookup, work, hands, best)
+        else:
+            for first in range(0, len(hands), WIDTH):
+                _deal_out(Search(lookup, weights, work), hands, best.masks, best.ranks, first)
+
+
+@traced
+def _deal_out(search: Search, hands: View, masks: View, ranks: View, first: Lanes) -> None:
+    keys = search.work.best.up_to(hands.shape[0]).load_rows(first, range(4))
+    groups, four_ranks = deal_out(search.lookup, load_hands(hands, first), keys)
+    masks.store_rows(first, range(16), [word for each in groups for word in words_of_suits(each)])
+    ranks.store_rows(first, range(4), four_ranks)
+    if not search.weights.rises:
+        is_false = is_stronger(search.lookup, groups, four_ranks)
+        search.work.is_wanted.store(first, where(is_false, 1))
 
 
 @inline
-def _mend_false_claims(
-    lookup: Record, weights: Weights, work: Record, hands: Array, best: Splits
-) -> None:
-    """Search again, and check every claim, for the few hands whose best one was not borne out."""
-    for hand in range(len(hands)):
-        work.best[hand] = 0
-        work.is_wanted[hand] = not has_its_ranks(lookup, best.masks[hand], best.ranks[hand])
-    _find_keys(lookup, weights, work, hands, True)
+def _suit_wanted(lookup: Record, work: Record, hands: Array, best: Splits) -> None:
     for hand in range(len(hands)):
         if work.is_wanted[hand]:
             partition = real_partition(lookup, hands[hand], work.best[hand], False)

@@ -125,6 +125,26 @@ class Strong(NamedTuple):
     def within(self, allowed: "Strong") -> "Strong":
         return Strong(*(a & b for a, b in zip(self, allowed, strict=True)))
 
+    def pop_lowest(self) -> tuple["Strong", "Strong"]:
+        """The lowest run, or else colour run, or else troy; and the other groups."""
+        return self._split(_first_of([lowest_of(groups) for groups in self]))
+
+    def pop_highest(self) -> tuple["Strong", "Strong"]:
+        """The same from the other end, which takes more instructions."""
+        return self._split(_first_of([_top_of(groups)[0] for groups in self[::-1]])[::-1])
+
+    def _split(self, chosen: list[Lanes]) -> tuple["Strong", "Strong"]:
+        return Strong(*chosen), Strong(*(a ^ b for a, b in zip(self, chosen, strict=True)))
+
+
+def _first_of(sets: list[Lanes]) -> list[Lanes]:
+    """The first set that is not empty stays, and the others are emptied."""
+    kept, earlier = [], spread(0)
+    for each in sets:
+        kept.append(where(earlier == 0, each))
+        earlier |= each
+    return kept
+
 
 def _sequences_in(lookup: View, values: Lanes) -> Lanes:
     a23 = lookup.a23_bit.read()
@@ -148,17 +168,13 @@ class StrongStep(NamedTuple):
     rank: Lanes
     suit: Lanes
     left: Stock
-    untried: Strong  # the stock's other groups, to try instead
     allowed: Strong  # all the groups that may come after this one
 
 
-def take_strong(lookup: View, stock: Stock, untried: Strong) -> StrongStep:
-    """Take the lowest untried run, or else colour run, or else troy."""
-    chosen, bit = [], spread(0)
-    for groups in untried:
-        chosen.append(where(bit == 0, lowest_of(groups)))
-        bit |= chosen[-1]
+def take_strong(lookup: View, stock: Stock, chosen: Strong) -> StrongStep:
+    """`chosen` holds just one group."""
     run, *by_suit, troy = chosen
+    bit = run | chosen.colour_runs | troy
     is_run, is_troy = run != 0, troy != 0
     lowest_rank = where(is_run, LOWEST_RUN, where(is_troy, LOWEST_TROY, LOWEST_COLOUR_RUN))
     values = where(is_troy, troy, _values_of_sequence(lookup, bit))
@@ -169,7 +185,6 @@ def take_strong(lookup: View, stock: Stock, untried: Strong) -> StrongStep:
         rank=lowest_rank + count_bits(up_to_bit >> 1 & (1 << 12) - 1),
         suit=highest_suit_with(by_suit, bit),
         left=stock.less([values, troy, troy], claimed),
-        untried=Strong(*(a ^ b for a, b in zip(untried, chosen, strict=True))),
         allowed=Strong(
             where(is_run, up_to_bit, _EVERYTHING), *[colour_runs] * 4, where(is_troy, up_to_bit)
         ),

@@ -5,17 +5,15 @@ from typing import Any
 from hazari._game.cards import EVERY_SUIT
 from hazari._kernels.bits import local_int64s, unsigned
 from hazari._kernels.convert import (
+    Suits,
     faces_of,
     highest_suit_with,
     in_suit,
-    load_hands,
     without,
-    words_of_suits,
 )
-from hazari._kernels.data import Array, Record
-from hazari._kernels.evaluate import best_rank
-from hazari._kernels.jit import called, inline
-from hazari._kernels.lanes import Lanes, joined, narrowed, where
+from hazari._kernels.data import Record
+from hazari._kernels.jit import called
+from hazari._kernels.lanes import Lanes, count_bits, highest, joined, narrowed, where
 from hazari._kernels.search.keys import rank_in_key, suit_in_key
 from hazari._kernels.search.partitions import (
     RANK_SHIFT,
@@ -24,15 +22,18 @@ from hazari._kernels.search.partitions import (
     has_higher_cards,
     in_order,
 )
-from hazari._kernels.tracing import View, traced
+from hazari._kernels.search.stock import Stock, best_rank
+from hazari._kernels.tracing import View
 
 _MOST_SUITINGS = 4**3
 
 
-@traced
-def deal_out(lookup: View, hands: View, keys: View, masks: View, ranks: View, first: Lanes) -> None:
-    """Rule 3: suited groups claim their cards, and then the others take the highest suits left."""
-    key_words, rest = keys.load_rows(first, range(4)), load_hands(hands, first)
+def deal_out(lookup: View, hand: Suits, key_words: list[Lanes]) -> tuple[list[Suits], list[Lanes]]:
+    """Rule 3: suited groups claim their cards, and then the others take the highest suits left.
+
+    Returns the four groups and their ranks.
+    """
+    rest = hand
     four_ranks = [narrowed(rank_in_key(joined(key_words), trick)) for trick in range(4)]
     faces, groups = [faces_of(lookup, rank) for rank in four_ranks], []
     for trick, (sets, _, is_suited) in enumerate(faces):
@@ -50,17 +51,15 @@ def deal_out(lookup: View, hands: View, keys: View, masks: View, ranks: View, fi
                 rest[suit_number] ^= card
                 wanted ^= card
     groups[3] = [claimed | left for claimed, left in zip(groups[3], rest, strict=True)]
-    masks.store_rows(first, range(16), [word for each in groups for word in words_of_suits(each)])
-    ranks.store_rows(first, range(4), four_ranks)
+    return groups, four_ranks
 
 
-@inline
-def has_its_ranks(lookup: Record, masks: Array, ranks: Array) -> bool:
-    """Is no group, as it was dealt out, stronger than it was claimed to be?"""
-    differences = 0
-    for trick in range(4):
-        differences |= best_rank(lookup, masks[trick]) ^ ranks[trick]
-    return differences == 0
+def is_stronger(lookup: View, groups: list[Suits], ranks: list[Lanes]) -> Lanes:
+    """Did any group, as it was dealt out, turn out stronger than it was claimed to be?"""
+    found = best_rank(lookup, Stock.of(groups[3])) != ranks[3]
+    for group, rank in zip(groups[:3], ranks, strict=False):
+        found |= (count_bits(highest(*group)) == 3) & ~faces_of(lookup, rank).is_suited
+    return found
 
 
 @called
