@@ -9,7 +9,7 @@ import numpy as np
 from hazari._answers.text_rows import hands_as_text, ids_of_texts
 from hazari._errors import HazariError, quoted
 from hazari._game.cards import HAND_SIZE, NAMES
-from hazari._kernels.convert import masks_of_rows
+from hazari._kernels.convert import gather_masks
 from hazari._kernels.data import Array
 
 
@@ -40,10 +40,10 @@ def id_rows(rows: object, width: int) -> Array:
 
 def checked_hands(cards: Array, first_row: int) -> Array:
     """The masks of (n, 13) ids."""
-    if not 0 <= np.bitwise_or.reduce(cards, axis=None) < 256:
+    if cards.itemsize > 1 and not 0 <= np.bitwise_or.reduce(cards, axis=None) < 256:
         refuse(cards, first_row)
-    hands = masks_of_rows(cards)
-    if (np.bitwise_count(hands) != HAND_SIZE).any():
+    hands = np.empty(len(cards), np.int64)
+    if not gather_masks(cards.astype(np.uint8, order="C"), hands):
         refuse(cards, first_row)
     return hands
 

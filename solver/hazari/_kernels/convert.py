@@ -9,7 +9,7 @@ from hazari._game.cards import ONE_SUIT, mask_of
 from hazari._kernels import bits
 from hazari._kernels.data import Array, Record, Splits
 from hazari._kernels.jit import kernel
-from hazari._kernels.lanes import WIDTH, Lanes, count_bits, highest, spread, where
+from hazari._kernels.lanes import WIDTH, Lanes, as_bits, count_bits, highest, lowest, spread, where
 from hazari._kernels.tracing import View, traced
 
 MASK_OF_ID = np.array([mask_of([card]) if card < 52 else 0 for card in range(256)])
@@ -18,13 +18,23 @@ _ID_OF_BIT = np.array([4 * (bit % 13) + bit // 13 for bit in range(65)], np.int8
 Suits = list[Lanes]  # cards in lanes: the values held in clubs, diamonds, hearts and spades
 
 
+@traced
+def _mask_some(cards: View, hands: View, first: Lanes) -> Lanes:
+    suits = [spread(0)] * 4
+    for card in cards.load_rows(first, range(13)):
+        value = 1 << lowest(card >> 2, 13) & ONE_SUIT
+        suits = [a | b for a, b in zip(suits, in_suit(value, card & 3), strict=True)]
+    hands.store_rows(first, range(4), words_of_suits(suits))
+    return as_bits(sum(map(count_bits, suits)) != 13)
+
+
 @kernel
-def gather_masks(cards: Array, hands: Array) -> None:
-    for row in range(len(hands)):
-        hand = 0
-        for place in range(13):
-            hand |= MASK_OF_ID[cards[row, place]]
-        hands[row] = hand
+def gather_masks(cards: Array, hands: Array) -> bool:
+    """An id that is no card is left out. Returns whether every row had 13 different cards."""
+    any_short = 0
+    for first in range(0, len(hands), WIDTH):
+        any_short |= _mask_some(cards[: len(hands)], hands, first)
+    return any_short == 0
 
 
 def masks_of_rows(cards: Array) -> Array:
@@ -82,7 +92,7 @@ class Faces(NamedTuple):
 
 def faces_of(lookup: View, rank: Lanes) -> Faces:
     """The table's last word has four bits for each value, and one more for `is_suited`."""
-    *sets, last = *lookup.faces[rank].read_pair(0), *lookup.faces[rank].read_pair(2)
+    *sets, last = lookup.faces[rank].read_words(4)
     return Faces(sets, [last >> 4 * place & 15 for place in range(3)], last >= 1 << 12)
 
 

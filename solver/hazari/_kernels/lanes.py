@@ -70,6 +70,9 @@ class Lanes:
     def __rsub__(self, other: int) -> "Lanes":
         return Lanes(BUILDER.get().sub(*_alike(other, self)))
 
+    def __rlshift__(self, other: int) -> "Lanes":
+        return Lanes(BUILDER.get().shl(*_alike(other, self)))
+
     def __neg__(self) -> "Lanes":
         return 0 - self
 
@@ -130,8 +133,17 @@ def lane_numbers() -> Lanes:
 
 
 def where(condition: Lanes, if_true: Operand, if_false: Operand = 0) -> Lanes:
-    choices = spread(if_true).value, spread(if_false).value
+    """A condition on single numbers chooses between single numbers."""
+    choices = (
+        _as_kind(each, I64 if condition.is_single else NARROW) for each in (if_true, if_false)
+    )
     return Lanes(BUILDER.get().select(condition.value, *choices))
+
+
+def as_bits(condition: Lanes) -> Lanes:
+    """A single number, with a bit for each lane in which the condition holds."""
+    builder = BUILDER.get()
+    return Lanes(builder.zext(builder.bitcast(condition.value, ir.IntType(WIDTH)), I64))
 
 
 def highest(first: Operand, *others: Operand) -> Lanes:

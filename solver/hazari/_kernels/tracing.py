@@ -23,6 +23,7 @@ from hazari._kernels.lanes import (
     WIDTH,
     Lanes,
     Operand,
+    as_bits,
     intrinsic,
     processor_has,
     shuffled,
@@ -107,14 +108,11 @@ class View:
     def __getitem__(self, indices: Operand | tuple[Operand, ...]) -> "View":
         view = self
         for index in indices if isinstance(indices, tuple) else (indices,):
-            view = view._window(index, 1)
+            view = view.window(index, 1)
             view.shape = view.shape[1:]
         return view
 
-    def up_to(self, length: Operand) -> "View":
-        return self._window(0, length)
-
-    def _window(self, start: Operand, length: Operand) -> "View":
+    def window(self, start: Operand, length: Operand) -> "View":
         """So many parts along the first axis."""
         self._check_bounds(start, length)
         stride: Any = self._dtype.itemsize
@@ -159,26 +157,19 @@ class View:
         """One of the 16-bit words of each lane's number, counted from the lowest."""
         return View(self._moved(2 * word), np.dtype(np.uint16), (), self._offsets).read()
 
-    def read_pair(self, start: Operand = 0) -> tuple[Lanes, Lanes]:
-        """Two neighbouring 16-bit numbers for each lane, for the price of one."""
-        both = BUILDER.get().bitcast(
-            self._window(start, 2)._gathered(I32), ir.VectorType(I16, 2 * WIDTH)
-        )
-        first, second = (Lanes(shuffled(both, both, range(n, 2 * WIDTH, 2))) for n in (0, 1))
-        return first, second
+    def read_words(self, count: int, start: Operand = 0) -> list[Lanes]:
+        """Two or four neighbouring 16-bit numbers for each lane, for about the price of one."""
+        joined = self.window(start, count)._gathered(ir.IntType(16 * count))
+        words = BUILDER.get().bitcast(joined, ir.VectorType(I16, count * WIDTH))
+        places = (range(word, count * WIDTH, count) for word in range(count))
+        return [Lanes(shuffled(words, words, each)) for each in places]
 
     def _gathered(self, element: Any) -> Any:
-        """Every width gets one load a lane. Only AVX-512 has a quick instruction for them all."""
+        """With a load for each lane, which is no slower than the gathers that some processors have."""
         assert self._offsets
         builder, (steps, stride) = BUILDER.get(), self._offsets
-        kind, parts = ir.VectorType(element, WIDTH), self._pointer(ir.ArrayType(I8, stride))
-        found = kind(None)
-        slot = cgutils.alloca_once(builder, NARROW)
-        builder.store(steps.value, slot)
-        slot = builder.asm(ir.FunctionType(slot.type, [slot.type]), "", "=r,0", [slot], True)
-        slot = builder.bitcast(slot, I16.as_pointer())
-        for lane in range(WIDTH):
-            step = builder.zext(builder.load(builder.gep(slot, [I64(lane)])), I64)
+        parts, found = self._pointer(ir.ArrayType(I8, stride)), ir.VectorType(element, WIDTH)(None)
+        for lane, step in enumerate(_one_by_one(steps)):
             pointer = builder.bitcast(builder.gep(parts, [step]), element.as_pointer())
             found = builder.insert_element(found, builder.load(pointer, align=1), I32(lane))
         return found
@@ -191,12 +182,12 @@ class View:
 
     def load(self, start: Operand = 0) -> Lanes:
         """The next WIDTH numbers, one to each lane."""
-        pointer = self._window(start, WIDTH)._pointer(ir.VectorType(self._element, WIDTH))
+        pointer = self.window(start, WIDTH)._pointer(ir.VectorType(self._element, WIDTH))
         return Lanes(BUILDER.get().load(pointer, align=1))
 
     def store(self, start: Operand, lanes: Operand) -> None:
         value = spread(lanes).value
-        BUILDER.get().store(value, self._window(start, WIDTH)._pointer(value.type), align=1)
+        BUILDER.get().store(value, self.window(start, WIDTH)._pointer(value.type), align=1)
 
     def load_rows(self, first: Operand, columns: range) -> list[Lanes]:
         """Some columns of the next WIDTH rows, a row to a lane. Lanes past the last row repeat it.
@@ -244,15 +235,14 @@ class View:
         builder.store(piece, self._piece_pointer(start, count), align=1)
 
     def _piece_pointer(self, start: int, count: int) -> Any:
-        return self._window(start, count)._pointer(ir.VectorType(self._element, count))
+        return self.window(start, count)._pointer(ir.VectorType(self._element, count))
 
     def store_kept(self, start: Lanes, keep: Lanes, fields: Sequence[Operand]) -> Lanes:
         """Write each field to a row of its own, from `start` on, but only the lanes to keep.
 
         Returns where they end. Up to `start + WIDTH`, what comes after them is overwritten.
         """
-        builder = BUILDER.get()
-        kept = Lanes(builder.zext(builder.bitcast(keep.value, ir.IntType(WIDTH)), I64))
+        kept = as_bits(keep)
         if WIDTH == 32 and processor_has("avx512vbmi2"):
             for row, field in enumerate(map(spread, fields)):
                 name = "llvm.x86.avx512.mask.compress.v32i16"
@@ -277,6 +267,21 @@ class _Offsets(NamedTuple):
 
     steps: Lanes
     stride: int
+
+
+def _one_by_one(lanes: Lanes) -> list[Any]:
+    """By way of memory, which is quicker than taking them out of the register.
+
+    The compiler would undo that, so the address goes through an empty piece of assembly.
+    """
+    builder = BUILDER.get()
+    slot = cgutils.alloca_once(builder, NARROW)
+    builder.store(lanes.value, slot)
+    hidden = builder.asm(ir.FunctionType(slot.type, [slot.type]), "", "=r,0", [slot], False)
+    places = (
+        builder.gep(builder.bitcast(hidden, I16.as_pointer()), [I32(lane)]) for lane in range(WIDTH)
+    )
+    return [builder.zext(builder.load(place), I64) for place in places]
 
 
 def _count_bits(bits: Lanes) -> Lanes:

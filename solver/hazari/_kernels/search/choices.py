@@ -24,7 +24,7 @@ from hazari._kernels.search.every_partition import (
 from hazari._kernels.search.keys import SCORE_SHIFT, SUITS_BITS, key_of, rank_in_key
 from hazari._kernels.search.partitions import store
 from hazari._kernels.search.suiting import real_partition
-from hazari._kernels.search.weights import Hand, Weights, weights_of
+from hazari._kernels.search.weights import Hand, Weights, worths_of
 from hazari._kernels.tracing import View, traced
 
 MERIT_SHIFT = SCORE_SHIFT - SUITS_BITS
@@ -83,10 +83,8 @@ def _weigh_some(
 ) -> None:
     some = joined(listed.load_rows(first, range(4)))
     ranks = [narrowed(rank_in_key(some >> RANKS_SHIFT - SUITS_BITS, trick)) for trick in range(4)]
-    four = weights_of(
-        weights, Hand(notes, spread(hand)), ranks, narrowed(some >> HONOURS_SHIFT & 7)
-    )
-    merits.store(first, key_of(four, ranks) >> SUITS_BITS)
+    four = worths_of(weights, Hand(notes, spread(hand)), ranks, narrowed(some >> HONOURS_SHIFT & 7))
+    merits.store(first, key_of([each.weight for each in four], ranks) >> SUITS_BITS)
 
 
 @inline

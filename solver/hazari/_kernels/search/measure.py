@@ -12,7 +12,14 @@ from hazari._kernels.lanes import WIDTH, Lanes, lane_numbers, lowest
 from hazari._kernels.odds.figures import expected_of
 from hazari._kernels.odds.predict import BLOCK
 from hazari._kernels.search.pruned import WORK, search_block
-from hazari._kernels.search.weights import Hand, Weights, honours_in, notes_of, weights_of
+from hazari._kernels.search.weights import (
+    CardPoints,
+    Hand,
+    Weights,
+    honours_in,
+    notes_of,
+    worths_of,
+)
 from hazari._kernels.tracing import View, traced
 
 _TRICK_SCALE, _POINT_SCALE = ((each.search_steps, each.most) for each in (TRICKS, POINTS))
@@ -53,10 +60,12 @@ def _weigh(
     hand = Hand(notes, lowest(first + lane_numbers(), masks.shape[0] - 1))
     four_ranks = ranks.load_rows(first, range(4))
     honours = honours_in(suits_of_words(masks.load_rows(first, range(12, 16))))
-    weights = [
-        weight for each in measures for weight in weights_of(each, hand, four_ranks, honours)
-    ]
-    out.store_rows(first, range(8), weights)
+    points = worths_of(measures.points, hand, four_ranks, honours)
+    if isinstance(measures.points, CardPoints):  # It has worked out the chances on its way.
+        chances = [each.chance for each in points]
+    else:
+        chances = [each.weight for each in worths_of(measures.tricks, hand, four_ranks, honours)]
+    out.store_rows(first, range(8), [*chances, *(each.weight for each in points)])
 
 
 @kernel

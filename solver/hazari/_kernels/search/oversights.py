@@ -58,7 +58,7 @@ class Oversights(NamedTuple):
         self, hand: Hand, trick: int, rank: Lanes, chance_before: Lanes, honours: Operand = 0
     ) -> Worth:
         noted = hand.noted_for(0)
-        runs, colour_runs = noted.read_pair(_RUNS)
+        runs, colour_runs = noted.read_words(2, _RUNS)
         missed = spread(0)
         for start, bits in (
             (LOWEST_COLOUR, noted[_COLOURS].read()),

@@ -45,13 +45,13 @@ from hazari._kernels.tracing import View, only_if, traced
 # Stage STRONG + n is for trick n, and so on. A stage adds to its own list, and to later ones only.
 WHOLE, SET_ASIDE, STRONG, SCREEN, WEAK, FINISH, STAGES = 0, 1, 2, 5, 8, 11, 12
 
-_TURN = 256  # the most starts that a stage takes before the next stage is chosen
+_TURN = 128  # the most starts that a stage takes before the next stage is chosen
 _CAPACITY = 8 * BLOCK + WIDEST  # `_next_stage` proves that any size from 2 * BLOCK up is enough.
-_MOST_FIELDS = 22
+_MOST_FIELDS = 20  # Two more rows hold an `Aside`, but only under a free fourth.
 
 WORK = np.dtype(
     [
-        ("lists", np.uint16, (STAGES, _MOST_FIELDS, _CAPACITY)),
+        ("lists", np.uint16, (STAGES, _MOST_FIELDS + 2, _CAPACITY)),
         ("notes", NOTES),
         # By hand:
         ("best", np.int64, (BLOCK,)),  # the highest key so far
@@ -67,28 +67,36 @@ WORK = np.dtype(
 Fields = Iterator[Lanes]
 
 
+class Aside(NamedTuple):
+    """A free fourth's triple, if it was taken out before the other groups."""
+
+    rank: Lanes  # 0 if none was
+    weight: Lanes  # the most that it can have
+
+    @property
+    def exists(self) -> Lanes:
+        return self.rank != 0
+
+
 class Start(NamedTuple):
     """In a list, each field is a row and each start a column. A stage may add fields of its own."""
 
     hand: Lanes  # its number in the block
     stock: Stock  # seven fields
-    aside: Lanes  # the rank of a free fourth that was set aside, or 0
-    aside_weight: Lanes  # the most that this can weigh
     chance: Lanes  # of winning the last trick that has its group
     suits: Lanes  # of the groups taken, as a key holds them
     weights: tuple[Lanes, ...]  # a field for each group taken
     ranks: tuple[Lanes, ...]  # likewise
+    aside: Aside
 
     @classmethod
-    def of(cls, fields: Fields, trick: int) -> "Start":
-        hand, stock = next(fields), Stock(*islice(fields, 7))
-        so_far = tuple(islice(fields, 4))
+    def of(cls, fields: Fields, trick: int, aside: Aside) -> "Start":
+        hand, stock, chance, suits = next(fields), Stock(*islice(fields, 7)), *islice(fields, 2)
         weights, ranks = tuple(islice(fields, trick)), tuple(islice(fields, trick))
-        return cls(hand, stock, *so_far, weights, ranks)
+        return cls(hand, stock, chance, suits, weights, ranks, aside)
 
     def fields(self) -> list[Lanes]:
-        so_far = self.aside, self.aside_weight, self.chance, self.suits, *self.weights, *self.ranks
-        return [self.hand, *self.stock, *so_far]
+        return [self.hand, *self.stock, self.chance, self.suits, *self.weights, *self.ranks]
 
     @property
     def trick(self) -> int:
@@ -101,9 +109,17 @@ class Search(NamedTuple):
     weights: Weights
     work: View
 
+    @property
+    def is_fourth_free(self) -> Lanes:
+        return self.lookup.fourth_allowance.read() != 0
+
     def add(self, stage: int, keep: Lanes, start: Start, *own_fields: Lanes) -> None:
-        rows, length = self.work.lists[stage], self.work.lengths[stage]
-        length.write(rows.store_kept(length.read(), keep, [*start.fields(), *own_fields]))
+        rows, length = self.work.lists[stage], self.work.lengths[stage].read()
+        self.work.lengths[stage].write(
+            rows.store_kept(length, keep, [*start.fields(), *own_fields])
+        )
+        with only_if(self.is_fourth_free):
+            rows.window(_MOST_FIELDS, 2).store_kept(length, keep, start.aside)
 
     def hand(self, start: Start) -> Hand:
         return Hand(self.work.notes, start.hand)
@@ -132,11 +148,11 @@ class Search(NamedTuple):
 def _begin(search: Search, hands: View, first: Lanes) -> None:
     numbers, last, zero = first + lane_numbers(), hands.shape[0] - 1, spread(0)
     stock = Stock.of(load_hands(hands, first))
-    start = Start(lowest(numbers, last), stock, zero, zero, zero, zero, weights=(), ranks=())
+    start = Start(lowest(numbers, last), stock, zero, zero, (), (), Aside(zero, zero))
     _note_room(search, start, first)
     keep = (numbers <= last) & (search.work.is_wanted.load(first) != 0)
     search.add(WHOLE, keep, start)
-    with only_if(search.lookup.fourth_allowance.read() != 0):
+    with only_if(search.is_fourth_free):
         strong = stocks.strong_groups(search.lookup, stock)
         search.add(SET_ASIDE, keep & strong.exist, start, *strong)
 
@@ -169,7 +185,7 @@ def _set_aside(search: Search, present: Lanes, start: Start, fields: Fields) -> 
     search.add(SET_ASIDE, present & untried.exist, start, *untried)
     step = stocks.take_strong(search.lookup, start.stock, chosen)
     weight = _most_as_fourth(search, start, step.rank)
-    rest = start._replace(stock=step.left, aside=step.rank, aside_weight=weight)
+    rest = start._replace(stock=step.left, aside=Aside(step.rank, weight))
     _go_on(search, present, rest, stocks.strong_groups(search.lookup, step.left))
 
 
@@ -199,8 +215,8 @@ def _take_strong(search: Search, present: Lanes, start: Start, fields: Fields) -
 
 
 def _screen(search: Search, present: Lanes, start: Start, _fields: Fields) -> None:
-    up_to_third, fourth = search.work.room[start.trick, start.hand].read_pair()
-    fourth = where(start.aside != 0, start.aside_weight, fourth)
+    up_to_third, fourth = search.work.room[start.trick, start.hand].read_words(2)
+    fourth = where(start.aside.exists, start.aside.weight, fourth)
     most = quarters_of([*start.weights, fourth]) + up_to_third
     keep = present & (most >= search.work.best[start.hand].read_word(QUARTER_WORD))
     search.add(WEAK + start.trick, keep, start, *stocks.above_every_weak_group())
@@ -235,8 +251,8 @@ def _most_from(search: Search, start: Start, longer: Start) -> Lanes:
         [*longer.ranks, *later],
         [*start.weights, weight, *search.ceilings(start, later)],
     )
-    ranks[FOURTH] = where(start.aside != 0, start.aside, ranks[FOURTH])
-    weights[FOURTH] = where(start.aside != 0, start.aside_weight, weights[FOURTH])
+    ranks[FOURTH] = where(start.aside.exists, start.aside.rank, ranks[FOURTH])
+    weights[FOURTH] = where(start.aside.exists, start.aside.weight, weights[FOURTH])
     return key_of(weights, ranks, BEST_SUITS)
 
 
@@ -256,8 +272,8 @@ def _finish(search: Search, present: Lanes, start: Start, fields: Fields) -> Lan
     else:
         rank, is_possible = _next_fourth(search, present, start, next(fields))
         keep = present & is_possible & (rank <= most)
-    rank = where(start.aside != 0, start.aside, rank)
-    honours = honours_in(start.stock.counts) + stocks.honours_aside(search.lookup, start.aside)
+    rank = where(start.aside.exists, start.aside.rank, rank)
+    honours = honours_in(start.stock.counts) + stocks.honours_aside(search.lookup, start.aside.rank)
     weight, _ = search.weights.worth(search.hand(start), FOURTH, rank, start.chance, honours)
     weights = [where(keep, each) for each in (*start.weights, weight)]
     ranks = [where(keep, each) for each in (*start.ranks, rank)]
@@ -306,7 +322,10 @@ def _load(
     """Lanes past the end of the list are not present. They hold zeros, which index safely."""
     present, rows = lane_numbers() < end - at, search.work.lists[stage]
     fields = iter([where(present, rows[row].load(at)) for row in range(_MOST_FIELDS)])
-    return present, Start.of(fields, trick), fields
+    # Rows that were never written are very slow to read, so then the first two stand in for them.
+    asides = rows.window(where(search.is_fourth_free, _MOST_FIELDS), 2)
+    aside = Aside(*(where(present & search.is_fourth_free, asides[row].load(at)) for row in (0, 1)))
+    return present, Start.of(fields, trick, aside), fields
 
 
 @traced
@@ -408,7 +427,7 @@ def search_block(
 
 @traced
 def _deal_out(search: Search, hands: View, masks: View, ranks: View, first: Lanes) -> None:
-    keys = search.work.best.up_to(hands.shape[0]).load_rows(first, range(4))
+    keys = search.work.best.window(0, hands.shape[0]).load_rows(first, range(4))
     groups, four_ranks = deal_out(search.lookup, load_hands(hands, first), keys)
     masks.store_rows(first, range(16), [word for each in groups for word in words_of_suits(each)])
     ranks.store_rows(first, range(4), four_ranks)

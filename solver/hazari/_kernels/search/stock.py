@@ -212,7 +212,7 @@ def _best_weak(lookup: View, colour: Lanes, pairs: Lanes, thirds: Lanes, indi: L
     pair_rank, pair, third = _pair_rank(pairs, thirds)
     is_colour = colour != 0
     is_pair = ~is_colour & (pair != 0) & (third != 0)
-    flagged_rank, three = lookup.top_three[where(is_colour, colour, indi)].read_pair()
+    flagged_rank, three = lookup.top_three[where(is_colour, colour, indi)].read_words(2)
     rank = (flagged_rank & IS_SEQUENCE - 1) + where(is_colour, LOWEST_COLOUR)
     group = Group(
         where(is_pair, pair_rank, rank),

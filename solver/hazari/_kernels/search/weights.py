@@ -19,12 +19,10 @@ from hazari._kernels.lanes import (
     spread,
 )
 from hazari._kernels.odds.predict import (
-    BUCKET,
     CERTAIN,
     EXTRA_LOOT,
     FIRST_BUCKET,
     NOTES,
-    UNDER,
     predict,
 )
 from hazari._kernels.search.keys import FOURTH
@@ -124,7 +122,7 @@ def _share_of(whole: Lanes, share: Lanes) -> Lanes:
 
 
 def _chance_within(hand: Hand, trick: int, bucket: Lanes, share: Lanes) -> Lanes:
-    under, through = hand.noted_for(trick).read_pair(FIRST_BUCKET + bucket)
+    under, through = hand.noted_for(trick).read_words(2, FIRST_BUCKET + bucket)
     return under + _share_of(through - under, share)
 
 
@@ -145,14 +143,13 @@ class CardTricks(NamedTuple):
         self, hand: Hand, trick: int, rank: Lanes, chance_before: Lanes, honours: Operand = 0
     ) -> Worth:
         """Whoever won the trick before leads this one, and so loses its ties."""
-        place = self.model.places[trick, rank]
-        (bucket, _), (under, ties) = place.read_pair(BUCKET), place.read_pair(UNDER)
+        bucket, _, under, ties = self.model.places[trick, rank].read_words(4)
         share = under + _share_of(CERTAIN - chance_before, ties)
         chance = _chance_within(hand, trick, bucket, share)
         return Worth(chance, chance)
 
     def ceiling(self, hand: Hand, trick: int, rank: Lanes) -> Lanes:
-        return _chance_within(hand, trick, *self.model.places[trick, rank].read_pair(BUCKET))
+        return _chance_within(hand, trick, *self.model.places[trick, rank].read_words(2))
 
 
 class CardPoints(CardTricks):
@@ -183,10 +180,10 @@ def honours_in(sets: Suits) -> Lanes:
     return count_bits(a | b << 5 | c << 10) + count_bits(d)
 
 
-def weights_of(weights: Weights, hand: Hand, ranks: Sequence[Lanes], honours: Lanes) -> list[Lanes]:
+def worths_of(weights: Weights, hand: Hand, ranks: Sequence[Lanes], honours: Lanes) -> list[Worth]:
     """Of the four groups of an arrangement, whose fourth holds so many honours."""
     found, chance = [], spread(0)
     for trick, rank in enumerate(ranks):
-        weight, chance = weights.worth(hand, trick, rank, chance, honours if trick == FOURTH else 0)
-        found.append(weight)
+        found.append(weights.worth(hand, trick, rank, chance, honours if trick == FOURTH else 0))
+        chance = found[-1].chance
     return found
