@@ -60,7 +60,9 @@ class Checkout(NamedTuple):
 
     @property
     def settings(self) -> dict[str, str]:
-        return {"PYTHONPATH": str(self.root / "solver")}
+        """Python keeps its bytecode, as it does for an installed package."""
+        bytecode = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(self.folder)}
+        return {"PYTHONPATH": str(self.root / "solver"), **bytecode}
 
     def seconds_of(self, *arguments: object, **settings: str) -> float:
         return process(sys.executable, "-m", "hazari", *arguments, **self.settings, **settings)[0]

@@ -32,7 +32,7 @@ def played_groups(rules: Rules, split: Splits) -> tuple[PlayedGroup, ...]:
 
 def arrangements_of(choices: Choices, options: Options) -> list[Arrangement]:
     splits, rules = choices.splits, options.rules
-    hand, cards = int(splits.hands[0]), ids_of_splits(lookup_for(rules), splits).tolist()
+    hand, cards = sum(splits.masks[0].tolist()), ids_of_splits(lookup_for(rules), splits).tolist()
     return [
         _arrangement(hand, rules, names_of(ids), ranks, outlook)
         for ids, ranks, outlook in zip(cards, splits.ranks.tolist(), choices.outlooks, strict=True)

@@ -10,7 +10,7 @@ from hazari._batch.read.parsed import Fault, Parsed
 from hazari._game.cards import PACK, cards_of, text_of
 from hazari._game.deals import clashes
 from hazari._game.rules import Rules
-from hazari._kernels.data import Array, Splits
+from hazari._kernels.data import Array, Splits, union_of
 from hazari._kernels.play.referee import play_deals
 from hazari._odds.interface import Odds, Verdicts
 
@@ -33,7 +33,7 @@ class Analysis:
 
 
 def analyse(parsed: Parsed, odds: Odds) -> Analysis:
-    hands, options = parsed.groups.sum(axis=1), odds.options
+    hands, options = union_of(parsed.groups), odds.options
     arranged, in_deal = parsed.groups[:, 1] != 0, parsed.seats > 0
     given = Splits.zeros(len(hands))
     given.put(arranged, in_playing_order(options.rules, parsed.groups[arranged]))
@@ -42,15 +42,7 @@ def analyse(parsed: Parsed, odds: Odds) -> Analysis:
     good = np.ones(len(hands), bool)
     good[list(faults)] = False
 
-    best, played = _blank(len(hands), odds), _blank(len(hands), odds)
-    for dealt, graded in product((False, True), repeat=2):
-        rows = np.flatnonzero(good & (in_deal == dealt) & (arranged == graded))
-        if len(rows):
-            own, seats = given.at(rows) if graded else None, parsed.seats[rows] if dealt else None
-            verdicts = odds.judge(hands[rows], own, seats)
-            _place(best, rows, verdicts[0])
-            _place(played, rows, verdicts[1])
-
+    best, played = _judge(odds, hands, given, parsed.seats, good)
     loss = (best.of(options.objective) - played.of(options.objective)).round(9)
     whole = deals[good[deals].all(axis=1)]
     refereed, tricks, points = _referee(options.rules, played.splits, whole)
@@ -78,16 +70,35 @@ def _illegal(rules: Rules, splits: Splits) -> dict[int, Fault]:
     }
 
 
+def _judge(
+    odds: Odds, hands: Array, given: Splits, seats: Array, good: Array
+) -> tuple[Verdicts, Verdicts]:
+    """The best arrangements and the played ones. Hands of the same kind are judged together."""
+    in_deal, arranged = seats > 0, given.masks[:, 0] != 0
+    parts = []
+    for dealt, graded in product((False, True), repeat=2):
+        rows = np.flatnonzero(good & (in_deal == dealt) & (arranged == graded))
+        if len(rows):
+            own = given.at(rows) if graded else None
+            parts.append((rows, odds.judge(hands[rows], own, seats[rows] if dealt else None)))
+    if parts and len(parts[0][0]) == len(hands):
+        return parts[0][1]
+    best, played = _blank(len(hands), odds), _blank(len(hands), odds)
+    for rows, (some_best, some_played) in parts:
+        _place(best, rows, some_best)
+        _place(played, rows, some_played)
+    return best, played
+
+
 def _blank(count: int, odds: Odds) -> Verdicts:
     return Verdicts(Splits.zeros(count), *np.zeros((5 if odds.has_margins else 2, count)))
 
 
 def _place(whole: Verdicts, rows: Array, part: Verdicts) -> None:
-    where = slice(None) if len(rows) == len(whole.tricks) else rows  # A slice copies faster.
-    whole.splits.put(where, part.splits)
+    whole.splits.put(rows, part.splits)
     for name, values in vars(part).items():
         if isinstance(values, np.ndarray):
-            getattr(whole, name)[where] = values
+            getattr(whole, name)[rows] = values
 
 
 def _referee(rules: Rules, played: Splits, deals: Array) -> tuple[Array, Array, Array]:

@@ -108,10 +108,10 @@ def items_of(cards: object) -> list[object]:
 def _read_item(item: object) -> list[int]:
     if isinstance(item, str):
         return read_text(item)
+    if isinstance(item, int | Integral) and not isinstance(item, bool) and 0 <= int(item) < 52:
+        return [int(item)]
     if isinstance(item, Mapping) and (text := text_of_object(item)):
         return read_text(text)
-    if isinstance(item, Integral) and not isinstance(item, bool) and 0 <= int(item) < 52:
-        return [int(item)]
     raise HazariError(f"unknown card {quoted(item)}: use a name such as AS, or an id from 0 to 51")
 
 

@@ -14,14 +14,17 @@ from pathlib import Path
 from typing import Any
 
 import llvmlite
+import llvmlite.binding as llvm
 import numba
 import numpy as np
+from numba.core.compiler import Compiler
 
 from hazari._runtime import progress
 from hazari._runtime.files import PACKAGE_FOLDER, cache_folder, try_to_cache
 from hazari._runtime.forks import hold_across_forks
 from hazari._runtime.memory import is_out_of_memory
 
+_COMPILING = "Compiling what this command needs. It can take 15 seconds, once."
 _DIGEST_SIZE = hashlib.sha256().digest_size
 
 with suppress(ImportError, AttributeError):
@@ -31,6 +34,21 @@ with suppress(ImportError, AttributeError):
     from llvmlite.binding import ffi
 
     hold_across_forks(ffi.lib._lock)  # also taken by whichever thread collects LLVM's objects
+
+
+class QuickPipeline(Compiler):
+    """numba optimises each function alone, and then again in its module.
+
+    Leaving out the first round saves a fifth of the wait, and the code is no slower.
+    """
+
+    def compile_extra(self, function: Any) -> Any:
+        with suppress(AttributeError):
+            library = self.state.targetctx.codegen().create_library(function.__qualname__)
+            library.enable_object_caching()
+            library._optimize_functions = lambda _module: None
+            self.state.library = library
+        return super().compile_extra(function)
 
 
 def keep_machine_code(dispatcher: Any, name: str) -> None:
@@ -48,6 +66,26 @@ def _source_digest() -> str:
     return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
 
 
+def _payload_of(compiled: Any) -> bytes:
+    """Without the environments of inner functions, which no kernel uses and which import much."""
+    from numba.core import serialize
+
+    *parts, _environments = compiled._reduce()
+    return bytes(serialize.dumps((*parts, ())))
+
+
+def _rebuilt(context: Any, payload: bytes) -> Any:
+    """A kernel's LLVM code is slow to parse, so that waits until another kernel links to it."""
+    from numba.core.compiler import CompileResult
+
+    (name, kind, (machine_code, llvm_code)), function, *rest = pickle.loads(payload)
+    entry = f'define void @"{function.llvm_cpython_wrapper_name}"() {{ ret void }}'
+    library = name, kind, (machine_code, llvm.parse_assembly(entry).as_bitcode())
+    compiled = CompileResult._rebuild(context, library, function, *rest)
+    compiled.library._get_module_for_linking = lambda: llvm.parse_bitcode(llvm_code)
+    return compiled
+
+
 class _MachineCodeCache:
     def __init__(self, name: str, no_cache: object) -> None:
         self._name, self._no_cache = name, no_cache
@@ -58,23 +96,20 @@ class _MachineCodeCache:
 
     def load_overload(self, signature: Any, context: Any, *_: Any) -> Any:
         try:
-            from numba.core.compiler import CompileResult
-
             stored = self._path(signature, context).read_bytes()
             digest, payload = stored[:_DIGEST_SIZE], stored[_DIGEST_SIZE:]
             if hashlib.sha256(payload).digest() == digest:
-                return CompileResult._rebuild(context, *pickle.loads(payload))
+                return _rebuilt(context, payload)
         except Exception as error:
             if is_out_of_memory(error):  # Compiling would need far more.
                 raise
-        progress.notice("Compiling what this command needs. It takes a few seconds, once.")
+        progress.notice(_COMPILING)
         return None
 
     def save_overload(self, signature: Any, compiled: Any, *_: Any) -> None:
+        progress.notice(_COMPILING)  # It is shown once, but it also marks the end of the wait.
         try:
-            from numba.core import serialize
-
-            payload = serialize.dumps(compiled._reduce())
+            payload = _payload_of(compiled)
             path = self._path(signature, compiled.target_context)
         except Exception:
             progress.notice(f"The compiled code cannot be kept with numba {numba.__version__}.")

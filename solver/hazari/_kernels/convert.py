@@ -6,14 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from hazari._game.cards import ONE_SUIT, mask_of
-from hazari._kernels import bits
 from hazari._kernels.data import Array, Record, Splits
 from hazari._kernels.jit import kernel
 from hazari._kernels.lanes import WIDTH, Lanes, as_bits, count_bits, highest, lowest, spread, where
 from hazari._kernels.tracing import View, traced
 
 MASK_OF_ID = np.array([mask_of([card]) if card < 52 else 0 for card in range(256)])
-_ID_OF_BIT = np.array([4 * (bit % 13) + bit // 13 for bit in range(65)], np.int8)
 
 Suits = list[Lanes]  # cards in lanes: the values held in clubs, diamonds, hearts and spades
 
@@ -44,22 +42,27 @@ def masks_of_rows(cards: Array) -> Array:
     return hands
 
 
+@traced
+def _list_some(hands: View, cards: View, first: Lanes) -> None:
+    suits, ids = load_hands(hands, first), list[Lanes]()
+    for _ in range(13):
+        value = lowest_of(suits[0] | suits[1] | suits[2] | suits[3])
+        lowest_suit = 3 - highest_suit_with(suits[::-1], value)
+        ids.insert(0, 4 * count_bits(value - 1) + lowest_suit)
+        suits = without(suits, in_suit(value, lowest_suit))
+    cards.store_rows(first, range(13), ids)
+
+
 @kernel
 def list_ids(hands: Array, cards: Array) -> None:
-    for row in range(len(hands)):
-        by_id, hand = 0, hands[row]
-        for _ in range(13):
-            by_id |= 1 << _ID_OF_BIT[bits.lowest_bit(hand)]
-            hand &= hand - 1
-        for place in range(13):
-            cards[row, 12 - place] = bits.lowest_bit(by_id)
-            by_id &= by_id - 1
+    for first in range(0, len(hands), WIDTH):
+        _list_some(hands, cards[: len(hands)], first)
 
 
 def ids_of_hands(hands: Array) -> Array:
     """(n, 13) ids of masks, highest first."""
     cards = np.empty((len(hands), 13), np.int8)
-    list_ids(hands, cards)
+    list_ids(np.ascontiguousarray(hands), cards)
     return cards
 
 
@@ -94,6 +97,10 @@ def faces_of(lookup: View, rank: Lanes) -> Faces:
     """The table's last word has four bits for each value, and one more for `is_suited`."""
     *sets, last = lookup.faces[rank].read_words(4)
     return Faces(sets, [last >> 4 * place & 15 for place in range(3)], last >= 1 << 12)
+
+
+def lowest_of(values: Lanes) -> Lanes:
+    return values & -values
 
 
 def highest_suit_with(suits: Suits, values: Lanes) -> Lanes:

@@ -33,7 +33,7 @@ class Splits(NamedTuple):
 
     @property
     def hands(self) -> Array:
-        return np.asarray(self.masks.sum(axis=-1))
+        return union_of(self.masks)
 
     def at(self, rows: Any) -> "Splits":
         return Splits(self.masks[rows], self.ranks[rows])
@@ -44,6 +44,11 @@ class Splits(NamedTuple):
     def shaped(self, *shape: int) -> "Splits":
         """With these axes before the tricks."""
         return Splits(self.masks.reshape(*shape, 4), self.ranks.reshape(*shape, 4))
+
+
+def union_of(groups: Array) -> Array:
+    """Of the four masks along the last axis. numpy is slow to reduce so short an axis."""
+    return np.asarray(groups[..., 0] | groups[..., 1] | groups[..., 2] | groups[..., 3])
 
 
 def new_record(layout: np.dtype[Any]) -> Record:

@@ -8,12 +8,17 @@ import numba
 from numba.extending import overload, register_jitable
 
 from hazari._errors import HazariError
-from hazari._kernels.code_cache import keep_machine_code
+from hazari._kernels.code_cache import QuickPipeline, keep_machine_code
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Without numba's runtime there is no reference counting in the loops, and no allocation either.
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS = {
+    "_nrt": False,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+    "pipeline_class": QuickPipeline,
+}
 _INLINE = {"forceinline": True, **_OPTIONS}
 
 if numba.config.DISABLE_JIT:
@@ -58,3 +63,17 @@ def by_class(method: Function) -> Function:
 
     overload(method, strict=False, inline="always", jit_options=_INLINE)(of_its_class)
     return method
+
+
+def only_for(test: Callable[[Any], bool], function: Function) -> Function:
+    """Like `inline`, where the first argument's class of NamedTuple passes a test.
+
+    For any other class the function is not compiled, and a call to it gives False.
+    """
+
+    @wraps(function)
+    def if_it_passes(named_tuple: Any, *_: Any) -> Any:
+        return function if test(named_tuple.instance_class(*named_tuple)) else lambda *_: False
+
+    overload(function, strict=False, jit_options=_INLINE)(if_it_passes)
+    return function

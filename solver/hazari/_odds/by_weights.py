@@ -36,13 +36,14 @@ class WeighedOdds(Odds):
         advance: Advance = ignore,
         greedy: bool = False,
     ) -> Choices:
-        weights = self.measures().of(self.options.objective)
-        candidates = Candidates(hand, self.options.rules, weights)
+        measures = self.measures()
+        candidates = Candidates(hand, self.options.rules, measures.of(self.options.objective))
         splits = candidates.preferred(
             candidates.best(self.options.top, self.options.ranked), greedy
         )
         splits = Splits.joined([splits, given]) if given else splits
-        return Choices(splits, self._outlooks(splits), candidates.legal_partitions)
+        outlooks = self._outlooks(candidates.measure(measures, splits))
+        return Choices(splits, outlooks, candidates.legal_partitions)
 
     def judge(
         self, hands: Array, given: Splits | None = None, seats: Array | None = None
@@ -62,16 +63,15 @@ class WeighedOdds(Odds):
     def hands_per_chunk(options: Options, fastest: int) -> int:
         return fastest if options.objective.rises_with_rank else fastest // 8
 
-    def _outlooks(self, splits: Splits) -> list[Outlook]:
-        measured = measure(self.measures(), splits)
-        verdicts = _verdicts(splits, measured)
-        scores = verdicts.of(self.options.objective).tolist()
-        wins = measured.chances / TRICKS.search_steps
+    def _outlooks(self, measured: Measured) -> list[Outlook]:
+        tricks, points = measured.tricks.tolist(), measured.points.tolist()
+        wins = (measured.chances / TRICKS.search_steps).tolist()
+        scores = self.options.objective.payoff(tricks, points)
         return [
             Outlook(
-                wins=[*map(Figure, wins[row].tolist())],
-                tricks=Figure(float(verdicts.tricks[row])),
-                points=Figure(float(verdicts.points[row])),
+                wins=[*map(Figure, wins[row])],
+                tricks=Figure(tricks[row]),
+                points=Figure(points[row]),
                 behind=Figure(gap_between(scores[0], score)),
                 trick_chances=[],
             )

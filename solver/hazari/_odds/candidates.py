@@ -15,6 +15,7 @@ from hazari._kernels.search.choices import (
     weigh_candidates,
 )
 from hazari._kernels.search.every_partition import splits_of_listed, the_plan
+from hazari._kernels.search.measure import Measured, Measures, measure_noted
 from hazari._kernels.search.weights import Weights, notes_of
 
 
@@ -24,7 +25,8 @@ class Candidates:
     def __init__(self, hand: int, rules: Rules, weights: Weights) -> None:
         self._hand, self._lookup, self._found = hand, lookup_for(rules), np.empty(1, CANDIDATES)[0]
         list_candidates(self._lookup, the_plan(), hand, self._found)
-        weigh_candidates(weights, notes_of(weights, np.array([hand])), self._found)
+        self._notes = notes_of(weights, np.array([hand]))
+        weigh_candidates(weights, self._notes, self._found)
         self._merits = self._found["merits"][: self._found["count"]]
         self.legal_partitions = int(self._found["legal"])
 
@@ -37,6 +39,12 @@ class Candidates:
         splits = Splits.empty(len(merits))
         suit_chosen(self._lookup, self._hand, merits, *splits)
         return splits
+
+    def measure(self, measures: Measures, splits: Splits) -> Measured:
+        """Any arrangements of the hand, by the odds that its weights belong to."""
+        out = Measured.empty(len(splits.masks))
+        measure_noted(measures, self._notes, 1, splits, out)
+        return out
 
 
 class NumberedCandidates(Candidates):

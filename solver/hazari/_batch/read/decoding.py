@@ -7,6 +7,7 @@ from itertools import chain
 
 from hazari._batch.read.chunks import Lines
 from hazari._errors import HazariError
+from hazari._kernels.text.scan import count_lines
 
 MAX_LINE_BYTES = 1_000_000
 FALLBACK = "hazari-windows-1252"
@@ -69,7 +70,7 @@ def whole_lines(blocks: Iterable[bytes]) -> Iterator[Lines]:
             raise HazariError(f"line {line} is longer than {MAX_LINE_BYTES:,} bytes")
         if end:
             yield Lines(line, carried + block[:end])
-            line, carried = line + block.count(b"\n"), b""
+            line, carried = line + count_lines(block), b""
         carried += block[end:]
     if carried:
         yield Lines(line, carried + b"\n")

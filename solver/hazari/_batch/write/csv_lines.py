@@ -1,4 +1,4 @@
-"""A table as lines of CSV: the bytes of pyarrow's writer, several times faster."""
+"""A table as lines of CSV: the same bytes as pyarrow's writer gives, and sooner."""
 
 import numpy as np
 import pyarrow as pa

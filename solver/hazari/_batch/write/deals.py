@@ -60,6 +60,6 @@ def _write(
             hands = spelt(ids_of_hands(numbered_deals(seed, numbers, held).reshape(-1)))
             lines = np.tile(template, (len(numbers), 1))
             for seat, start in enumerate(starts):
-                lines[:, start : start + len(_HAND)] = hands[seat::4, :-1]
+                lines[:, start : start + len(_HAND)] = hands[seat::4]
             stream.write(lines.tobytes())
             advance(len(numbers))

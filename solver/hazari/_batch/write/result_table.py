@@ -101,10 +101,9 @@ def _card_columns(analysis: Analysis, options: Options) -> list[pa.Array]:
     """The hand and its four groups."""
     good, played = analysis.good, analysis.played
     rows = slice(None) if good.all() else good
-    arranged = spelt(ids_of_splits(lookup_for(options.rules), played.splits.at(rows)))
-    parts = [spelt(ids_of_hands(analysis.hands[rows]))]
-    parts += (arranged[:, 3 * group.start : 3 * group.stop] for group in GROUP_SLICES)
-    columns = [_strings(part[:, :-1]) for part in parts]
+    arranged = ids_of_splits(lookup_for(options.rules), played.splits.at(rows))
+    columns = [_strings(spelt(ids_of_hands(analysis.hands[rows])))]
+    columns += (_strings(spelt(arranged, group)) for group in GROUP_SLICES)
     return (
         columns if good.all() else [each.take(_where(good, good.cumsum() - 1)) for each in columns]
     )
@@ -113,6 +112,4 @@ def _card_columns(analysis: Analysis, options: Options) -> list[pa.Array]:
 def _strings(characters: Array) -> pa.Array:
     count, width = characters.shape
     ends = np.arange(count + 1, dtype=np.int32) * width
-    return pa.StringArray.from_buffers(
-        count, pa.py_buffer(ends), pa.py_buffer(characters.tobytes())
-    )
+    return pa.StringArray.from_buffers(count, pa.py_buffer(ends), pa.py_buffer(characters.ravel()))

@@ -3,7 +3,8 @@
 import glob
 import os
 import sys
-from contextlib import redirect_stdout
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import replace
 from typing import Any
 
@@ -84,7 +85,8 @@ def batch(
         request = replace(request, options=replace(options, odds=odds))
     place = standard_streams.place_for_summary(request.output, request.report)
     place = place if output else sys.stderr
-    summary = run_batch(request, scheduler, resume)
+    with _without_pandas():
+        summary = run_batch(request, scheduler, resume)
     with standard_streams.if_anyone_reads(), redirect_stdout(place):
         if as_json and output:
             flags.print_json(summary)
@@ -93,6 +95,22 @@ def batch(
 
             show_summary(summary, place)
     return 1 if summary.bad else 0
+
+
+class _NoPandas:
+    def find_spec(self, name: str, *_: object) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError(name=name)
+
+
+@contextmanager
+def _without_pandas() -> Iterator[None]:
+    """pyarrow imports pandas wherever it is installed, which is slow and of no use to a batch."""
+    sys.meta_path.insert(0, finder := _NoPandas())
+    try:
+        yield
+    finally:
+        sys.meta_path.remove(finder)
 
 
 def _expanded(files: tuple[str, ...]) -> list[str]:

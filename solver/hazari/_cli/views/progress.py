@@ -16,8 +16,12 @@ _LINE_EVERY = 10.0
 class StderrListener(Listener):
     def __init__(self) -> None:
         self._said: set[str] = set()
+        self._meters: list[_Meter] = []
 
     def notice(self, text: str) -> None:
+        """A notice comes with a wait, such as compiling, which no rate should count."""
+        for meter in self._meters:
+            meter.restart_clock()
         if text not in self._said:
             self._said.add(text)
             print(text, file=sys.stderr, flush=True)
@@ -25,23 +29,31 @@ class StderrListener(Listener):
     @contextmanager
     def task(self, label: str, total: float | None, unit: str) -> Iterator[Advance]:
         with ExitStack() as cleanup:
-            yield _Meter(label, total, unit, cleanup).advance
+            meter = _Meter(label, total, unit, cleanup)
+            self._meters.append(meter)
+            cleanup.callback(self._meters.remove, meter)
+            yield meter.advance
 
 
 class _Meter:
     def __init__(self, label: str, total: float | None, unit: str, cleanup: ExitStack) -> None:
         self._label, self._total, self._unit, self._cleanup = label, total, unit, cleanup
-        self._done = self._first_amount = self._started = self._due = 0.0
+        self._done = self._done_at_start = self._started = self._due = 0.0
+        self._is_timing = False
         self._in_terminal = sys.stderr.isatty()
         self._move_bar: Callable[[], None] | None = None
+
+    def restart_clock(self) -> None:
+        """It starts again at the next advance."""
+        self._is_timing = False
 
     def advance(self, amount: float, share: float | None = None) -> None:
         now = time.monotonic()
         self._done += amount
         if share:
             self._total = self._done / share
-        if not self._started:  # Timing starts here, after any compilation.
-            self._started, self._first_amount = now, amount
+        if not self._is_timing:
+            self._is_timing, self._started, self._done_at_start = True, now, self._done
             self._due = now + (_BAR_AFTER if self._in_terminal else _LINE_AFTER)
         if now < self._due:
             return
@@ -53,7 +65,7 @@ class _Meter:
             self._due = now + _LINE_EVERY
 
     def _status(self) -> str:
-        rate = (self._done - self._first_amount) / (time.monotonic() - self._started)
+        rate = (self._done - self._done_at_start) / (time.monotonic() - self._started)
         speed = f"{rate:,.{0 if rate >= 100 else 1}f} {self._unit}/s"
         if not self._total or not rate:
             return f"{self._done:,.0f} {self._unit}, {speed}"

@@ -51,12 +51,12 @@ def _ranks_of(merit: int) -> tuple[int, int, int, int]:
     return rank_in_key(key, 0), rank_in_key(key, 1), rank_in_key(key, 2), rank_in_key(key, 3)
 
 
-@inline
-def _drop_repeats(found: Record) -> int:
+@kernel
+def _drop_repeats(found: Record) -> None:
     """Most of them, which is enough to save weighing them, and far quicker than sorting."""
     for slot in range(len(found.recent)):
         found.recent[slot] = -1
-    count = 0
+    count = greedy = 0
     for index in range(found.legal):
         listed = found.listed[index]
         ranks = listed >> RANKS_SHIFT
@@ -64,17 +64,14 @@ def _drop_repeats(found: Record) -> int:
         found.listed[unsigned(count)] = listed
         count += found.recent[slot] != ranks
         found.recent[slot] = ranks
-    return count
+        greedy = max(greedy, ranks)
+    found.count, found.greedy = count, greedy
 
 
-@kernel
+@inline
 def list_candidates(lookup: Record, plan: Record, hand: int, found: Record) -> None:
-    found.legal = list_legal(lookup, plan, hand, found.ranked, found.listed)
-    found.count = _drop_repeats(found)
-    greedy = 0
-    for index in range(found.count):
-        greedy = max(greedy, found.listed[index] >> RANKS_SHIFT)
-    found.greedy = greedy
+    found["legal"] = list_legal(lookup, plan, hand, found["ranked"], found["listed"])
+    _drop_repeats(found)
 
 
 @traced

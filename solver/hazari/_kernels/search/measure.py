@@ -1,6 +1,6 @@
 """What arrangements can expect, in tricks and in points."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -55,11 +55,11 @@ class Measured(NamedTuple):
 
 @traced
 def _weigh(
-    measures: Measures, notes: View, masks: View, ranks: View, out: View, first: Lanes
+    measures: Measures, notes: View, noted: Lanes, splits: Any, out: View, first: Lanes
 ) -> None:
-    hand = Hand(notes, lowest(first + lane_numbers(), masks.shape[0] - 1))
-    four_ranks = ranks.load_rows(first, range(4))
-    honours = honours_in(suits_of_words(masks.load_rows(first, range(12, 16))))
+    hand = Hand(notes, lowest(first + lane_numbers(), noted - 1))
+    four_ranks = splits.ranks.load_rows(first, range(4))
+    honours = honours_in(suits_of_words(splits.masks.load_rows(first, range(12, 16))))
     points = worths_of(measures.points, hand, four_ranks, honours)
     if isinstance(measures.points, CardPoints):  # It has worked out the chances on its way.
         chances = [each.chance for each in points]
@@ -69,10 +69,12 @@ def _weigh(
 
 
 @kernel
-def measure_noted(measures: Measures, notes: Record, splits: Splits, out: Measured) -> None:
-    """Up to BLOCK arrangements, each of the noted hand with the same number."""
+def measure_noted(
+    measures: Measures, notes: Record, noted: int, splits: Splits, out: Measured
+) -> None:
+    """One arrangement of each of the `noted` hands, or any number of them if only one is noted."""
     for first in range(0, len(splits.masks), WIDTH):
-        _weigh(measures, notes, splits.masks, splits.ranks, out.weights, first)
+        _weigh(measures, notes, noted, splits, out.weights, first)
     for row in range(len(splits.masks)):
         tricks = points = 0
         for trick in range(4):
@@ -86,7 +88,8 @@ def measure(measures: Measures, splits: Splits) -> Measured:
     out = Measured.empty(len(splits.masks))
     for first in range(0, len(splits.masks), BLOCK):
         some, their_out = _block_of(Splits(*map(np.ascontiguousarray, splits)), out, first)
-        measure_noted(measures, notes_of(measures.tricks, some.hands), some, their_out)
+        notes = notes_of(measures.tricks, some.hands)
+        measure_noted(measures, notes, len(some.masks), some, their_out)
     return out
 
 
@@ -111,7 +114,7 @@ def solve_rows(
     for first in range(0, len(hands), BLOCK):
         some, their_out = _block_of(best, out, first)
         search_block(lookup, weights, work, hands[first : first + BLOCK], some)
-        measure_noted(measures, work.notes, some, their_out)
+        measure_noted(measures, work.notes, len(some.masks), some, their_out)
 
 
 def search_and_measure(

@@ -22,7 +22,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hazari._kernels.bits import unsigned
-from hazari._kernels.convert import load_hands, words_of_suits
+from hazari._kernels.convert import load_hands, lowest_of, words_of_suits
 from hazari._kernels.data import Array, Record, Splits, scratch_record
 from hazari._kernels.jit import inline, kernel, pasted
 from hazari._kernels.lanes import WIDEST, WIDTH, Lanes, highest, lane_numbers, lowest, spread, where
@@ -39,7 +39,7 @@ from hazari._kernels.search.keys import (
 from hazari._kernels.search.partitions import store
 from hazari._kernels.search.stock import Group, Stock, Strong
 from hazari._kernels.search.suiting import deal_out, is_stronger, real_partition
-from hazari._kernels.search.weights import Hand, Weights, honours_in, note, rises
+from hazari._kernels.search.weights import Hand, Weights, honours_in, note, rises, unless_rising
 from hazari._kernels.tracing import View, only_if, traced
 
 # Stage STRONG + n is for trick n, and so on. A stage adds to its own list, and to later ones only.
@@ -287,20 +287,27 @@ def _next_fourth(
 
     A group has the rank of its best triple, so one under the mixed rank is not possible.
     """
-    spare, mixed = stocks.lowest_of(spares), stocks.mixed_rank(search.lookup, start.stock)
+    spare, mixed = lowest_of(spares), stocks.mixed_rank(search.lookup, start.stock)
     search.add(FINISH, present & (spare != 0), start, spares ^ spare)
     rank = where(spare != 0, stocks.suited_rank(search.lookup, start.stock, spare), mixed)
     return rank, rank >= mixed
 
 
 @inline
-def _raise_bests(lookup: Record, work: Record, hands: Array, count: int, check: bool) -> None:
-    """With `check`, a claim counts only if some suiting has exactly its ranks (rule 6)."""
+def _raise_bests(work: Record, count: int) -> None:
     for place in range(count):
         hand, key = work.claimed_hands[unsigned(place)], work.claimed_keys[unsigned(place)]
-        if not check:
-            work.best[hand] = max(work.best[hand], key)
-        elif key > work.best[hand] and real_partition(lookup, hands[hand], key, True)[0]:
+        work.best[hand] = max(work.best[hand], key)
+
+
+@unless_rising
+def _raise_bests_if_real(
+    _weights: Weights, lookup: Record, work: Record, hands: Array, count: int
+) -> None:
+    """A claim counts only if some suiting has exactly its ranks (rule 6)."""
+    for place in range(count):
+        hand, key = work.claimed_hands[unsigned(place)], work.claimed_keys[unsigned(place)]
+        if key > work.best[hand] and real_partition(lookup, hands[hand], key, True)[0]:
             work.best[hand] = key | BEST_SUITS
 
 
@@ -398,8 +405,10 @@ def _find_keys(lookup: Record, weights: Weights, work: Record, hands: Array, che
         first = work.lengths[stage] = end - count
         for at in range(first, end, WIDTH):
             _run_stage(search, stage, first, at, end)
-        if stage == FINISH:
-            _raise_bests(lookup, work, hands, count, check and not rises(weights))
+        if stage == FINISH and check:
+            _raise_bests_if_real(weights, lookup, work, hands, count)
+        elif stage == FINISH:
+            _raise_bests(work, count)
 
 
 # Step 6: deal out the best claim's cards (rule 3), and check that they make its ranks (rule 6).
@@ -419,7 +428,7 @@ def search_block(
     for attempt in range(1 if rises(weights) else 2):
         _find_keys(lookup, weights, work, hands, attempt > 0)
         if attempt > 0:
-            _suit_wanted(lookup, work, hands, best)
+            _suit_wanted(weights, lookup, work, hands, best)
         else:
             for first in range(0, len(hands), WIDTH):
                 _deal_out(Search(lookup, weights, work), hands, best.masks, best.ranks, first)
@@ -436,8 +445,10 @@ def _deal_out(search: Search, hands: View, masks: View, ranks: View, first: Lane
         search.work.is_wanted.store(first, where(is_false, 1))
 
 
-@inline
-def _suit_wanted(lookup: Record, work: Record, hands: Array, best: Splits) -> None:
+@unless_rising
+def _suit_wanted(
+    _weights: Weights, lookup: Record, work: Record, hands: Array, best: Splits
+) -> None:
     for hand in range(len(hands)):
         if work.is_wanted[hand]:
             partition = real_partition(lookup, hands[hand], work.best[hand], False)

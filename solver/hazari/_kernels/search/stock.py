@@ -18,7 +18,7 @@ from hazari._game.rules import (
     LOWEST_RUN,
     LOWEST_TROY,
 )
-from hazari._kernels.convert import Suits, highest_suit_with, in_suit, without
+from hazari._kernels.convert import Suits, highest_suit_with, in_suit, lowest_of, without
 from hazari._kernels.evaluate import values_held
 from hazari._kernels.lanes import Lanes, Operand, count_bits, highest, lowest, spread, where
 from hazari._kernels.lookup import IS_SEQUENCE
@@ -26,10 +26,6 @@ from hazari._kernels.tracing import View
 
 _ACE_TWO_THREE = 0b1_0000_0000_0011
 _EVERYTHING = 0xFFFF
-
-
-def lowest_of(values: Lanes) -> Lanes:
-    return values & -values
 
 
 def _up_to_top(values: Lanes) -> Lanes:

@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 from hazari._game.cards import TEN
 from hazari._kernels.convert import Suits
 from hazari._kernels.data import Array, Record, scratch_record
-from hazari._kernels.jit import by_class, kernel
+from hazari._kernels.jit import Function, by_class, kernel, only_for
 from hazari._kernels.lanes import (
     Lanes,
     Operand,
@@ -68,6 +68,14 @@ note = by_class(Weights.note)
 def rises(weights: Weights) -> bool:
     """For kernels, to which it is a constant."""
     return weights.rises
+
+
+def unless_rising(function: Function) -> Function:
+    """Compile a function, whose first argument is weights, only for those that do not rise.
+
+    For the others it does nothing and returns False, which saves a second of compiling.
+    """
+    return only_for(lambda weights: not weights.rises, function)
 
 
 @kernel

@@ -114,9 +114,14 @@ def _scan(text: Array, longest: int, groups: Array, counts: Array, ends: Array) 
         at += 1
 
 
+def count_lines(text: bytes) -> int:
+    """This is quicker than `bytes.count`."""
+    return int(np.count_nonzero(np.frombuffer(text, np.uint8) == _NEWLINE))
+
+
 def scan_lines(text: bytes) -> tuple[Array, Array, Array]:
     """The (n, 4) groups of all clean hands; by line, how many it gave (0, 1 or 4) and its end."""
-    counts, ends = np.empty((2, text.count(b"\n")), np.int64)
+    counts, ends = np.empty((2, count_lines(text)), np.int64)
     groups = np.empty((len(text) // 26 + 4, 4), np.int64)  # A hand takes 26 bytes at least.
     _scan(np.frombuffer(text, np.uint8), MAX_TEXT, groups, counts, ends)
     return groups[: counts.sum()], counts, ends

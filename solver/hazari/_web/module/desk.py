@@ -5,7 +5,6 @@ from hazari._kernels.convert import MASK_OF_ID, gather_masks, lay_out_rows
 from hazari._kernels.data import Record, Splits
 from hazari._kernels.jit import called
 from hazari._kernels.odds.features import fill_ready
-from hazari._kernels.odds.predict import predict
 from hazari._kernels.play.declare import is_illegal, rank_and_order
 from hazari._kernels.search.measure import Measured, Measures, measure_noted
 from hazari._kernels.search.weights import CardPoints, CardTricks
@@ -49,14 +48,9 @@ def lay_out(game: Record, desk: Record, count: int) -> None:
 
 
 @called
-def note_hands(game: Record, desk: Record, count: int) -> None:
-    predict(game.linear, game.model, desk.hands[:count], desk.work.notes)
-
-
-@called
-def measure(game: Record, desk: Record, count: int) -> None:
-    """What each row expects, once its hand has been noted."""
+def measure(game: Record, desk: Record, noted: int, count: int) -> None:
+    """What each row expects, once the hands have been noted: one for each row, or one for all."""
     splits = Splits(desk.masks[:count], desk.ranks[:count])
     out = Measured(desk.weights[:count], desk.expected[FOR_TRICKS], desk.expected[FOR_POINTS])
     measures = Measures(CardTricks(game.linear, game.model), CardPoints(game.linear, game.model))
-    measure_noted(measures, desk.work.notes, splits, out)
+    measure_noted(measures, desk.work.notes, noted, splits, out)

@@ -23,7 +23,6 @@ from hazari._web.module.desk import (
     FOR_TRICKS,
     lay_out,
     measure,
-    note_hands,
     take_arrangements,
     take_hands,
 )
@@ -67,10 +66,7 @@ def choose(game: Record, desk: Record) -> None:
     take_arrangements(game, desk, desk.listed + 1)
     rows = desk.listed + 1 + desk.count
     lay_out(game, desk, rows)
-    for row in range(rows):
-        desk.hands[row] = desk.hands[0]
-    note_hands(game, desk, rows)
-    measure(game, desk, rows)
+    measure(game, desk, 1, rows)
     for row in range(rows):
         _judge(game, desk, row)
     score = desk.expected[desk.objective, 0] * _STEPS[desk.objective]
@@ -101,7 +97,7 @@ def solve_many(game: Record, desk: Record) -> None:
     else:
         search_block(game.lookup, CardPoints(game.linear, game.model), desk.work, hands, best)
     lay_out(game, desk, desk.count)
-    measure(game, desk, desk.count)
+    measure(game, desk, desk.count, desk.count)
 
 
 @called
