@@ -154,6 +154,11 @@ def lowest(first: Operand, *others: Operand) -> Lanes:
     return reduce(lambda a, b: _lane_by_lane("umin", a, b), others, spread(first))
 
 
+def exceeds(a: Operand, b: Operand) -> Lanes:
+    """``a > b``, for numbers under 2**15. Most processors compare only those in one instruction."""
+    return Lanes(BUILDER.get().icmp_signed(">", *_alike(a, b)))
+
+
 def count_bits(bits: Lanes) -> Lanes:
     return _lane_by_lane("ctpop", bits)
 

@@ -125,6 +125,11 @@ class View:
             start = self._offsets.steps * (self._offsets.stride // stride) + start
         return View(self._address, self._dtype, shape, _Offsets(start, stride))
 
+    def as_words(self) -> "View":
+        """With each number as a last axis of 16-bit words, lowest first."""
+        words = np.dtype((np.uint16, self._dtype.itemsize // 2))
+        return View(self._address, words, self.shape, self._offsets)
+
     def _moved(self, by: Operand) -> Any:
         return BUILDER.get().gep(self._address, [_single(by).value])
 
@@ -150,29 +155,31 @@ class View:
         """The number that is in view: a single one, or each lane's own."""
         builder = BUILDER.get()
         if self._offsets:
-            return Lanes(self._gathered(self._element))
+            assert self._dtype.itemsize == 2, "lanes read longer numbers with `read_words`"
+            return Lanes(self._gathered(I16)[0])
         return Lanes(builder.zext(builder.load(self._pointer(self._element), align=1), I64))
-
-    def read_word(self, word: int) -> Lanes:
-        """One of the 16-bit words of each lane's number, counted from the lowest."""
-        return View(self._moved(2 * word), np.dtype(np.uint16), (), self._offsets).read()
 
     def read_words(self, count: int, start: Operand = 0) -> list[Lanes]:
         """Two or four neighbouring 16-bit numbers for each lane, for about the price of one."""
-        joined = self.window(start, count)._gathered(ir.IntType(16 * count))
-        words = BUILDER.get().bitcast(joined, ir.VectorType(I16, count * WIDTH))
-        places = (range(word, count * WIDTH, count) for word in range(count))
-        return [Lanes(shuffled(words, words, each)) for each in places]
+        vectors = self.window(start, count)._gathered(ir.IntType(16 * count))
+        return [*map(Lanes, _transposed(vectors))]
 
-    def _gathered(self, element: Any) -> Any:
-        """With a load for each lane, which is no slower than the gathers that some processors have."""
+    def _gathered(self, element: Any) -> list[Any]:
+        """Each lane's element, in as many vectors as they fill. It stays in its lane's 128 bits.
+
+        There is a load for each lane, as the gathers of some processors were no quicker.
+        """
         assert self._offsets
         builder, (steps, stride) = BUILDER.get(), self._offsets
-        parts, found = self._pointer(ir.ArrayType(I8, stride)), ir.VectorType(element, WIDTH)(None)
+        parts, count = self._pointer(ir.ArrayType(I8, stride)), element.width // 16
+        vectors = [ir.VectorType(element, WIDTH // count)(None)] * count
+        per_side = _SIDE // count
         for lane, step in enumerate(_one_by_one(steps)):
             pointer = builder.bitcast(builder.gep(parts, [step]), element.as_pointer())
-            found = builder.insert_element(found, builder.load(pointer, align=1), I32(lane))
-        return found
+            which, place = lane % _SIDE // per_side, lane // _SIDE * per_side + lane % per_side
+            value = builder.load(pointer, align=1)
+            vectors[which] = builder.insert_element(vectors[which], value, I32(place))
+        return [builder.bitcast(vector, NARROW) for vector in vectors]
 
     def write(self, number: Operand) -> None:
         builder = BUILDER.get()
@@ -296,7 +303,10 @@ def _end_to_end(vectors: list[Any]) -> Any:
 
 
 def _transposed(vectors: list[Any]) -> list[Any]:
-    """Eight vectors are squares of 8 by 8, side by side. Zipping them thrice transposes each."""
+    """From rows to columns, for 2, 4 or 8 vectors. Zipping them thrice does that.
+
+    Each 128 bits go apart from the others. Read through the vectors in turn, they hold eight rows.
+    """
     halves = [
         [
             square + half + lane + side
@@ -307,7 +317,7 @@ def _transposed(vectors: list[Any]) -> list[Any]:
         for half in (0, _SIDE // 2)
     ]
     for _ in range(3):
-        pairs = zip(vectors[:4], vectors[4:], strict=True)
+        pairs = zip(vectors[: len(vectors) // 2], vectors[len(vectors) // 2 :], strict=True)
         vectors = [shuffled(a, b, half) for a, b in pairs for half in halves]
     return vectors
 

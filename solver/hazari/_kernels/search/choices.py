@@ -81,7 +81,7 @@ def _weigh_some(
     some = joined(listed.load_rows(first, range(4)))
     ranks = [narrowed(rank_in_key(some >> RANKS_SHIFT - SUITS_BITS, trick)) for trick in range(4)]
     four = worths_of(weights, Hand(notes, spread(hand)), ranks, narrowed(some >> HONOURS_SHIFT & 7))
-    merits.store(first, key_of([each.weight for each in four], ranks) >> SUITS_BITS)
+    merits.store(first, joined(key_of([each.weight for each in four], ranks)) >> SUITS_BITS)
 
 
 @inline

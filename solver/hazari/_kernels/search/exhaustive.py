@@ -16,7 +16,7 @@ from hazari._game.cards import HONOURS
 from hazari._kernels.bits import count_bits, widened
 from hazari._kernels.data import Array, Record, Splits, new_record
 from hazari._kernels.jit import inline, kernel
-from hazari._kernels.lanes import WIDEST, WIDTH, Lanes, highest, lane_numbers, lowest, spread, where
+from hazari._kernels.lanes import WIDTH, Lanes, exceeds, highest, lane_numbers, lowest, spread, where
 from hazari._kernels.odds.predict import NOTES
 from hazari._kernels.search.choices import MERIT_SHIFT, weigh_listed
 from hazari._kernels.search.every_partition import (
@@ -50,13 +50,13 @@ class Quad(NamedTuple):
 
 _WORK = np.dtype(
     [
-        ("triples", np.uint16, (TRIPLES, len(Triple._fields), WIDEST)),
-        ("quads", np.uint16, (QUADS, len(Quad._fields), WIDEST)),
-        ("best", np.uint16, (QUADS, WIDEST)),
-        ("legal", np.uint16, (QUADS, WIDEST)),
-        ("ranked", np.int64, (WIDEST, TRIPLES + QUADS)),
+        ("triples", np.uint16, (TRIPLES, len(Triple._fields), WIDTH)),
+        ("quads", np.uint16, (QUADS, len(Quad._fields), WIDTH)),
+        ("best", np.uint16, (QUADS, WIDTH)),
+        ("legal", np.uint16, (QUADS, WIDTH)),
+        ("ranked", np.int64, (WIDTH, TRIPLES + QUADS)),
         ("listed", np.int64, (SPLITS,)),
-        ("merits", np.int64, (SPLITS + WIDEST,)),
+        ("merits", np.int64, (SPLITS + WIDTH,)),
         ("notes", NOTES),
     ]
 )
@@ -101,24 +101,24 @@ def _load_triple(plan: View, work: View, quad: Lanes, split: Lanes, place: int) 
 
 def _score_of(a: Triple, b: Triple, c: Triple) -> Lanes:
     """All three count as second groups, and then the strongest and the weakest are put right."""
-    b_wins, top, bottom = b.rank > a.rank, highest(a.rank, b.rank), lowest(a.rank, b.rank)
-    first = where(c.rank > top, c.more_as_first, where(b_wins, b.more_as_first, a.more_as_first))
-    third = where(c.rank < bottom, c.more_as_third, where(b_wins, a.more_as_third, b.more_as_third))
+    b_wins, top, bottom = exceeds(b.rank, a.rank), highest(a.rank, b.rank), lowest(a.rank, b.rank)
+    first = where(exceeds(c.rank, top), c.more_as_first, where(b_wins, b.more_as_first, a.more_as_first))
+    third = where(exceeds(bottom, c.rank), c.more_as_third, where(b_wins, a.more_as_third, b.more_as_third))
     return a.as_second + b.as_second + c.as_second + first + third
 
 
 @traced
 def _score_splits(lookup: View, plan: View, work: View, quad: Lanes, first: Lanes) -> None:
     """Of the next _IN_A_ROW splits beside a quad. Its own weight comes later."""
-    best, legal = work.best[quad].load(), work.legal[quad].load()
+    best, legal = work.best[quad].load(), work.legal[quad].load() + _IN_A_ROW
     fourth, allowance = work.quads[quad, 0].load(), lookup.fourth_allowance.read()
     least_third = highest(fourth, allowance) - allowance
     a = _load_triple(plan, work, quad, first, 0)
     for step in range(_IN_A_ROW):
         b, c = (_load_triple(plan, work, quad, first + step, place) for place in (1, 2))
-        is_legal = lowest(a.rank, b.rank, c.rank) >= least_third
-        best = where(is_legal, highest(best, _score_of(a, b, c)), best)
-        legal = where(is_legal, legal + 1, legal)
+        is_illegal = exceeds(least_third, lowest(a.rank, b.rank, c.rank))
+        best = highest(best, where(is_illegal, 0, _score_of(a, b, c)))
+        legal -= where(is_illegal, 1)
     work.best[quad].store(0, best)
     work.legal[quad].store(0, legal)
 

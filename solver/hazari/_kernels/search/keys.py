@@ -16,7 +16,7 @@ from hazari._game.cards import CARD_POINTS
 from hazari._game.rules import RANKS
 from hazari._kernels.data import Array, Record, new_record
 from hazari._kernels.jit import inline
-from hazari._kernels.lanes import Lanes, Operand, joined, spread
+from hazari._kernels.lanes import Lanes, Operand, spread
 
 Keys = TypeVar("Keys", int, Lanes)
 
@@ -64,19 +64,25 @@ def ceilings_of(values: Array) -> Array:
     return np.maximum.accumulate([*values[:FOURTH], values[FOURTH:].max(axis=0)], axis=1)
 
 
-def key_of(weights: Sequence[Lanes], ranks: Sequence[Lanes], suits: Operand = 0) -> Lanes:
-    """In wide lanes. The score outgrows 16 bits, so its quarter and the rest are summed apart."""
+def key_of(weights: Sequence[Lanes], ranks: Sequence[Lanes], suits: Operand = 0) -> list[Lanes]:
+    """As four words, lowest first. The score outgrows 16 bits, so its quarter and the rest are summed apart."""
     rest = sum((weight & 3 for weight in weights), spread(0))
     quarter = sum((weight >> 2 for weight in weights), rest >> 2)
     first, second, third, fourth = ranks
-    return joined(
-        [
-            fourth << SUITS_BITS | suits,
-            second << 10 | third,
-            rest << 14 | first << 4 | second >> 6,
-            quarter,
-        ]
-    )
+    return [
+        fourth << SUITS_BITS | suits,
+        second << 10 | third,
+        rest << 14 | first << 4 | second >> 6,
+        quarter,
+    ]
+
+
+def is_higher(key: Sequence[Lanes], other: Sequence[Lanes]) -> Lanes:
+    """Both are words. The highest word that differs decides."""
+    found = key[0] > other[0]
+    for word, others in zip(key[1:], other[1:], strict=True):
+        found = (word >= others) & (found | (word != others))
+    return found
 
 
 def quarters_of(weights: Sequence[Lanes]) -> Lanes:

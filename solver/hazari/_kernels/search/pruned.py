@@ -32,6 +32,7 @@ from hazari._kernels.search.keys import (
     BEST_SUITS,
     FOURTH,
     QUARTER_WORD,
+    is_higher,
     key_of,
     quarters_of,
     suit_key,
@@ -123,6 +124,10 @@ class Search(NamedTuple):
 
     def hand(self, start: Start) -> Hand:
         return Hand(self.work.notes, start.hand)
+
+    def best_key(self, start: Start) -> View:
+        """Of its hand so far, as words."""
+        return self.work.best.as_words()[start.hand]
 
     def extended(self, start: Start, rank: Lanes, suit: Lanes, left: Stock) -> Start:
         """With one more group, which leaves this stock."""
@@ -218,7 +223,7 @@ def _screen(search: Search, present: Lanes, start: Start, _fields: Fields) -> No
     up_to_third, fourth = search.work.room[start.trick, start.hand].read_words(2)
     fourth = where(start.aside.exists, start.aside.weight, fourth)
     most = quarters_of([*start.weights, fourth]) + up_to_third
-    keep = present & (most >= search.work.best[start.hand].read_word(QUARTER_WORD))
+    keep = present & (most >= search.best_key(start)[QUARTER_WORD].read())
     search.add(WEAK + start.trick, keep, start, *stocks.above_every_weak_group())
 
 
@@ -230,7 +235,7 @@ def _take_weak(search: Search, present: Lanes, start: Start, fields: Fields) -> 
     group, exists, is_sequence = stocks.next_weak(search.lookup, start.stock, last_tried)
     longer = search.extended(start, group.rank, group.suit, stocks.take_weak(start.stock, group))
     # The bound falls with the group's rank. So once it fails, no later group needs a try.
-    hopeful = _most_from(search, start, longer) > search.work.best[start.hand].read()
+    hopeful = is_higher(_most_from(search, start, longer), search.best_key(start).read_words(4))
     hopeful &= present & exists
     search.add(WEAK + start.trick, hopeful, start, *group)
     if longer.trick == FOURTH:
@@ -241,7 +246,7 @@ def _take_weak(search: Search, present: Lanes, start: Start, fields: Fields) -> 
         )
 
 
-def _most_from(search: Search, start: Start, longer: Start) -> Lanes:
+def _most_from(search: Search, start: Start, longer: Start) -> list[Lanes]:
     """No key is higher, if the start's next group is the weak one in `longer`, or a lower one."""
     rank, weight = longer.ranks[-1], longer.weights[-1]
     if not search.weights.rises:
@@ -264,7 +269,7 @@ def _add_to_finish(search: Search, keep: Lanes, start: Start) -> None:
     search.add(FINISH, keep, start, *spares)
 
 
-def _finish(search: Search, present: Lanes, start: Start, fields: Fields) -> Lanes:
+def _finish(search: Search, present: Lanes, start: Start, fields: Fields) -> list[Lanes]:
     """Returns the claims' keys, which are 0 where there is no claim."""
     most = start.ranks[2] + search.lookup.fourth_allowance.read()
     if search.weights.rises:
@@ -343,7 +348,8 @@ def _run_stage(search: Search, stage: Lanes, first: Lanes, at: Lanes, end: Lanes
             run(search, *_load(search, number, trick, at, end))
     with only_if(stage == FINISH):
         present, start, fields = _load(search, FINISH, FOURTH, at, end)
-        search.work.claimed_keys.store(at - first, _finish(search, present, start, fields))
+        keys = _finish(search, present, start, fields)
+        search.work.claimed_keys.store_rows(at - first, range(4), keys)
         search.work.claimed_hands.store(at - first, start.hand)
 
 
