@@ -36,7 +36,7 @@ CALLS = {
     "exhaustive, plain table": (3200, {"exhaustive": True, "odds": "table"}),
     "exhaustive, card odds": (3200, {"exhaustive": True}),
 }
-# For each line of Python that it is given, this prints the seconds it took and a digest of its result.
+# This runs each line of Python that it is given, and prints its seconds and a digest of its result.
 _TIMER = """
 import hashlib, sys, time, numpy, hazari
 hands = numpy.load(sys.argv[1])
@@ -50,7 +50,8 @@ for line in sys.stdin:
     started = time.perf_counter()
     arrays = eval(line)
     taken = time.perf_counter() - started
-    print(taken, hashlib.sha256(b"".join(each.tobytes() for each in arrays)).hexdigest(), flush=True)
+    digest = hashlib.sha256(b"".join(each.tobytes() for each in arrays))
+    print(taken, digest.hexdigest(), flush=True)
 """
 
 

@@ -91,7 +91,7 @@ def side_by_side(ours: Callable[[], float], theirs: Callable[[], float], rounds:
 
 
 def narrow_vectors(bits: int) -> dict[str, str]:
-    """The environment in which numba, numpy and Arrow use x86 vectors of at most 256 or 128 bits."""
+    """Settings under which numba, numpy and Arrow use x86 vectors of at most 256 or 128 bits."""
     from llvmlite.binding import get_host_cpu_features
     from numpy._core._multiarray_umath import __cpu_dispatch__
 

@@ -1,6 +1,8 @@
 """Check the pruned search against the exhaustive one, down to the cards, on fresh hands.
 
 python bench/verify.py [SEED]
+
+It takes about half an hour on two cores.
 """
 
 import secrets
@@ -24,7 +26,7 @@ def main() -> int:
     wrong = False
     for case in product(("cards", "table"), RULE_SETS, ("tricks", "points")):
         (odds, rules, objective), seed = case, seed + 1
-        count = 1_000_000 if (rules, objective) == ("standard", "tricks") else 100_000
+        count = 10_000_000 if case == ("cards", "standard", "tricks") else 1_000_000
         found = differences(count, seed, odds=odds, objective=objective, **RULE_SETS[rules])
         print(f"{', '.join(case)}: {found}", flush=True)
         wrong |= not found.startswith("0 ")

@@ -52,7 +52,7 @@ def web(baseline: Baseline, folder: Path) -> Iterator[Row]:
 
 @contextmanager
 def engine_in(folder: Path) -> Iterator[Callable[[str], float]]:
-    """Yields a way to measure, for an objective, the hands a second of the folder's site in Node."""
+    """Yields a function from an objective to the hands a second of the folder's site in Node."""
     random_cards(500_000).tofile(folder / "hands.bin")
     script = Path(__file__).with_name("engine_speed.js")
     command = ["node", script, folder / "site" / "engine" / "index.js", folder / "hands.bin"]

@@ -37,6 +37,7 @@ ODD_HANDS = {
     "one colour in every suit": "K95.K95.K95.K952",
     "one colour run in every suit": "654.654.654.6543",
     "two long suits": "AQT8642.KJ9753..",
+    "two suits of six": "QJ8532.K76532.9.",
 }
 
 

@@ -32,11 +32,13 @@ needs_browser = pytest.mark.skipif(
         ("strategy.py", "| 2-2-2 |"),
         ("verify.py 1", "--free-fourth, points: 0 of"),
         ("find_slowest.py", ""),
+        ("compare.py .. library commands", "a later solve"),
     ],
 )
 def test_a_script_runs_in_miniature(script, printed, tmp_path):
     copy = shutil.copytree(ROOT / "bench", tmp_path / "bench")  # Some of them rewrite files.
     (tmp_path / "docs").mkdir()
+    (tmp_path / "solver").symlink_to(ROOT / "solver")
     trial = {"HAZARI_BENCH_TRIAL": "1"} | WITHOUT_PANDAS
     done = run(*script.split(), command=[sys.executable], cwd=copy, env=trial)
     assert done.returncode == 0, done.stderr

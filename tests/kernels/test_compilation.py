@@ -9,8 +9,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import hazari
+from hazari._kernels.lanes import WIDTH
 from hazari._runtime.files import PACKAGE_FOLDER
 from support import HAND, ROOT, run, run_python
+from timing import narrow_vectors
 
 QUICK = {"NUMBA_OPT": "0"}  # to compile, where the speed of the code does not matter
 RANK = "import hazari; print(hazari.rank('9S 9H 4D'))"
@@ -87,6 +89,35 @@ def test_the_kernels_pass_with_bounds_checks_on_a_generic_processor():
     env = setting | {"HAZARI_TEST_CACHE": os.environ["HAZARI_CACHE_DIR"]}
     done = run("-m", "pytest", "-qx", *quick, *tests, command=[sys.executable], env=env, cwd=ROOT)
     assert done.returncode == 0, done.stdout[-3000:]
+
+
+@pytest.mark.parametrize("bits", [bits for bits in (256, 128) if bits < 16 * WIDTH])
+def test_narrower_vectors_give_the_same_answers(bits):
+    tests = ["tests/kernels/test_lanes.py", "tests/kernels/search/test_blocks.py"]
+    env = narrow_vectors(bits) | {"HAZARI_TEST_WIDTH": str(bits // 16)}
+    env["HAZARI_TEST_CACHE"] = os.environ["HAZARI_CACHE_DIR"]
+    done = run("-m", "pytest", "-qx", *tests, command=[sys.executable], env=env, cwd=ROOT)
+    assert done.returncode == 0, done.stdout[-3000:]
+
+
+@pytest.mark.skipif(WIDTH == 8, reason="this processor has vectors of one width")
+def test_the_cache_tells_widths_apart(tmp_path):
+    for narrower in ({}, narrow_vectors(128), {}):
+        assert run("deal", 1, env={"HAZARI_CACHE_DIR": str(tmp_path)} | narrower).returncode == 0
+    assert len([*tmp_path.rglob("list_ids-*")]) == 2
+
+
+def test_bounds_checks_really_reach_the_lanes():
+    code = (
+        "import numpy as np\n"
+        "from hazari._kernels.convert import ids_of_splits\n"
+        "from hazari._kernels.data import Splits\n"
+        "from hazari._kernels.lookup import lookup_for\n"
+        "from hazari._game.rules import Rules\n"
+        "splits = Splits(np.zeros((1, 4), np.int64), np.full((1, 4), 741, np.int16))\n"
+        "ids_of_splits(lookup_for(Rules()), splits)"
+    )
+    assert "IndexError" in run_python(code, env={"NUMBA_BOUNDSCHECK": "1"} | QUICK).stderr
 
 
 def test_bounds_checks_really_reach_the_kernels():

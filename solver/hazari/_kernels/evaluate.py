@@ -9,7 +9,8 @@ from hazari._game.rules import LOWEST_PAIR, LOWEST_TROY
 from hazari._kernels.bits import count_bits, greatest, highest_bit, unsigned, widened
 from hazari._kernels.data import Array, Record
 from hazari._kernels.jit import inline, kernel
-from hazari._kernels.lanes import Lanes
+from hazari._kernels.lanes import Lanes, highest
+from hazari._kernels.tracing import View
 
 Ranks = TypeVar("Ranks", int, Array)
 Values = TypeVar("Values", int, Lanes)  # a set of values, a bit for each
@@ -74,6 +75,12 @@ def best_fourth(lookup: Record, third: Ranks) -> Ranks:
     """The rule of legality: the highest rank that the four-card group may have after a third."""
     allowed: Ranks = third + lookup["fourth_allowance"]
     return allowed
+
+
+def weakest_third(lookup: View, fourth: Lanes) -> Lanes:
+    """The same rule from the other side, in lanes."""
+    allowance: Lanes = lookup.fourth_allowance.read()
+    return highest(fourth, allowance) - allowance
 
 
 @inline

@@ -6,8 +6,8 @@ loops, tuples and helper functions cost nothing at run time, and an `if` cannot 
 choose with `where`.
 
 Lanes are unsigned, and wrap round. A comparison gives a *condition*, true or false in each lane,
-which `&`, `|` and `~` combine. Masks and keys need 64 bits, so there are *wide* lanes too. Those are
-signed, as numba's integers are. A single number stands for itself in every lane.
+which `&`, `|` and `~` combine. Masks and keys need 64 bits, so there are *wide* lanes too. A
+single number stands for itself in every lane. Both are signed, as numba's integers are.
 """
 
 from collections.abc import Callable, Sequence

@@ -37,7 +37,7 @@ _SIDE = 8  # the lanes in 128 bits, which is as far as the quick shuffles of any
 def traced(function: Callable[..., Any]) -> Callable[..., Any]:
     """Let kernels call a function of `Lanes`. It may return a single number.
 
-    It gets a number as `Lanes`, an array or a record as a `View`, and a named tuple as one of these.
+    It gets a number as `Lanes`, an array or a record as a `View`, and a tuple as a tuple of those.
     """
 
     @wraps(function)

@@ -22,8 +22,8 @@ CERTAIN = TRICKS.search_steps
 HAZARD_BITS = 14  # In 16 bits, this leaves a linear sum the room from -2 to 2.
 SHARE_BITS = 15
 
-# The columns of `places` are a rank's bucket and three shares of that bucket: the most that the rank
-# can win, the part of that which is under it, and the part that it wins on ties after a lost trick.
+# The columns of `places` are a rank's bucket and three shares of that bucket: the most that the
+# rank can win, the part that is under it, and the part that it wins on ties after a lost trick.
 MODEL = np.dtype(
     [
         ("places", np.uint16, (4, RANKS, 4)),

@@ -4,8 +4,8 @@
 2. Score all 200,200 partitions, and keep each quad's best score and its count of legal partitions.
 3. Work out exact keys, for the few quads whose score could be the best.
 
-The scores of step 2 are in quarters, so that they fit a lane. They are never too low: each weight is
-rounded up, and each group is taken at its best, as if the trick before it were lost.
+The scores of step 2 are in quarters, so that they fit a lane. They are never too low: each weight
+is rounded up, and each group is taken at its best, as if the trick before it were lost.
 """
 
 from typing import NamedTuple
@@ -15,8 +15,18 @@ import numpy as np
 from hazari._game.cards import HONOURS
 from hazari._kernels.bits import count_bits, widened
 from hazari._kernels.data import Array, Record, Splits, new_record
+from hazari._kernels.evaluate import weakest_third
 from hazari._kernels.jit import inline, kernel
-from hazari._kernels.lanes import WIDTH, Lanes, exceeds, highest, lane_numbers, lowest, spread, where
+from hazari._kernels.lanes import (
+    WIDTH,
+    Lanes,
+    exceeds,
+    highest,
+    lane_numbers,
+    lowest,
+    spread,
+    where,
+)
 from hazari._kernels.odds.predict import NOTES
 from hazari._kernels.search.choices import MERIT_SHIFT, weigh_listed
 from hazari._kernels.search.every_partition import (
@@ -102,8 +112,12 @@ def _load_triple(plan: View, work: View, quad: Lanes, split: Lanes, place: int) 
 def _score_of(a: Triple, b: Triple, c: Triple) -> Lanes:
     """All three count as second groups, and then the strongest and the weakest are put right."""
     b_wins, top, bottom = exceeds(b.rank, a.rank), highest(a.rank, b.rank), lowest(a.rank, b.rank)
-    first = where(exceeds(c.rank, top), c.more_as_first, where(b_wins, b.more_as_first, a.more_as_first))
-    third = where(exceeds(bottom, c.rank), c.more_as_third, where(b_wins, a.more_as_third, b.more_as_third))
+    first = where(
+        exceeds(c.rank, top), c.more_as_first, where(b_wins, b.more_as_first, a.more_as_first)
+    )
+    third = where(
+        exceeds(bottom, c.rank), c.more_as_third, where(b_wins, a.more_as_third, b.more_as_third)
+    )
     return a.as_second + b.as_second + c.as_second + first + third
 
 
@@ -111,8 +125,7 @@ def _score_of(a: Triple, b: Triple, c: Triple) -> Lanes:
 def _score_splits(lookup: View, plan: View, work: View, quad: Lanes, first: Lanes) -> None:
     """Of the next _IN_A_ROW splits beside a quad. Its own weight comes later."""
     best, legal = work.best[quad].load(), work.legal[quad].load() + _IN_A_ROW
-    fourth, allowance = work.quads[quad, 0].load(), lookup.fourth_allowance.read()
-    least_third = highest(fourth, allowance) - allowance
+    least_third = weakest_third(lookup, work.quads[quad, 0].load())
     a = _load_triple(plan, work, quad, first, 0)
     for step in range(_IN_A_ROW):
         b, c = (_load_triple(plan, work, quad, first + step, place) for place in (1, 2))

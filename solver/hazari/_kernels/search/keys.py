@@ -65,7 +65,7 @@ def ceilings_of(values: Array) -> Array:
 
 
 def key_of(weights: Sequence[Lanes], ranks: Sequence[Lanes], suits: Operand = 0) -> list[Lanes]:
-    """As four words, lowest first. The score outgrows 16 bits, so its quarter and the rest are summed apart."""
+    """As four words, lowest first. A score outgrows a word, so its quarter is summed apart."""
     rest = sum((weight & 3 for weight in weights), spread(0))
     quarter = sum((weight >> 2 for weight in weights), rest >> 2)
     first, second, third, fourth = ranks

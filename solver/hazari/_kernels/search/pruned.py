@@ -1,18 +1,21 @@
-"""The pruned search. Its steps and rules have the numbers that docs/method.md gives them.
+r"""The pruned search. Its steps and rules have the numbers that docs/method.md gives them.
 
 A *start* is a hand with up to three groups taken, in descending rank. Starts wait in lists, one for
-each *stage*. A stage takes WIDTH of them at a time, from any hands of a block, a start to a lane. It
-does the same in every lane, and passes on those that go further. So nothing branches on a card.
+each *stage*. A stage takes WIDTH of them at a time, from any hands of a block, a start to a lane.
+It does the same in every lane, and passes on those that go further. So nothing branches on a card.
 
-    begin -> STRONG 0 -> STRONG 1 -> STRONG 2 -------+
-      |         |           |                        v
-      v         v           v                      FINISH -> each hand's best key -> cards
-    SCREEN 0  SCREEN 1    SCREEN 2                   ^
-      v         v           v                        |
-    WEAK 0 -> WEAK 1 ---> WEAK 2 --------------------+
+    step 1    WHOLE, or SET_ASIDE
+                |      \
+    step 2      |    STRONG 0 --> STRONG 1 --> STRONG 2 --+
+                v           \            \                |
+    step 3    SCREEN 0     SCREEN 1     SCREEN 2          |
+                v            v            v               v
+    step 4    WEAK 0 ----> WEAK 1 ----> WEAK 2 ------> FINISH    step 5
+                                                          v
+                                 step 6: each hand's best key becomes cards
 
-The number is the trick that a stage finds a group for. A stage that takes a group also puts the start
-back on its own list, to try the next group instead. `stock` says how groups are found and bounded.
+The number is the trick that a stage finds a group for. A stage that takes a group also puts the
+start back on its own list, to try the next group. `stock` says how groups are found and bounded.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -80,7 +83,14 @@ class Aside(NamedTuple):
 
 
 class Start(NamedTuple):
-    """In a list, each field is a row and each start a column. A stage may add fields of its own."""
+    """In a list, each start is a column, and each field a row. With two groups taken:
+
+    row   0     1 .. 4   5 .. 7   8       9      10 11    12 13   14 .. 19   20 21
+          hand  suits    counts   chance  suits  weights  ranks   the rest   aside
+                `---- stock ---'
+
+    The rest are the stage's own: the strong groups yet to try, or the weak one that was tried last.
+    """
 
     hand: Lanes  # its number in the block
     stock: Stock  # seven fields
@@ -288,7 +298,7 @@ def _finish(search: Search, present: Lanes, start: Start, fields: Fields) -> lis
 def _next_fourth(
     search: Search, present: Lanes, start: Start, spares: Lanes
 ) -> tuple[Lanes, Lanes]:
-    """Rule 6: the rank of three in one suit beside each spare in turn, and last that of mixed suits.
+    """Rule 6: the rank of three in one suit beside each spare in turn, and then of mixed suits.
 
     A group has the rank of its best triple, so one under the mixed rank is not possible.
     """
@@ -354,7 +364,8 @@ def _run_stage(search: Search, stage: Lanes, first: Lanes, at: Lanes, end: Lanes
 
 
 # Strong groups need no bound. After them, the starts nearest to a claim go first, because a high
-# best key lets the bounds drop more of the others.
+# best key lets the bounds drop more of the others. New starts come last, those with a fourth set
+# aside before the whole hands.
 _BY_URGENCY = (
     *(STRONG, STRONG + 1, STRONG + 2, FINISH),
     *(WEAK + 2, SCREEN + 2, WEAK + 1, SCREEN + 1, WEAK, SCREEN, SET_ASIDE, WHOLE),
@@ -366,8 +377,8 @@ def _next_stage(lengths: Array) -> int:
     """Or -1 when all lists are empty. The order changes the work, but never the answer.
 
     No list can overflow. A turn takes at most _TURN starts. For each, it puts back at most one, and
-    adds at most one to each later list; it may write WIDTH places beyond those. So a turn is safe if
-    no later list is crowded, and that holds both when none is and for the last one that is.
+    adds at most one to each later list; it may write WIDTH places beyond those. So a turn is safe
+    if no later list is crowded, and that holds both when none is and for the last one that is.
     """
     for stage in range(STAGES - 1, -1, -1):
         if lengths[stage] > _CAPACITY - _TURN - WIDEST:
@@ -375,7 +386,7 @@ def _next_stage(lengths: Array) -> int:
     for stage in _BY_URGENCY:
         if lengths[stage] >= _fewest_for(stage):
             return stage
-    longest = WEAK
+    longest = WEAK  # Only short lists are left, and the longest wastes the fewest lanes.
     for stage in range(WEAK, STAGES):
         if lengths[stage] > lengths[longest]:
             longest = stage
