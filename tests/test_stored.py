@@ -1,8 +1,10 @@
 """What users stored with a release still opens. Never rewrite a sample: add the next version's."""
 
+import hashlib
 import json
 import pickle
 import shutil
+import tarfile
 from dataclasses import asdict
 from pathlib import Path
 
@@ -83,3 +85,20 @@ def test_pickled_results_load_print_and_know_their_odds():
     assert [each.odds for each in results] == [asdict(each)["odds"] for each in results] == odds
     assert all(type(each).__name__ in repr(each) for each in results)
     assert results[0].best == hazari.solve("AKQ3.A76.A94.952", samples=0, odds="table").best
+
+
+LONG_RUNS = ["windows.txt", "utf-16.txt", "club.csv", "named.csv", "log.jsonl", "deals.txt.gz"]
+
+
+@pytest.mark.parametrize("name", LONG_RUNS)
+def test_a_run_of_full_chunks_resumes_to_the_bytes_of_its_release(name, tmp_path, monkeypatch):
+    """Each stopped after two chunks. In the text files, every read ends inside a line ending."""
+    monkeypatch.chdir(tmp_path)
+    with tarfile.open(STORED / "long-runs-v2.tar.xz") as archive:
+        wanted = [part for part in archive if part.name.startswith((name, "unbroken"))]
+        archive.extractall(members=wanted, filter="data")
+    unbroken = json.loads(Path("unbroken.json").read_text())[name]
+    done = command("batch", name, "--json", "-o", f"{name}.csv", "--resume")
+    assert done.stderr == ""
+    assert hashlib.sha256(Path(f"{name}.csv").read_bytes()).hexdigest() == unbroken["sha256"]
+    assert holds(json.loads(done.stdout), unbroken["summary"])
