@@ -40,7 +40,7 @@ def after_chunk(count, action):
     def append_and_act(draft, *chunk):
         draft._next_save = 0
         append(draft, *chunk)
-        if draft.progress.chunks == count:
+        if draft.checkpoint.chunks == count:
             action()
 
     return mock.patch.object(checkpoint.Draft, "append", append_and_act)

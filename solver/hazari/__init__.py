@@ -5,10 +5,17 @@
 727
 """
 
-# The command must be ready for Ctrl-C before the rest is imported, and the library for a fork
-# before its first call.
-from hazari._runtime import signals as _signals  # noqa: F401  # isort: skip
-from hazari._runtime import forks as _forks  # noqa: F401  # isort: skip
+# ruff: noqa: E402
+
+# These two calls are all that importing the package does to a process. The command must be ready
+# for Ctrl-C before the rest is imported, and the library for a fork before its first call.
+from hazari._runtime import signals as _signals
+
+_signals.guard_the_command()
+
+from hazari._runtime import forks as _forks
+
+_forks.guard_forks()
 
 from hazari._api import (
     arena,
@@ -23,7 +30,7 @@ from hazari._api import (
     solve_many,
 )
 from hazari._errors import HazariError
-from hazari._game.card_lists import card_ids, card_names
+from hazari._game.parse import card_ids, card_names
 from hazari._results import (
     Arrangement,
     Contest,

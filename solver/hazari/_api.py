@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from hazari._errors import HazariError, quoted
 from hazari._game import deals as deal_text
 from hazari._game import house_rules, parse
-from hazari._game.card_lists import held_cards
 from hazari._game.cards import mask_of, text_of
 from hazari._game.options import (
     ARENA_DEALS,
@@ -28,7 +27,7 @@ from hazari._game.options import (
     switch,
     whole_number,
 )
-from hazari._game.parse import Cards
+from hazari._game.parse import Cards, held_cards
 from hazari._results import Contest, Deal, Review, Solution, Solutions
 
 if TYPE_CHECKING:
@@ -37,8 +36,6 @@ if TYPE_CHECKING:
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 HouseRule = str | bool | int | None
-
-_OPTIONS = frozenset(inspect.signature(checked_options).parameters) - {"rules"}
 
 
 def _naming_house_rules(function: Function) -> Function:
@@ -53,11 +50,10 @@ def _naming_house_rules(function: Function) -> Function:
     return function
 
 
-def _options_among(arguments: dict[str, Any]) -> Options:
-    """Check those of a public function's `locals()` that are options of the solver."""
-    checked_rules(**arguments["rules"])  # An option that this function lacks would land there.
-    own = {name: arguments[name] for name in arguments.keys() & _OPTIONS}
-    return checked_options(**own, **arguments["rules"])
+def _options(rules: dict[str, HouseRule], **options: Any) -> Options:
+    checked_rules(**rules)  # This refuses an option that the calling function does not take.
+    options.update(rules)
+    return checked_options(**options)
 
 
 def _rival_of(groups: parse.Groups, against: Cards) -> parse.Groups:
@@ -131,7 +127,20 @@ def solve(
 
     The last keywords are house rules. All mean the same in the other functions.
     """
-    cards, options = parse.read_hand(hand), _options_among(locals())
+    cards = parse.read_hand(hand)
+    options = _options(
+        rules,
+        samples=samples,
+        seat=seat,
+        top=top,
+        ranked=ranked,
+        objective=objective,
+        odds=odds,
+        seed=seed,
+        opponents=opponents,
+        workers=workers,
+        table=table,
+    )
     from hazari._answers.single import solve_hand
 
     return solve_hand(cards, options)
@@ -153,7 +162,17 @@ def solve_many(
     **rules: HouseRule,
 ) -> Solutions:
     """The best arrangement of each hand: rows of 13 card ids, or a list or column of text."""
-    options = _options_among(locals())
+    options = _options(
+        rules,
+        samples=samples,
+        seat=seat,
+        objective=objective,
+        odds=odds,
+        seed=seed,
+        opponents=opponents,
+        workers=workers,
+        table=table,
+    )
     from hazari._answers.many import solve_hands
 
     return solve_hands(hands, options, switch("exhaustive", exhaustive))
@@ -178,7 +197,18 @@ def review(
 
     against: another arrangement of the same cards, to compare on the same deals.
     """
-    groups, options = parse.read_arrangement(arrangement), _options_among(locals())
+    groups = parse.read_arrangement(arrangement)
+    options = _options(
+        rules,
+        samples=samples,
+        seat=seat,
+        objective=objective,
+        odds=odds,
+        seed=seed,
+        opponents=opponents,
+        workers=workers,
+        table=table,
+    )
     rival = None if against is None else _rival_of(groups, against)
     from hazari._answers.single import review_arrangement
 
@@ -198,7 +228,17 @@ def play(
     **rules: HouseRule,
 ) -> Deal:
     """Referee four hands: one by one, in a list or in one text. Any not arranged is solved."""
-    holdings, options = deal_text.read_deal(hands), _options_among(locals())
+    holdings = deal_text.read_deal(hands)
+    options = _options(
+        rules,
+        samples=samples,
+        objective=objective,
+        odds=odds,
+        seed=seed,
+        opponents=opponents,
+        workers=workers,
+        table=table,
+    )
     from hazari._answers.single import play_deal
 
     return play_deal(holdings, options)
@@ -223,9 +263,20 @@ def arrange(
 
     `samples`, `seat`, `objective` and `odds` matter only to the player "sampled".
     """
-    cards, options = parse.read_hand(hand), _options_among(locals())
+    cards = parse.read_hand(hand)
+    options = _options(
+        rules,
+        seed=seed,
+        samples=samples,
+        seat=seat,
+        objective=objective,
+        odds=odds,
+        opponents=opponents,
+        workers=workers,
+        table=table,
+    )
     player = one_of("player", player, PLAYERS)
-    from hazari._answers.arrange import arrange_hand
+    from hazari._answers.named_players import arrange_hand
 
     return arrange_hand(cards, player, options)
 
@@ -258,7 +309,17 @@ def arena(
         raise HazariError("give deals or matches, not both")
     unit, count = ("deals", deals) if matches is None else ("matches", matches)
     count = whole_number(unit, ARENA_DEALS if count is None else count, 1, MAX_DEALS)
-    options = _options_among(locals())
+    options = _options(
+        rules,
+        samples=samples,
+        top=top,
+        objective=objective,
+        odds=odds,
+        seed=seed,
+        opponents=opponents,
+        workers=workers,
+        table=table,
+    )
     from hazari._answers.arena import run_contest
 
     return run_contest(player, field, count, unit == "matches", options)
@@ -301,7 +362,17 @@ def batch(
         paths = files if isinstance(files, Iterable) and not isinstance(files, str) else [files]
         inputs = [file_name("each file", path) for path in paths]
     columns = [column] if isinstance(column, str | int) else list(column or ())
-    options = _options_among(locals())
+    options = _options(
+        rules,
+        samples=samples,
+        seat=seat,
+        objective=objective,
+        odds=odds,
+        seed=seed,
+        opponents=opponents,
+        workers=workers,
+        table=table,
+    )
     from hazari._batch.run import batch_table
 
     return batch_table(inputs, [str(each) for each in columns], options, scheduler)

@@ -1,4 +1,7 @@
-"""The one exception users see, and safe quoting of their text."""
+"""The one exception that users see, safe quoting of their text, and the causes of other errors."""
+
+import errno
+import re
 
 
 class HazariError(ValueError):
@@ -24,3 +27,36 @@ def quoted(value: object, limit: int = 40) -> str:
 def reason_of(error: BaseException) -> str:
     """The cause of somebody else's exception, on one line."""
     return printable(getattr(error, "strerror", None) or str(error)[:200] or type(error).__name__)
+
+
+def legible(text: str) -> str:
+    """Inert in a terminal or a page, but with the joiners that Bengali spelling needs."""
+    parts = re.split("([\u200c\u200d])", text)
+    return "".join(part if place % 2 else printable(part) for place, part in enumerate(parts))
+
+
+# Libraries give a lack of memory many names.
+_SIGNS_OF_NO_MEMORY = (
+    "can't start new thread",
+    "can't allocate lock",
+    "failed to launch worker thread",  # pyarrow
+    "failed to map segment",  # loading a shared library
+    "cannot map zero-fill pages",
+    "cannot allocate memory",
+)
+
+
+def is_out_of_memory(error: BaseException | None) -> bool:
+    """True also if that is what led to the error."""
+    seen = set()
+    while error is not None and id(error) not in seen:
+        seen.add(id(error))
+        if isinstance(error, MemoryError) or getattr(error, "errno", None) == errno.ENOMEM:
+            return True
+        # A ValueError may quote the user's own text.
+        if not isinstance(error, ValueError) and any(
+            sign in str(error).lower() for sign in _SIGNS_OF_NO_MEMORY
+        ):
+            return True
+        error = error.__cause__ if error.__suppress_context__ else error.__context__
+    return False

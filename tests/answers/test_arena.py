@@ -5,7 +5,7 @@ import pytest
 
 import hazari
 import naive
-from hazari._answers.matches import is_decided
+from hazari._kernels.play.matches import is_decided
 from hazari._game.cards import IDS, PACK, cards_of
 from hazari._game.options import PLAYERS
 from hazari._game.rules import Rules

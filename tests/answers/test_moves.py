@@ -3,7 +3,7 @@ from itertools import combinations
 import numpy as np
 
 import naive
-from hazari._answers.moves import moved_cards, suited_like
+from hazari._display.moves import moved_cards, suited_like
 from hazari._game.cards import GROUP_SLICES, IDS, names_of
 from support import ARRANGED, lopsided_hands, random_hands
 

@@ -13,7 +13,7 @@ from hazari._game.rules import Rules
 from hazari._kernels.lookup import lookup_for
 from hazari._odds import store
 from hazari._odds.dealing import numbered_deals
-from hazari._odds.table_file import load_table, table_bytes
+from hazari._odds.store import load_table, table_bytes
 from hazari._runtime.files import PACKAGE_FOLDER
 from in_process import command
 from support import HAND, WORKED_DEAL, assert_refused, ids, random_hands

@@ -115,8 +115,8 @@ def test_chunks_workers_and_interruptions_change_nothing(monkeypatch, form):
         return summary, Path("out.html").read_text("utf-8"), hazari.batch(f"out.{form}")
 
     evening(30)
-    monkeypatch.setattr("hazari._batch.club.matches.MOST_LISTED", 5)
-    monkeypatch.setattr("hazari._batch.club.ledger.MOST_PLAYERS", 8 if form == "csv" else 7)
+    monkeypatch.setattr("hazari._batch.write.club.MOST_LISTED", 5)
+    monkeypatch.setattr("hazari._batch.write.club.MOST_PLAYERS", 8 if form == "csv" else 7)
     whole = outputs("--workers", 1)
     monkeypatch.setattr("hazari._batch.task_list._HANDS_PER_CHUNK", 10)
     assert outputs("--workers", 2) == whole

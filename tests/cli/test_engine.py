@@ -9,7 +9,7 @@ import pytest
 
 import hazari
 from hazari._cli import engine_calls
-from hazari._runtime.messages import MAX_LINE
+from hazari._runtime.programs import MAX_LINE
 from in_process import command
 from support import ARRANGED, COMMAND, HAND, ILLEGAL, ROOT, WORKED_DEAL, run
 

@@ -15,7 +15,7 @@ from hazari._kernels.search.measure import measure
 from hazari._odds import store
 from hazari._odds.calibrate import calibrate
 from hazari._odds.sources import odds_for
-from hazari._odds.table_file import load_table, table_bytes
+from hazari._odds.store import load_table, table_bytes
 from hazari._runtime.files import PACKAGE_FOLDER
 from support import HAND, ILLEGAL, assert_refused, masks, random_hands, run
 

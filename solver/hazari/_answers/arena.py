@@ -8,16 +8,14 @@ from functools import partial
 import numpy as np
 
 from hazari._answers import describe
-from hazari._answers.bots import Bot, bot_player, loaded_bot
-from hazari._answers.matches import is_decided
+from hazari._answers.bots import Bot, bot_player, loaded_bot, program_bot
 from hazari._answers.named_players import named_player
-from hazari._answers.program_bot import program_bot
 from hazari._game.cards import PACK, cards_of, names_of
 from hazari._game.objectives import POINTS, TRICKS
 from hazari._game.options import Options
 from hazari._game.rules import Rules
 from hazari._kernels.data import Array, Splits
-from hazari._kernels.play.matches import seat_after
+from hazari._kernels.play.matches import is_decided, seat_after
 from hazari._kernels.play.referee import Takings, play_deals
 from hazari._kernels.play.shuffle import deal_hands, stream_for
 from hazari._odds.dealing import numbered_deals
@@ -83,7 +81,7 @@ class _Arena:
             score.add(found, self.options.top)
             seats = seat_after(turn, _SEATS)  # by chair
             totals[live] += points[:, seats][:, :, seats] * running[live, :, None]
-            running = ~is_decided(self.options.rules, totals)
+            running = ~is_decided(self.options.rules.target, totals)
             turn += 1
         score.matches = Mean.of((totals.argmax(axis=2) == _SEATS).sum(axis=1))
         return score

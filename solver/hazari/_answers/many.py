@@ -3,6 +3,7 @@
 import numpy as np
 
 from hazari._answers.arrays import checked_hands, id_rows, refuse
+from hazari._game.house_rules import keywords
 from hazari._game.options import Options
 from hazari._game.rules import Rules
 from hazari._kernels.convert import ids_of_splits
@@ -67,6 +68,7 @@ def _empty(count: int, odds: Odds, exhaustive: bool) -> Solutions:
         points_margin=np.empty(count) if odds.has_margins else None,
         legal_partitions=np.empty(count, np.int32) if exhaustive else None,
         odds=odds.name,
+        rules=keywords(odds.options.rules),
     )
 
 

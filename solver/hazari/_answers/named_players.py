@@ -1,5 +1,9 @@
 """The players that go by a name, in the arena and in `arrange`."""
 
+import numpy as np
+
+from hazari._answers.describe import played_groups
+from hazari._game.cards import mask_of
 from hazari._game.objectives import OBJECTIVES
 from hazari._game.options import Options
 from hazari._odds.players import (
@@ -31,3 +35,8 @@ def named_player(name: str, options: Options) -> Player:
         odds = odds_for(options)
         return lambda hands: odds.judge(hands)[0].splits
     return table_player(table_for(options), _TABLE_PLAYERS[name])
+
+
+def arrange_hand(cards: list[int], player: str, options: Options) -> list[list[str]]:
+    splits = named_player(player, options)(np.array([mask_of(cards)]))
+    return [list(group.cards) for group in played_groups(options.rules, splits.at(0))]

@@ -11,19 +11,26 @@ import json
 import os
 import time
 import zlib
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
+from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
 from hazari._batch.request import Request
-from hazari._batch.stored_options import changed_options, odds_in
-from hazari._batch.totals import Totals
+from hazari._batch.tasks import Task, TaskList, Tasks
+from hazari._batch.write.totals import Totals
 from hazari._errors import HazariError, printable
+from hazari._game.house_rules import keywords
+from hazari._game.options import ODDS, Options, checked_options
+from hazari._odds.sources import kind_of_odds
 from hazari._runtime.files import shown, written_whole
 
 FORMAT_VERSION = 2
+# The version of how input is read and summed up. A checkpoint that lacks it is of version 1.
+_READING = 2
 _SAVE_EVERY = 0.5  # seconds
 _UNCACHE_EVERY = 1 << 24  # bytes
 _ROWS, _CHECKPOINT, _LOCK = "rows", "checkpoint.json", "lock"
@@ -32,7 +39,7 @@ _DAMAGE = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 
 
 @dataclass
-class Progress:
+class Checkpoint:
     identity: dict[str, Any]  # what must not change: the options, and digests of the files
     chunks: int = 0
     input_checksum: int = 0  # of those chunks, for a pipe that cannot be read ahead
@@ -42,84 +49,118 @@ class Progress:
     format_version: int = FORMAT_VERSION
 
 
+def identity_of(request: Request, task_list: TaskList) -> dict[str, Any]:
+    """Everything that decides the result, in plain data. The worker count does not."""
+    asked = {"columns": list(request.columns), "format": request.form}
+    return {
+        "options": _as_stored(request.options) | asked,
+        "table": task_list.odds.digest(),
+        "input": [source.digest() for source in task_list.sources],
+        "reading": _READING,
+    }
+
+
 class Draft:
     def __init__(self, folder: Path, stream: IO[bytes]) -> None:
         self.rows, self.stream = folder / _ROWS, stream
-        self.progress = Progress({})
-        self._checkpoint = folder / _CHECKPOINT
+        self.checkpoint = Checkpoint({})
+        self._checkpoint_file = folder / _CHECKPOINT
         self._next_save = 0.0
         self._next_uncache = _UNCACHE_EVERY
 
     @property
     def is_resumable(self) -> bool:
-        return self._checkpoint.exists()
+        return self._checkpoint_file.exists()
 
     def start(self, identity: dict[str, Any], preamble: bytes) -> None:
         self.discard()
         self.stream.truncate(0)
-        self.progress = Progress(identity)
+        self.checkpoint = Checkpoint(identity)
         self._write(preamble)
 
     def resume(self, identity: dict[str, Any], request: Request) -> None:
         with self._expecting_damage():
-            saved = json.loads(self._checkpoint.read_bytes())
+            saved = json.loads(self._checkpoint_file.read_bytes())
             is_trusted = saved["format_version"] != 1 and "histogram" in saved.get("totals", ())
-            self.progress = _progress_in(saved)
-            stored = self.progress.identity
-            names = changed_options(stored["options"], identity["options"])
+            self.checkpoint = _checkpoint_in(saved)
+            stored = self.checkpoint.identity
+            names = _changed_options(stored["options"], identity["options"])
         if names:
-            raise changed("options", f" ({printable(', '.join(names))})")
+            raise _changed("options", f" ({printable(', '.join(names))})")
         for what in ("table", "input"):
             if stored.get(what) != identity[what]:
-                raise changed(what)
+                raise _changed(what)
         self._cut_rows()
         if not is_trusted:
             self._recount(request)
-        self.progress.format_version = FORMAT_VERSION
+        self.checkpoint.format_version = FORMAT_VERSION
+
+    def skip_done(self, tasks: Tasks, request: Request) -> None:
+        """Pass over the tasks that the run had done, if they would come out the same now."""
+        done = islice(tasks, self.checkpoint.chunks)
+        if self.checkpoint.identity.get("reading") == _READING:
+            last = deque((bookmark for _, bookmark in done), maxlen=1)
+            if not last or last[0].checksum != self.checkpoint.input_checksum:
+                raise _changed("input")
+        else:
+            self._compare_with_version_1((task for task, _ in done), request)
+            self.checkpoint.identity["reading"] = _READING
+
+    def _compare_with_version_1(self, done: Iterator[Task], request: Request) -> None:
+        from hazari._batch.older_runs import reads_as_in_version_1
+
+        with self.rows.open("rb") as rows:
+            if reads_as_in_version_1(done, self.checkpoint.input_checksum, rows, request):
+                return
+        pipe = "the input changed, or " if None in self.checkpoint.identity["input"] else ""
+        raise HazariError(
+            f"cannot resume: {pipe}the version that started the run read the input differently; "
+            "without --resume it starts again"
+        )
 
     def _cut_rows(self) -> None:
         self.stream.seek(0)
-        checksum, left = 0, self.progress.size
+        checksum, left = 0, self.checkpoint.size
         while left and (block := self.stream.read(min(left, 1 << 20))):
             checksum, left = zlib.crc32(block, checksum), left - len(block)
-        if left or checksum != self.progress.checksum:
+        if left or checksum != self.checkpoint.checksum:
             raise self._damaged()
-        self.stream.truncate(self.progress.size)
+        self.stream.truncate(self.checkpoint.size)
 
     def _recount(self, request: Request) -> None:
-        from hazari._batch.resume.recount import recounted
+        from hazari._batch.older_runs import recounted  # Few runs need its readers.
 
         with self._expecting_damage(), self.rows.open("rb") as rows:
-            if (totals := recounted(self.progress.totals, rows, request)) is None:
+            if (totals := recounted(self.checkpoint.totals, rows, request)) is None:
                 raise self._damaged()
-        self.progress.totals = totals
+        self.checkpoint.totals = totals
 
     def append(self, encoded: bytes, input_checksum: int) -> None:
-        """Add a chunk whose totals are already in `progress`."""
+        """Add a chunk whose totals are already in the checkpoint."""
         self._write(encoded)
-        self.progress.chunks += 1
-        self.progress.input_checksum = input_checksum
+        self.checkpoint.chunks += 1
+        self.checkpoint.input_checksum = input_checksum
         if time.monotonic() >= self._next_save:
-            stored = asdict(self.progress)
-            with written_whole(self._checkpoint, durable=False) as stream:
+            stored = asdict(self.checkpoint)
+            with written_whole(self._checkpoint_file, durable=False) as stream:
                 stream.write(json.dumps(stored | {"digest": _digest_of(stored)}).encode())
             self._next_save = time.monotonic() + _SAVE_EVERY
 
     def uncache(self) -> None:
         """For rows that will not be read again: reusing their pages is quicker than new ones."""
-        if self.progress.size >= self._next_uncache and hasattr(os, "posix_fadvise"):
-            self._next_uncache = self.progress.size + _UNCACHE_EVERY
+        if self.checkpoint.size >= self._next_uncache and hasattr(os, "posix_fadvise"):
+            self._next_uncache = self.checkpoint.size + _UNCACHE_EVERY
             with suppress(OSError):
                 os.posix_fadvise(self.stream.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
 
     def discard(self) -> None:
-        self._checkpoint.unlink(missing_ok=True)
+        self._checkpoint_file.unlink(missing_ok=True)
 
     def _write(self, data: bytes) -> None:
         self.stream.write(data)
         self.stream.flush()
-        self.progress.size += len(data)
-        self.progress.checksum = zlib.crc32(data, self.progress.checksum)
+        self.checkpoint.size += len(data)
+        self.checkpoint.checksum = zlib.crc32(data, self.checkpoint.checksum)
 
     @contextmanager
     def _expecting_damage(self) -> Iterator[None]:
@@ -140,7 +181,7 @@ def _digest_of(stored: dict[str, Any]) -> str:
     return hashlib.sha256(json.dumps(stored, sort_keys=True).encode()).hexdigest()
 
 
-def _progress_in(stored: dict[str, Any]) -> Progress:
+def _checkpoint_in(stored: dict[str, Any]) -> Checkpoint:
     version = stored["format_version"]
     if type(version) is int and version > FORMAT_VERSION:
         raise HazariError("cannot resume: the run was started by a newer hazari-solver")
@@ -153,10 +194,10 @@ def _progress_in(stored: dict[str, Any]) -> Progress:
     if not stored["chunks"] or (version == 1 and stored["chunks"] > stored["size"]):
         raise ValueError("the count of chunks is impossible")
     stored["totals"] = Totals.from_dict(stored["totals"])
-    return Progress(**stored)
+    return Checkpoint(**stored)
 
 
-def changed(what: str, detail: str = "") -> HazariError:
+def _changed(what: str, detail: str = "") -> HazariError:
     return HazariError(
         f"cannot resume: the {what} changed{detail}; without --resume it starts again"
     )
@@ -166,7 +207,7 @@ def odds_to_resume(output: Path) -> str | None:
     """The odds that an interrupted run began with, so that the same command finishes it."""
     with suppress(OSError, *_DAMAGE):  # Resuming says what is wrong.
         saved = json.loads((_folder_of(output) / _CHECKPOINT).read_bytes())
-        return odds_in(saved["identity"]["options"])
+        return _odds_in(saved["identity"]["options"])
     return None
 
 
@@ -196,3 +237,28 @@ def draft_of(output: Path) -> Iterator[Draft]:
                 for leftover in (folder / _ROWS, folder / _LOCK, *folder.glob(".hazari-*.tmp")):
                     leftover.unlink(missing_ok=True)
                 folder.rmdir()
+
+
+# A run's options as its checkpoint holds them, whichever release wrote it.
+
+_NO_EFFECT = ("workers", "ranked", "table")  # A table is known by its content, not by its path.
+_FIRST_ODDS = "table"  # of a run from before there was a choice
+
+
+def _as_stored(options: Options) -> dict[str, Any]:
+    stored = {name: value for name, value in vars(options).items() if name not in _NO_EFFECT}
+    names = {"objective": options.objective.name, "odds": kind_of_odds(options).name}
+    return stored | names | {"rules": keywords(options.rules)}
+
+
+def _changed_options(stored: dict[str, Any], now: dict[str, Any]) -> list[str]:
+    """An option or a house rule that is newer than the checkpoint counts as it did then."""
+    defaults = _as_stored(checked_options(odds=_FIRST_ODDS, samples=int(bool(stored["samples"]))))
+    before = defaults | stored | {"rules": defaults["rules"] | stored["rules"]}
+    return [name for name in before | now if before.get(name) != now.get(name)]
+
+
+def _odds_in(stored: dict[str, Any]) -> str | None:
+    """The `odds` option that a run began with. None if it was sampled."""
+    odds = stored.get("odds", _FIRST_ODDS)
+    return str(odds) if odds in ODDS else None

@@ -1,19 +1,158 @@
-"""Players' names: which are the same, and how they are shown."""
+"""The names that mean something in a file: of columns, of seats and of players.
+
+A new name for a column goes here, and nowhere else. `layout` decides what to make of the names.
+"""
 
 import re
 import unicodedata
+from collections.abc import Iterator, Sequence
+from itertools import count, takewhile
+from typing import Literal
 
-from hazari._errors import printable
+from hazari._game.card_text import TO_PLAIN
 
-LONGEST_NAME = 100  # characters, in a column's heading or a summary
+Names = tuple[str, ...]  # each as `plain_name` gives it
+# How a row holds its cards: in one column, a column a card, a column a group or a column a seat.
+Kind = Literal["hand", "cards", "groups", "seats"]
+
+LONGEST_NAME = 100  # characters of a player's name, in a column's heading or a summary
+
+SEAT = "seat"
+DEALER = "dealer"
+ROUND = "round"  # It identifies a deal only where players are named.
+ID_NAMES = ("id", "handid", "dealid", "gameid", "board")
+NUMBER_NAMES = ("hand", "deal", "game", "no", "number", "handno", "dealno")  # ids, failing those
+LEAD_NAMES = ("leader", DEALER, "lead")  # These say that the order of play moves round.
+PLAYER_NAMES = ("player", "playername", "name")
+OWN_NAMES = {"line", SEAT, "hand", "group1", "expectedtricks", "error"}  # in our own results
+COMPASS = ("north", "east", "south", "west")
+SEAT_STEMS = (SEAT, "player", "hand", "p", "h", "s")
+
+# The four columns that name the players of a deal.
+NAME_COLUMNS = ("name1", "name2", "name3", "name4")
+PLAYER_COLUMNS = (
+    ("player1", "player2", "player3", "player4"),
+    NAME_COLUMNS,
+    ("player1name", "player2name", "player3name", "player4name"),
+    ("playername1", "playername2", "playername3", "playername4"),
+    ("p1", "p2", "p3", "p4"),
+    COMPASS,
+)
+
+# Keys inside a nested value. An object's cards are under the first of CARD_KEYS that it has.
+CARD_KEYS = ("groups", "arrangement", "cards", "hand")
+DEAL_KEYS = ("seats", "deal", "players")  # of a list that is one deal, and not four rows
+PLAYER_LIST_KEYS = ("players", "names")
+
+_ONE_COLUMN: dict[Kind, Names] = {
+    "hand": ("hand", "cards", "deal", "hands", "seats", "holding"),
+    "groups": ("arrangement", "groups"),
+}
+# For each kind, the least number of columns, and what may stand before their numbers.
+_NUMBERED: dict[Kind, tuple[int, Names]] = {
+    "cards": (13, ("card", "c")),
+    "groups": (4, ("group", "g", "trick", "set")),
+    "seats": (4, SEAT_STEMS),
+}
+_SEAT_OF_NAME = {
+    stem + name: seat
+    for names in ("1234", "nesw", COMPASS)
+    for seat, name in enumerate(names, 1)
+    for stem in ("", SEAT)
+}
+# A heading like these is a place at the table or in the sheet, and not a person.
+_PLACE = "(?:[a-dnesw]|[0-9]*|first|second|third|fourth)"
+_THING = "(?:hand|seat|cards?|col|column|field|unnamed|pos|position)"
+_NOBODY = re.compile(
+    f"{_PLACE}{_THING}|{_THING}{_PLACE}|[a-z]?[0-9]+|player[0-9]"
+    "|(?:first|second|third|fourth|)(?:player)?"
+)
+
+_YES = ("x", "y", "yes", "true", "1", "1.0", "*", "✓", "✔")
+BLANK = ("", "-")
+_NO = (*BLANK, "n", "no", "false", "0", "0.0")
 
 
 def name_key(name: str) -> str:
-    """Case, spacing and how an accent is encoded make no other person."""
+    """Two names are the same if they differ only in case, spacing or how an accent is encoded."""
     return unicodedata.normalize("NFC", " ".join(name.split()).casefold())
 
 
-def legible(text: str) -> str:
-    """Inert in a terminal or a page, but with the joiners that Bengali spelling needs."""
-    parts = re.split("([\u200c\u200d])", text)
-    return "".join(part if place % 2 else printable(part) for place, part in enumerate(parts))
+def plain_name(cell: str) -> str:
+    """Card_01, card 1 and CARD1 are one name for a column."""
+    return re.sub(r"[\s_\-.#:()\"'\ufeff]|(?<![0-9])0+(?=[0-9])", "", name_key(cell[:200]))
+
+
+def ends_in_id(heading: str) -> bool:
+    """This holds for round_id and roundId, but not for paid."""
+    return re.search(r"(?:[\s_\-.](?i:id)|[a-z]I[dD])$", heading.strip()) is not None
+
+
+def card_columns_among(names: Names) -> Iterator[tuple[Kind, Sequence[str]]]:
+    """Each way in which these names say where the cards are, with its columns' names in order."""
+    present = set(names)
+    for kind, singles in _ONE_COLUMN.items():
+        yield from ((kind, [name]) for name in singles if name in present)
+    for kind, (least, stems) in _NUMBERED.items():
+        for stem in stems:
+            # All are taken, so that a card14 or a seat5 is not left out in silence.
+            numbers = count(0 if f"{stem}0" in present else 1)
+            found = list(takewhile(present.__contains__, (f"{stem}{n}" for n in numbers)))
+            if len(found) >= least:
+                yield kind, found
+    for seats in (COMPASS, "nesw"):
+        if present.issuperset(seats):
+            yield "seats", seats
+
+
+def seat_in(cell: str) -> int | None:
+    """The seat, 1 to 4, that a cell names."""
+    return _SEAT_OF_NAME.get(plain_name(cell.strip().removesuffix(".0").translate(TO_PLAIN)))
+
+
+def seat_order(names: Sequence[str]) -> list[int]:
+    """The places of four seats' names in the order of play: as they say, or else as they stand."""
+    return _stated_order(names) or list(range(4))
+
+
+def _stated_order(names: Sequence[str]) -> list[int] | None:
+    for signs in (COMPASS, "1234", "nesw"):
+        # A single letter would be found inside most words, so it must be the whole name.
+        shows = str.__eq__ if signs == "nesw" else str.__contains__
+        places = [[at for at, name in enumerate(names) if shows(name, sign)] for sign in signs]
+        if sorted(places) == [[0], [1], [2], [3]]:
+            return [place for (place,) in places]
+    return None
+
+
+def are_people(headings: Sequence[str], lead_moves: bool = False) -> bool:
+    """Do they name four people, and not seats? Player 1 is a seat, unless the lead moves round."""
+    if len(headings) != 4 or max(map(len, headings)) > LONGEST_NAME:
+        return False
+    names = [*map(plain_name, headings)]
+    if len(set(names)) != 4:
+        return False
+    if lead_moves and all(name.startswith("player") for name in names):
+        return True
+    return not _stated_order(names) and not any(map(_NOBODY.fullmatch, names))
+
+
+def says_yes(cell: str) -> bool:
+    return cell.strip().casefold() in _YES
+
+
+def says_no(cell: str) -> bool:
+    return cell.strip().casefold() in _NO
+
+
+def place_named(cell: str, *namings: Sequence[str]) -> int | None:
+    """Which of four hands a cell means, 0 to 3: by a name, as Player B or B, or else as a seat."""
+    if not (wanted := plain_name(cell.strip().removesuffix(".0"))):
+        return None
+    for spellings in ([wanted], [stem + wanted for stem in SEAT_STEMS]):
+        for names in namings:
+            places = [place for place, name in enumerate(names) if plain_name(name) in spellings]
+            if places:
+                return places[0] if len(places) == 1 else None
+    seat = seat_in(cell)
+    return None if seat is None else seat - 1

@@ -8,8 +8,14 @@ from typing import Any
 
 from hazari._errors import HazariError, quoted
 from hazari._game.options import Options, one_of
-from hazari._runtime.files import check_destination, explaining_failure, same_file, shown
-from hazari._runtime.streams import is_standard_output, is_stream
+from hazari._runtime.files import (
+    check_destination,
+    explaining_failure,
+    is_standard_output,
+    is_stream,
+    same_file,
+    shown,
+)
 
 _EXTENSIONS = {
     "": "csv",

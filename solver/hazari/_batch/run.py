@@ -1,4 +1,10 @@
-"""Running a batch to its end: into a file, a stream or memory."""
+"""Running a batch to its end: into a file, a stream or memory.
+
+    source -> layout -> hands -> solve -> write
+
+This thread takes each input as far as chunks of text (`reader`). Threads or a cluster take each
+chunk the rest of the way (`tasks.run_task`), and their results are put together here, in order.
+"""
 
 import os
 import sys
@@ -12,25 +18,27 @@ from typing import IO, Any
 
 import pyarrow as pa
 
-from hazari._batch.checkpoint import Draft, draft_of
-from hazari._batch.club.ledger import Ledger
+from hazari._batch.checkpoint import Draft, draft_of, identity_of
 from hazari._batch.cluster import Runner, cluster_runner
-from hazari._batch.read.input_file import UnreadableError
 from hazari._batch.request import Request, check_standard_output, checked_request
-from hazari._batch.resume.skipping import skip_done
-from hazari._batch.summary import Summary, summarise
-from hazari._batch.task_list import Bookmark, TaskList
-from hazari._batch.totals import Totals
-from hazari._batch.worker import Task, run_task
-from hazari._batch.write import encode
+from hazari._batch.source.inputs import UnreadableError
+from hazari._batch.tasks import Bookmark, Task, TaskList, Tasks, run_task
+from hazari._batch.write import formats
+from hazari._batch.write.club import Ledger
+from hazari._batch.write.summary import Summary, summarise
+from hazari._batch.write.totals import Totals
+from hazari._display.table import prepare_arrow, schema_for
 from hazari._errors import HazariError
 from hazari._game.options import Options
 from hazari._runtime import progress
-from hazari._runtime.files import explaining_failure, put_in_place, written_whole
-from hazari._runtime.streams import is_closed_pipe, is_stream
+from hazari._runtime.files import (
+    explaining_failure,
+    is_closed_pipe,
+    is_stream,
+    put_in_place,
+    written_whole,
+)
 from hazari._runtime.threads import ordered_map
-
-Tasks = Iterator[tuple[Task, Bookmark]]
 
 _MOST_THREADS = 32  # Without samples: one reader cannot feed more, and each holds megabytes.
 
@@ -41,11 +49,12 @@ def batch_table(
     """`files` are names, or one object with `__arrow_c_stream__`."""
     request = checked_request(files, columns, options, form="parquet")
     if scheduler is None:
-        request = replace(request, form=encode.IN_MEMORY)
+        request = replace(request, form=formats.IN_MEMORY)
+    prepare_arrow()
     with _runner(request, scheduler) as runner:
         task_list, totals = TaskList(request), Totals()
-        results = _results(task_list.tasks(), runner, totals, options)
-        table = pa.concat_tables(encode.decode(encoded) for encoded, _ in results)
+        results = _results(task_list.tasks(task_list.look_for_names()), runner, totals, options)
+        table = pa.concat_tables(formats.decode(encoded) for encoded, _ in results)
     notes = "\n".join(task_list.notes(totals))
     metadata = table.schema.metadata | ({b"hazari_notes": notes} if notes else {})
     return table.replace_schema_metadata(metadata)
@@ -103,10 +112,11 @@ def _run_to_stream(request: Request, runner: Runner, stream: IO[bytes]) -> Summa
     if request.form == "parquet" and stream.isatty():
         raise HazariError("Parquet is not for a terminal: give -o FILE")
     task_list, totals = TaskList(request, stream.isatty()), Totals()
-    results = _results(task_list.tasks(), runner, totals, request.options)
+    names_players = task_list.look_for_names()
+    results = _results(task_list.tasks(names_players), runner, totals, request.options)
     try:
         chunks = (encoded for encoded, _ in results)
-        encode.write_stream(chunks, request.form, task_list.schema, stream)
+        formats.write_stream(chunks, request.form, _schema(request, names_players), stream)
     except OSError as error:
         if request.report and is_closed_pipe(error):
             progress.notice("The rows' reader has gone. Carrying on for the report.")
@@ -122,14 +132,14 @@ def _run_to_file(
     request: Request, runner: Runner, draft: Draft, resume: bool, output: Path
 ) -> Summary:
     task_list = TaskList(request)
-    tasks = _take_up(request, task_list, draft, resume)
+    tasks, names_players = _take_up(request, task_list, draft, resume)
     try:
-        for encoded, checksum in _results(tasks, runner, draft.progress.totals, request.options):
+        for encoded, checksum in _results(tasks, runner, draft.checkpoint.totals, request.options):
             draft.append(encoded, checksum)
             if request.form != "parquet":
                 draft.uncache()
-        summary = _conclude(request, task_list, draft.progress.totals)
-        _publish(request, task_list.schema, draft, output)
+        summary = _conclude(request, task_list, draft.checkpoint.totals)
+        _publish(request, _schema(request, names_players), draft, output)
     except UnreadableError:
         draft.discard()  # The input has to change, and then there is nothing to resume.
         raise
@@ -140,30 +150,37 @@ def _run_to_file(
     return summary
 
 
-def _take_up(request: Request, task_list: TaskList, draft: Draft, resume: bool) -> Tasks:
-    """The tasks that are still to do."""
-    tasks = task_list.tasks()
+def _take_up(
+    request: Request, task_list: TaskList, draft: Draft, resume: bool
+) -> tuple[Tasks, bool]:
+    """The tasks that are still to do, and whether the result has a player column."""
     if resume and draft.is_resumable:
-        draft.resume(task_list.identity(), request)
-        task_list.names_players = draft.progress.totals.ledger is not None  # as it began
-        skip_done(tasks, draft, request)
-        return tasks
+        draft.resume(identity_of(request, task_list), request)
+        names_players = draft.checkpoint.totals.ledger is not None  # as the run began
+        tasks = task_list.tasks(names_players)
+        draft.skip_done(tasks, request)
+        return tasks, names_players
     if resume:
         progress.notice("There is no interrupted run to resume, so this one starts from the top.")
     elif draft.is_resumable:
         progress.notice("Starting again: without --resume, the interrupted run is dropped.")
+    identity = identity_of(request, task_list)
+    names_players = task_list.look_for_names()
     draft.start(
-        task_list.identity(),
-        encode.preamble(request.form, task_list.schema, in_file=True),
+        identity, formats.preamble(request.form, _schema(request, names_players), in_file=True)
     )
-    return tasks
+    return task_list.tasks(names_players), names_players
+
+
+def _schema(request: Request, names_players: bool) -> pa.Schema:
+    return schema_for(bool(request.options.samples), names_players)
 
 
 def _publish(request: Request, schema: pa.Schema, draft: Draft, output: Path) -> None:
     if request.form == "parquet":
         draft.stream.seek(0)
         with written_whole(output) as stream:
-            encode.write_parquet(encode.stored_chunks(draft.stream), schema, stream)
+            formats.write_parquet(formats.stored_chunks(draft.stream), schema, stream)
     else:
         os.fsync(draft.stream.fileno())
         draft.stream.close()
@@ -172,7 +189,7 @@ def _publish(request: Request, schema: pa.Schema, draft: Draft, output: Path) ->
 
 
 def _conclude(request: Request, task_list: TaskList, totals: Totals) -> Summary:
-    summary = summarise(totals, request.files, task_list.notes(totals), task_list.options)
+    summary = summarise(totals, request.files, task_list.notes(totals), task_list.odds.options)
     if request.report:
         from hazari._batch.write.report import render_report
 

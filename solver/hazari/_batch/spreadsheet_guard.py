@@ -6,10 +6,21 @@ guard reversible.
 
 import re
 
-RISKY = r"^'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])"
-PLAIN_NUMBER = r"^-[0-9]+(?:\.[0-9]+)?$"  # starts like a formula, but is harmless
+import pyarrow as pa
+import pyarrow.compute as pc
 
-_RISKY = re.compile(RISKY, re.ASCII)
+_RISKY = re.compile(r"^'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])", re.ASCII)
+_PLAIN_NUMBER = r"^-[0-9]+(?:\.[0-9]+)?$"  # This starts like a formula, but is harmless.
+
+
+def guarded(texts: pa.ChunkedArray) -> pa.ChunkedArray:
+    is_risky = pc.and_not(
+        pc.match_substring_regex(texts, _RISKY.pattern),
+        pc.match_substring_regex(texts, _PLAIN_NUMBER),
+    )
+    if not pc.any(is_risky).as_py():
+        return texts
+    return pc.if_else(is_risky, pc.binary_join_element_wise("'", texts, ""), texts)
 
 
 def unguarded(text: str) -> str:

@@ -10,7 +10,7 @@ from hazari._errors import HazariError, quoted, reason_of
 from hazari._game.house_rules import declared
 from hazari._game.options import MAX_WORKERS, one_of, whole_number
 from hazari._runtime import signals
-from hazari._runtime.messages import message_in
+from hazari._runtime.programs import message_in
 
 # Each call is the library's function of that name, and this key is its first argument.
 _CARDS_KEY = {

@@ -13,10 +13,9 @@ from hazari._cli import standard_streams
 from hazari._cli.commands import bulk, engine, hands, measure, web
 from hazari._cli.suggest import command_meant
 from hazari._cli.views.progress import StderrListener
-from hazari._errors import HazariError, printable, quoted, reason_of
+from hazari._errors import HazariError, is_out_of_memory, printable, quoted, reason_of
 from hazari._runtime import progress, signals
-from hazari._runtime.memory import is_out_of_memory
-from hazari._runtime.streams import is_closed_pipe
+from hazari._runtime.files import is_closed_pipe
 from hazari._version import __version__
 
 _HELP = """Find the best arrangement of a Hazari hand.

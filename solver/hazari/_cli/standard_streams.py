@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TextIO
 
-from hazari._runtime.streams import is_closed_pipe, is_standard_output
+from hazari._runtime.files import is_closed_pipe, is_standard_output
 
 
 def prepare() -> None:

@@ -4,14 +4,14 @@ from textwrap import fill
 
 from hazari._display import words
 from hazari._game.grading import grade
-from hazari._results import Arrangement, Review, Solution
+from hazari._records import Arrangement, ReviewData, SolutionData
 
 
-def solution_line(solution: Solution) -> str:
+def solution_line(solution: SolutionData) -> str:
     return _plain(f"<Solution {_with_odds(solution.best)}>")
 
 
-def review_line(review: Review) -> str:
+def review_line(review: ReviewData) -> str:
     if review.yours is None or review.loss is None:
         return f"<Review illegal: {review.reason}>"
     word = grade(review.loss, review.objective, review.loss_margin)
@@ -19,13 +19,13 @@ def review_line(review: Review) -> str:
     return _plain(f"<Review {_groups(review.yours)}: {word}, loses {lost}>")
 
 
-def solution_text(solution: Solution) -> str:
+def solution_text(solution: SolutionData) -> str:
     sentences = " ".join(words.standing(solution) + words.why(solution))
     lines = [words.headline(solution), f"  {_groups(solution.best)}", fill(_plain(sentences), 80)]
     return _plain("\n".join(filter(None, lines)))
 
 
-def review_text(review: Review) -> str:
+def review_text(review: ReviewData) -> str:
     shown = {"Yours": review.yours, "Other": review.against, "Best": review.best}
     rows = [f"  {name:<5}  {_with_odds(each)}" for name, each in shown.items() if each]
     return _plain("\n".join([words.verdict(review), *words.comparison(review), *rows]))

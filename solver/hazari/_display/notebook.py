@@ -5,7 +5,7 @@ from html import escape
 
 from hazari._display import words
 from hazari._game.wording import face, is_red
-from hazari._results import Arrangement, Group, Review, Solution
+from hazari._records import Arrangement, Group, ReviewData, SolutionData
 
 _CARD = (
     "display:inline-block;min-width:2.1em;margin:1px;padding:.5em .1em;text-align:center;"
@@ -15,7 +15,7 @@ _CELL = "text-align:left;vertical-align:top;white-space:nowrap;padding:.3em .6em
 _HEADER = ("", "Trick 1", "Trick 2", "Trick 3", "Trick 4", "Expect")
 
 
-def solution_html(solution: Solution) -> str:
+def solution_html(solution: SolutionData) -> str:
     rows = [
         _row("Best" if not place else "Next" if solution.ranked else "Other plan", each)
         for place, each in enumerate(solution.arrangements)
@@ -24,7 +24,7 @@ def solution_html(solution: Solution) -> str:
     return _page(solution, words.headline(solution), sentences, rows, "")
 
 
-def review_html(review: Review) -> str:
+def review_html(review: ReviewData) -> str:
     yours, other = review.yours, review.against
     best = words.best_beside(yours, review.best) if yours else review.best
     moved = words.moves(yours, other or best) if yours else frozenset()
@@ -39,7 +39,11 @@ def review_html(review: Review) -> str:
 
 
 def _page(
-    result: Solution | Review, title: str, sentences: list[str], rows: list[str], legend: str
+    result: SolutionData | ReviewData,
+    title: str,
+    sentences: list[str],
+    rows: list[str],
+    legend: str,
 ) -> str:
     margins = "± is a 95% margin. " * bool(result.samples)
     notes = f"{legend}The card in brackets is the spare. {margins}{' '.join(words.method(result))}"

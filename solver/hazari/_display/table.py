@@ -1,68 +1,113 @@
-"""`Solutions` as the table that `batch` would give for the same hands."""
+"""Solved hands as an Arrow table, for `batch` and for `Solutions.to_arrow`."""
+
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from hazari._answers.arrays import checked_hands
-from hazari._batch.analyse import Analysis
-from hazari._batch.read.parsed import Parsed
-from hazari._batch.write.result_table import result_table, schema_for
 from hazari._errors import HazariError
-from hazari._game.cards import GROUP_SLICES, mask_of
-from hazari._game.house_rules import declared
-from hazari._game.options import Options, checked_options, checked_rules
-from hazari._kernels.data import Array, Splits
+from hazari._game.cards import GROUP_SLICES
+from hazari._game.options import checked_rules
+from hazari._game.rules import RANKS, TYPE_STARTS, TYPES
+from hazari._kernels.convert import MASK_OF_ID, ids_of_hands, masks_of_rows
+from hazari._kernels.data import Array
 from hazari._kernels.evaluate import ranks_of
 from hazari._kernels.lookup import lookup_for
-from hazari._odds.interface import Verdicts
-from hazari._results import Solutions
+from hazari._kernels.text.spelling import spelt
+from hazari._records import FORMAT_VERSION
+from hazari._runtime.forks import holding_off_forks
 from hazari._runtime.threads import spans
 
+TYPE_OF_RANK = (np.searchsorted(TYPE_STARTS, np.arange(RANKS), side="right") - 1).astype(np.int8)
 _HANDS_PER_CHUNK = 1 << 18
-_MASKS = np.array([mask_of([card]) for card in range(52)])
-_GROUP_STARTS = [group.start for group in GROUP_SLICES]
+
+_FIELDS = [
+    ("line", pa.int64()),
+    ("id", pa.string()),
+    ("seat", pa.int8()),
+    ("hand", pa.string()),
+    *((f"{name}{trick}", pa.string()) for name in ("group", "type") for trick in range(1, 5)),
+    ("expected_tricks", pa.float64()),
+    ("expected_points", pa.float64()),
+    ("tricks", pa.int8()),
+    ("points", pa.int16()),
+    ("loss", pa.float64()),
+    ("error", pa.string()),
+]
+_MARGINS = [(f"{name}_margin", pa.float64()) for name in ("tricks", "points", "loss")]
 
 
-def solutions_table(solutions: Solutions) -> pa.Table:
-    parts = [_part(solutions, rows) for rows in spans(len(solutions), _HANDS_PER_CHUNK)]
-    return pa.concat_tables(parts) if parts else schema_for(_options(solutions)).empty_table()
+def schema_for(has_margins: bool, names_players: bool = False) -> pa.Schema:
+    fields = _FIELDS + _MARGINS if has_margins else _FIELDS
+    if names_players:
+        fields = [*fields, ("player", pa.string())]
+    return pa.schema(fields, {"hazari_format_version": str(FORMAT_VERSION)})
 
 
-def _options(solutions: Solutions, a23: str | None = None) -> Options:
-    """As far as a table depends on them."""
-    return checked_options(samples=int(solutions.tricks_margin is not None), a23=a23)
+def result_table(
+    schema: pa.Schema, is_solved: Array, cards: Array, ranks: Array, others: Mapping[str, pa.Array]
+) -> pa.Table:
+    """`cards`, in arranged order, and `ranks` have a row for each row that is solved.
+
+    `others` are whole columns by name. Those of the schema that they lack are left empty.
+    """
+    columns = {"hand": _strings(spelt(ids_of_hands(masks_of_rows(cards))))}
+    for trick, group in enumerate(GROUP_SLICES):
+        columns[f"group{trick + 1}"] = _strings(spelt(cards, group))
+        types = TYPE_OF_RANK.take(ranks[:, trick])
+        columns[f"type{trick + 1}"] = pc.take(pa.array(TYPES), types, boundscheck=False)
+    if not is_solved.all():
+        rows = null_unless(is_solved, is_solved.cumsum() - 1)
+        columns = {name: column.take(rows) for name, column in columns.items()}
+    columns |= others
+    for field in schema:
+        if field.name not in columns:
+            columns[field.name] = pa.nulls(len(is_solved), field.type)
+    return pa.Table.from_pydict(columns, schema)
 
 
-def _part(solutions: Solutions, rows: range) -> pa.Table:
-    part, count = slice(rows.start, rows.stop), len(rows)
-    hands = checked_hands(solutions.cards[part], rows.start)
-    masks = np.add.reduceat(_MASKS[solutions.cards[part]], _GROUP_STARTS, axis=1)
-    splits, zeros = Splits(masks, solutions.ranks[part]), np.zeros(count, np.int64)
-    figures: list[Array] = [solutions.expected_tricks[part], solutions.expected_points[part]]
-    if solutions.tricks_margin is not None and solutions.points_margin is not None:
-        figures += solutions.tricks_margin[part], solutions.points_margin[part], 0.0 * zeros
-    best, every = Verdicts(splits, *map(np.copy, figures)), np.ones(count, bool)
-    lines: Array = np.arange(rows.start, rows.stop, dtype=np.int64) + 1
-    analysis = Analysis(
-        parsed=Parsed(lines=lines, ids=None, seats=zeros, groups=masks, faults={}),
-        faults={},
-        good=every,
-        graded=~every,
-        refereed=~every,
-        hands=hands,
-        played=best,
-        best=best,
-        loss=0.0 * zeros,
-        tricks=zeros,
-        points=zeros,
-    )
-    return result_table(analysis, _options(solutions, _place_of_a23(splits)), "")
+def null_unless(is_present: Array, values: Array | None) -> pa.Array:
+    return pa.array(values, mask=None if is_present.all() else ~is_present)
 
 
-def _place_of_a23(splits: Splits) -> str:
-    """`Solutions` does not record this rule, but its ranks show it wherever it matters."""
-    rule = next(rule for rule in declared() if rule.keyword == "a23")
-    for place in (str(rule.standard), *rule.choices):
-        if (ranks_of(lookup_for(checked_rules(a23=place)), splits.masks) == splits.ranks).all():
-            return place
-    raise HazariError("the ranks are not those of the cards: was one of the arrays changed?")
+def _strings(characters: Array) -> pa.Array:
+    count, width = characters.shape
+    ends = np.arange(count + 1, dtype=np.int32) * width
+    return pa.StringArray.from_buffers(count, pa.py_buffer(ends), pa.py_buffer(characters.ravel()))
+
+
+def prepare_arrow() -> None:
+    """On first use pyarrow looks for pandas, under locks that a forked child must not inherit."""
+    holding_off_forks(lambda: (pa.scalar(0), pa.array(np.zeros(1))))
+
+
+def solutions_table(
+    cards: Array, ranks: Array, figures: Mapping[str, Array], rules: Mapping[str, Any] | None
+) -> pa.Table:
+    """The arrays are the user's to change, so they are checked and copied."""
+    prepare_arrow()
+    schema = schema_for("tricks_margin" in figures)
+    parts = []
+    for span in spans(len(cards), _HANDS_PER_CHUNK):
+        rows = slice(span.start, span.stop)
+        if not _agree(cards[rows], ranks[rows], rules):
+            raise HazariError(
+                "the ranks are not those of the cards: was one of the arrays changed?"
+            )
+        others = {name: pa.array(values[rows].copy()) for name, values in figures.items()}
+        others["line"] = pa.array(np.arange(span.start, span.stop, dtype=np.int64) + 1)
+        ids, every = cards[rows].astype(np.int8, order="C"), np.ones(len(span), bool)
+        parts.append(result_table(schema, every, ids, ranks[rows], others))
+    return pa.concat_tables(parts) if parts else schema.empty_table()
+
+
+def _agree(cards: Array, ranks: Array, rules: Mapping[str, Any] | None) -> bool:
+    """Without the rules, all that can be checked of the ranks is that they exist."""
+    if cards.min() < 0 or cards.max() >= 52 or (np.bitwise_count(masks_of_rows(cards)) != 13).any():
+        return False
+    if rules is None:
+        return bool(ranks.min() >= 0 and ranks.max() < RANKS)
+    groups = np.add.reduceat(MASK_OF_ID[cards], [group.start for group in GROUP_SLICES], axis=1)
+    return bool((ranks_of(lookup_for(checked_rules(**rules)), groups) == ranks).all())

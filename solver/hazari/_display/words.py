@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from hazari._answers.moves import moved_cards, suited_like
+from hazari._display.moves import moved_cards, suited_like
 from hazari._game.grading import grade
 from hazari._game.house_rules import in_words
 from hazari._game.objectives import OBJECTIVES
 from hazari._game.wording import amount, chance, counted, figure, listed, unsampled_odds
-from hazari._results import Arrangement, Group, Review, Settings, Solution
+from hazari._records import Arrangement, Group, ReviewData, Settings, SolutionData
 
 _WORTH_SAYING = 0.005  # the least change in a trick's chance
 
@@ -29,11 +29,11 @@ def win_of(group: Group) -> str:
     return chance(group.win, group.win_margin, group.certain)
 
 
-def headline(result: Solution | Review) -> str:
+def headline(result: SolutionData | ReviewData) -> str:
     return f"Best for {result.objective}: expect {expectation(result.best)}"
 
 
-def standing(solution: Solution) -> list[str]:
+def standing(solution: SolutionData) -> list[str]:
     """How good the hand is. An older pickle does not know."""
     if solution.percentile is None:
         return []
@@ -44,7 +44,7 @@ def standing(solution: Solution) -> list[str]:
     return [f"Par is {par}. This hand is better than {share}% of all hands."]
 
 
-def why(solution: Solution, face: Callable[[str], str] = str) -> list[str]:
+def why(solution: SolutionData, face: Callable[[str], str] = str) -> list[str]:
     """What the best gives up and gains against taking the strongest group first."""
     best, greedy, gain = solution.best, solution.greedy, solution.gain
     if greedy is None or gain is None:
@@ -82,7 +82,7 @@ def _trade(pairs: list[tuple[int, tuple[Group, Group]]], objective: str) -> str:
     return trade + ", with more points in what it wins" * (objective == "points" and no_more_wins)
 
 
-def verdict(review: Review) -> str:
+def verdict(review: ReviewData) -> str:
     if review.yours is None or review.loss is None:
         return f"Illegal: {review.reason}."
     if same_ranks(review.yours, review.best):
@@ -97,7 +97,7 @@ def verdict(review: Review) -> str:
     return f"Legal, {how}: it loses {lost} against the best."
 
 
-def comparison(review: Review) -> list[str]:
+def comparison(review: ReviewData) -> list[str]:
     """Yours against the other, if both are there and legal."""
     if review.difference is None:
         return []
@@ -109,7 +109,7 @@ def comparison(review: Review) -> list[str]:
     return [f"Yours is {'better' if review.difference > 0 else 'worse'} than the other by {apart}."]
 
 
-def method(result: Solution | Review) -> list[str]:
+def method(result: SolutionData | ReviewData) -> list[str]:
     """Where the figures come from."""
     seat = "seat unknown" if result.seat is None else f"seat {result.seat}"
     against = f"{result.opponents} opponents, {seat}"

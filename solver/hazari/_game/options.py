@@ -10,7 +10,7 @@ from hazari._errors import HazariError, quoted
 from hazari._game import house_rules
 from hazari._game.objectives import OBJECTIVES, Objective
 from hazari._game.rules import Rules
-from hazari._runtime.cores import usable_cores
+from hazari._runtime.threads import usable_cores
 
 ODDS = ("cards", "table")
 OPPONENTS = ("expert", "greedy", "random")

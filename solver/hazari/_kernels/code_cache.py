@@ -19,24 +19,25 @@ import numba
 import numpy as np
 from numba.core.compiler import Compiler
 
+from hazari._errors import is_out_of_memory
 from hazari._runtime import progress
 from hazari._runtime.files import PACKAGE_FOLDER, cache_folder, try_to_cache
 from hazari._runtime.forks import hold_across_forks
-from hazari._runtime.memory import is_out_of_memory
 
 _COMPILING = "Compiling what this command needs. It can take 15 seconds, once."
 _DIGEST_SIZE = hashlib.sha256().digest_size
 
-with suppress(ImportError, AttributeError):
-    from numba.core.compiler_lock import global_compiler_lock
 
-    hold_across_forks(global_compiler_lock)
-    from llvmlite.binding import ffi
+@functools.cache
+def _make_forks_wait_for_the_compiler() -> None:
+    with suppress(ImportError, AttributeError):
+        from numba.core.compiler_lock import global_compiler_lock
 
-    hold_across_forks(ffi.lib._lock)  # also taken by whichever thread collects LLVM's objects
+        hold_across_forks(global_compiler_lock)
+        hold_across_forks(llvm.ffi.lib._lock)  # Any thread that frees an LLVM object takes it too.
 
 
-class QuickPipeline(Compiler):
+class QuickPipeline(Compiler):  # type: ignore[misc]
     """numba optimises each function alone, and then again in its module.
 
     Leaving out the first round saves a fifth of the wait, and the code is no slower.
@@ -52,6 +53,7 @@ class QuickPipeline(Compiler):
 
 
 def keep_machine_code(dispatcher: Any, name: str) -> None:
+    _make_forks_wait_for_the_compiler()
     with suppress(AttributeError):
         dispatcher._cache = _MachineCodeCache(name, dispatcher._cache)
 

@@ -23,7 +23,7 @@ def _mask_some(cards: View, hands: View, first: Lanes) -> Lanes:
         value = 1 << lowest(card >> 2, 13) & ONE_SUIT
         suits = [a | b for a, b in zip(suits, in_suit(value, card & 3), strict=True)]
     hands.store_rows(first, range(4), words_of_suits(suits))
-    return as_bits(sum(map(count_bits, suits)) != 13)
+    return as_bits(sum(map(count_bits, suits), spread(0)) != 13)
 
 
 @kernel
@@ -151,5 +151,6 @@ def lay_out_rows(lookup: Record, groups: Array, ranks: Array, cards: Array) -> N
 def ids_of_splits(lookup: Record, splits: Splits) -> Array:
     """(n, 13) ids in arranged order: a pair before its third card, else high first; spare last."""
     cards = np.empty((len(splits.masks), 13), np.int8)
-    lay_out_rows(lookup, *map(np.ascontiguousarray, splits), cards)
+    masks, ranks = map(np.ascontiguousarray, splits)
+    lay_out_rows(lookup, masks, ranks, cards)
     return cards

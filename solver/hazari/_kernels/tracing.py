@@ -201,7 +201,7 @@ class View:
 
         Columns are bytes or 16-bit words. So a row of 64-bit numbers has four for each.
         """
-        rows, found = self._rows(first), []
+        rows, found = self._rows(first), list[Lanes]()
         for start in columns[::_SIDE]:
             count = min(_SIDE, columns.stop - start)
             pieces = [row._load_piece(start, count) for row in rows]
@@ -236,12 +236,12 @@ class View:
         piece = builder.zext(builder.load(pointer, align=1), ir.VectorType(I16, count))
         return shuffled(piece, piece.type(ir.Undefined), [min(n, count) for n in range(_SIDE)])
 
-    def _store_piece(self, start: int, piece: Any) -> None:
+    def _store_piece(self, start: Operand, piece: Any) -> None:
         builder, count = BUILDER.get(), piece.type.count
         piece = builder.trunc(piece, ir.VectorType(self._element, count))
         builder.store(piece, self._piece_pointer(start, count), align=1)
 
-    def _piece_pointer(self, start: int, count: int) -> Any:
+    def _piece_pointer(self, start: Operand, count: int) -> Any:
         return self.window(start, count)._pointer(ir.VectorType(self._element, count))
 
     def store_kept(self, start: Lanes, keep: Lanes, fields: Sequence[Operand]) -> Lanes:
@@ -326,7 +326,7 @@ def _packing_order(kept: Lanes) -> Any:
     """The order of 16 bytes that brings the kept ones of eight lanes to the front."""
     is_dropped = np.arange(256)[:, None] >> np.arange(_SIDE) & 1 == 0
     lanes = np.argsort(is_dropped, axis=1, kind="stable").astype(np.uint8)
-    orders = 2 * lanes[..., None] + np.uint8([0, 1])
+    orders = 2 * lanes[..., None] + np.array([0, 1], np.uint8)
     table = _CONTEXT.get().insert_const_bytes(BUILDER.get().module, orders.tobytes(), "orders")
     order = View(BUILDER.get().bitcast(table, I8.as_pointer()), orders.dtype, (256, 16))[kept]
     return BUILDER.get().load(order._piece_pointer(0, 16), align=1)

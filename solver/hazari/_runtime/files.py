@@ -1,6 +1,8 @@
-"""Files that appear whole or not at all, and the user's cache folder."""
+"""Writing: files that appear whole or not at all, streams, and the user's cache folder."""
 
+import errno
 import os
+import re
 import shutil
 import sys
 import time
@@ -11,7 +13,6 @@ from typing import BinaryIO
 
 from hazari._errors import HazariError, quoted, reason_of
 from hazari._runtime.signals import temporary_files
-from hazari._runtime.streams import is_closed_pipe, is_stream, open_stream, own_descriptor
 
 PACKAGE_FOLDER = Path(__file__).resolve().parents[1]
 _RETRY_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8)  # seconds
@@ -124,3 +125,53 @@ def try_to_cache(path: Path, content: bytes) -> bool:
     except OSError:
         return False
     return True
+
+
+# Streams are written to and never replaced. They are pipes, devices and open descriptors.
+
+_DESCRIPTOR = re.compile(r"(?:/dev|/proc/(?P<process>\d+)(?:/task/\d+)?)/fd/(?P<number>\d{1,9})")
+_MOST_LINKS = 40
+
+
+def is_stream(path: Path) -> bool:
+    """A descriptor such as /dev/stdout is one even if the shell has pointed it at a file."""
+    is_special = path.exists() and not path.is_file() and not path.is_dir()
+    return is_special or _descriptor_behind(path) is not None
+
+
+def own_descriptor(path: Path) -> int | None:
+    """Which of this process's descriptors a name stands for, if any."""
+    found = _descriptor_behind(path)
+    if found and found["process"] in (None, Path(os.path.realpath("/proc/self")).name):
+        return int(found["number"])
+    return None
+
+
+def open_stream(path: Path) -> BinaryIO:
+    """Opening a descriptor by its name would empty its file, and lose its place in it."""
+    if (descriptor := own_descriptor(path)) is not None:
+        return open(descriptor, "wb", closefd=False)
+    return path.open("ab" if path.is_file() else "wb")
+
+
+def is_standard_output(path: Path) -> bool:
+    """Would what is written there mix with what is printed?"""
+    with suppress(OSError):
+        return os.path.samestat(path.stat(), os.fstat(1)) and not path.samefile(os.devnull)
+    return False
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Of an error in writing to a stream. Windows calls it an invalid argument."""
+    on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
+    return isinstance(error, BrokenPipeError) or on_windows
+
+
+def _descriptor_behind(path: Path) -> re.Match[str] | None:
+    for _ in range(_MOST_LINKS):
+        path = Path(os.path.realpath(path.parent), path.name)
+        found = _DESCRIPTOR.fullmatch(str(path))
+        if found or not path.is_symlink():
+            return found
+        path = path.parent / path.readlink()
+    return None

@@ -5,28 +5,41 @@ therefore waits until no call of ours is importing or compiling, however deep in
 """
 
 import _imp
-import concurrent.futures.thread  # noqa: F401  (see the end)
+import concurrent.futures.thread  # noqa: F401  (see `guard_forks`)
 import gc
 import os
 import sys
 import threading
 import time
 import traceback
+from collections.abc import Callable
 from contextlib import ExitStack
 from types import FrameType
 from typing import Any
 
 _PATIENCE = 60.0  # seconds: the import may be waiting for the very thread that forks
-# pyarrow reads the version of pandas under a lock of its own, just after importing it.
-_LOCKING_MODULES = ("importlib._bootstrap", "_frozen_importlib", "pyarrow.vendored")
+_IMPORTING_MODULES = ("importlib._bootstrap", "_frozen_importlib")
 
 _locks: list[Any] = []
 _forking = threading.local()
 
 
+def guard_forks() -> None:
+    """The latest hook runs first. Those of `logging` and of thread pools take locks that an import
+    may need, so both are imported before this is called, and it waits before they take them.
+    """
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(before=_before_fork, after_in_parent=_release, after_in_child=_release)
+
+
 def hold_across_forks(lock: Any) -> None:
     """Make a fork wait for a reentrant lock. Locks are taken in the order they were given."""
     _locks.append(lock)
+
+
+def holding_off_forks(work: Callable[[], object]) -> None:
+    """Do work that takes locks which we cannot reach. A fork waits while this is on any stack."""
+    work()
 
 
 def _before_fork() -> None:
@@ -38,7 +51,7 @@ def _before_fork() -> None:
                 held.enter_context(lock)
             _imp.acquire_lock()  # No new import can start now.
             held.callback(_imp.release_lock)
-            is_safe = locks == _locks and not any(map(_is_our_import, _other_threads()))
+            is_safe = locks == _locks and not any(map(_may_hold_a_lock, _other_threads()))
             if is_safe or time.monotonic() > deadline:
                 _forking.held = held.pop_all()
                 return
@@ -55,17 +68,14 @@ def _other_threads() -> list[FrameType]:
     return list(frames.values())
 
 
-def _is_our_import(innermost: FrameType) -> bool:
-    stack = [str(frame.f_globals.get("__name__")) for frame, _ in traceback.walk_stack(innermost)]
-    is_ours = any(name.startswith("hazari.") for name in stack)
-    return is_ours and any(name.startswith(_LOCKING_MODULES) for name in stack)
+def _may_hold_a_lock(innermost: FrameType) -> bool:
+    frames = [frame for frame, _ in traceback.walk_stack(innermost)]
+    if any(frame.f_code is holding_off_forks.__code__ for frame in frames):
+        return True
+    modules = [str(frame.f_globals.get("__name__")) for frame in frames]
+    is_ours = any(name.startswith("hazari.") for name in modules)
+    return is_ours and any(name.startswith(_IMPORTING_MODULES) for name in modules)
 
 
 def _release() -> None:
     vars(_forking).pop("held", ExitStack()).close()
-
-
-# The latest hook runs first. Those of `logging` and of thread pools take locks that an import may
-# need, so both are imported above, and this one waits before they take them.
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(before=_before_fork, after_in_parent=_release, after_in_child=_release)

@@ -29,6 +29,12 @@ def unwind_at_signals() -> None:
     sys.unraisablehook = unraisable
 
 
+def guard_the_command() -> None:
+    """The package takes a tenth of a second to import, before `main` can do anything."""
+    if _is_the_command():
+        leave_at_signals()
+
+
 def leave_at_signals() -> None:
     """For before the work and after it, when there is nothing to unwind."""
     _handle_with(leave)
@@ -80,7 +86,3 @@ def _is_the_command() -> bool:
     if program == "-m":  # Python is still looking for the module.
         return sys.orig_argv[-len(sys.argv) :][:1] in (["hazari"], ["-mhazari"])
     return os.path.basename(program) in ("hazari-solve", "hazari-solve.exe")  # noqa: PTH119
-
-
-if _is_the_command():  # Importing takes a tenth of a second before `main` can do anything.
-    leave_at_signals()

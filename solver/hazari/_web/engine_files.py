@@ -15,7 +15,7 @@ from hazari._game.options import DEFAULT_TOP, MAX_DEALS, MAX_TOP, Options
 from hazari._game.rules import PARTITIONS, TYPE_STARTS, TYPES
 from hazari._odds.dealing import DEAL_STREAM
 from hazari._odds.players import RANDOM_STREAM
-from hazari._results import Settings
+from hazari._records import Settings
 from hazari._version import __version__
 from hazari._web.module import records
 from hazari._web.module.cache import module_on_its_way

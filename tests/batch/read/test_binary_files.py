@@ -16,7 +16,7 @@ from hazari._batch.read.arrow_cells import as_text
 from hazari._batch.read.layout import Layout
 from hazari._batch.read.nested import cell_text
 from hazari._batch.read.parquet import ParquetTable
-from hazari._batch.read.workbook import sheets_of
+from hazari._batch.source.workbook import sheets_of
 from saving import parquet, workbook, zipped
 from support import HAND, WORKED_DEAL, run_python
 
@@ -167,7 +167,7 @@ def test_a_sheet_past_any_real_one_is_refused(read, sheet, cause):
 @pytest.mark.parametrize(
     ("name", "step"),
     [
-        ("strict.xlsx", "hazari._batch.read.sheet.SheetReader.start"),
+        ("strict.xlsx", "hazari._batch.source.workbook.SheetReader.start"),
         ("bytes.parquet", "hazari._batch.read.parquet.as_text"),
     ],
 )

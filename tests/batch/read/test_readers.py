@@ -9,7 +9,7 @@ import pyarrow.parquet
 import pytest
 
 import hazari
-from hazari._batch.read.workbook import MAX_HELD_BYTES
+from hazari._batch.source.workbook import MAX_HELD_BYTES
 from hazari._game.cards import cards_of, text_of
 from hazari._odds.dealing import numbered_deals
 from saving import delimited, workbook, zipped

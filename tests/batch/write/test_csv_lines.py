@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.csv
 import pytest
 
-from hazari._batch.write.csv_lines import csv_lines
+from hazari._batch.write.formats import csv_lines
 
 
 def by_pyarrow(table):

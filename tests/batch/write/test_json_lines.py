@@ -6,7 +6,7 @@ import polars
 import pyarrow as pa
 import pytest
 
-from hazari._batch.write.json_lines import json_lines
+from hazari._batch.write.formats import json_lines
 
 
 def random_table(rng, nulls):

@@ -17,7 +17,7 @@ from hazari._kernels.search.exhaustive import search_exhaustively
 from hazari._kernels.search.keys import TRICK_OF_ROW, scores_for
 from hazari._kernels.search.pruned import search_pruned
 from hazari._kernels.search.weights import AnyScores, RisingScores
-from hazari._odds.card_model import MOST_TIES
+from hazari._odds.table import MOST_TIES
 from hazari._odds.store import table_for
 from support import (
     HAND,

@@ -1,1 +1,1 @@
-"""From analysed hands to result files and the report, and random deals to files."""
+"""Stage 5, write: solved hands become rows in a file, totals, players' accounts and a report."""

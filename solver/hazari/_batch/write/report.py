@@ -1,12 +1,14 @@
 """The summary as one HTML page, with no script and nothing to fetch."""
 
+from dataclasses import dataclass
+from itertools import count
+from typing import NamedTuple
+
 import jinja2
 
-from hazari._batch.club.standings import best_first
-from hazari._batch.names import legible
-from hazari._batch.summary import ClubSummary, Summary
-from hazari._batch.totals import BARS_A_TRICK
-from hazari._batch.write.plots import score_plot
+from hazari._batch.write.summary import ClubSummary, MatchResult, Summary, best_first
+from hazari._batch.write.totals import BARS_A_TRICK
+from hazari._errors import legible
 from hazari._game import grading, house_rules, wording
 from hazari._game.objectives import OBJECTIVES
 from hazari._runtime.files import PACKAGE_FOLDER
@@ -34,3 +36,48 @@ def render_report(summary: Summary) -> str:
         rules=house_rules.settings(summary),
         version=__version__,
     )
+
+
+# Where the marks of a plot go, in percent of the plot from its top left.
+
+_MOST_TICKS = 5
+
+
+class Tick(NamedTuple):
+    value: int
+    at: float
+
+
+@dataclass(frozen=True)
+class ScorePlot:
+    lines: list[str]  # a player each, as the points of a polyline
+    deals: list[Tick]
+    points: list[Tick]
+    target: float | None  # unless it is far above the score
+
+
+def score_plot(match: MatchResult, target: int) -> ScorePlot:
+    running = [(0, 0, 0, 0), *match.running]
+    deals, highest = len(match.running), max(running[-1])
+    top = max(highest, target) if 3 * highest >= target else highest
+
+    def height(points: int) -> float:
+        return round(100 - 100 * points / top, 2)
+
+    def along(deal: int) -> float:
+        return round(100 * deal / deals, 2)
+
+    return ScorePlot(
+        lines=[
+            " ".join(f"{along(deal)},{height(total)}" for deal, total in enumerate(totals))
+            for totals in zip(*running, strict=True)
+        ],
+        deals=[Tick(each, along(each)) for each in _round_numbers(deals)],
+        points=[Tick(each, height(each)) for each in _round_numbers(top)],
+        target=height(target) if target <= top else None,
+    )
+
+
+def _round_numbers(most: int) -> range:
+    steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    return range(0, most + 1, next(step for step in steps if most // step <= _MOST_TICKS))

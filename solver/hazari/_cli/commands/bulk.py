@@ -11,8 +11,8 @@ from typing import Any
 import click
 
 from hazari._cli import flags, standard_streams
-from hazari._game.card_lists import held_cards
 from hazari._game.options import MAX_DEALS, checked_options, whole_number
+from hazari._game.parse import held_cards
 
 
 @click.command(context_settings={"ignore_unknown_options": True})  # -5 is a bad N, not an option
@@ -29,7 +29,7 @@ def deal(count: int, seed: int, holding: str | None, output: str | None) -> None
     """
     count = whole_number("N", count, 0, MAX_DEALS)
     seed, held = checked_options(seed=seed).seed, held_cards(holding)
-    from hazari._batch.write.deals import write_deals
+    from hazari._batch.deals import write_deals
 
     write_deals(count, seed, held, None if output == "-" else output)
 

@@ -9,7 +9,7 @@ from hazari._cli import flags
 from hazari._cli.engine_calls import answer_to
 from hazari._errors import HazariError, reason_of
 from hazari._game.options import checked_options
-from hazari._runtime.messages import line_of, read_line
+from hazari._runtime.programs import line_of, read_line
 
 
 @click.command()

@@ -73,7 +73,7 @@ def calibrate(deals: int, output: str | None, as_json: bool, **settings: Any) ->
     options = checked_options(**settings)
     deals = whole_number("deals", deals, 1, MAX_DEALS)
     from hazari._odds import calibrate, store
-    from hazari._odds.table_file import FORMAT_VERSION, recorded_rules, table_bytes
+    from hazari._odds.store import FORMAT_VERSION, recorded_rules, table_bytes
 
     game = of_the_deal(options.rules), options.opponents, options.seed, deals
     path = Path(output) if output else store.cached_path(*game)

@@ -4,12 +4,11 @@ from typing import TextIO
 
 from rich.text import Text
 
-from hazari._batch.club.standings import PlayerResult, best_first
-from hazari._batch.mistakes import RowMistake
-from hazari._batch.names import legible
-from hazari._batch.summary import ClubSummary, Estimate, Summary
+from hazari._batch.write.mistakes import RowMistake
+from hazari._batch.write.summary import ClubSummary, Estimate, PlayerResult, Summary, best_first
 from hazari._cli.views.screen import Screen
 from hazari._display.words import house_rules
+from hazari._errors import legible
 from hazari._game.wording import amount, counted, share, unsampled_odds
 
 _MOST_PLAYERS, _MOST_MATCHES, _MOST_DEALS = 30, 10, 16  # that are shown

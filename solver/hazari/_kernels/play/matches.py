@@ -2,6 +2,8 @@
 
 from typing import Any, TypeVar
 
+import numpy as np
+
 from hazari._kernels.data import Array
 from hazari._kernels.jit import inline, kernel
 
@@ -32,3 +34,10 @@ def find_winners(target: int, totals: Array, winners: Array) -> None:
 def luck_of(taken: Amount, expected: Amount, loss: Amount, par: Amount) -> tuple[Amount, Amount]:
     """Of the cards, and of the table. Less the loss, they add up to what was taken over par."""
     return expected + loss - par, taken - expected
+
+
+def is_decided(target: int, totals: Array) -> Array:
+    """The highest total has reached the target, and nobody shares it. Players are the last axis."""
+    winners = np.empty(totals.shape[:-1], np.int64)
+    find_winners(target, totals.reshape(-1, 4), winners.reshape(-1))
+    return winners >= 0

@@ -94,7 +94,8 @@ class Stock(NamedTuple):
         for values in taken:
             one_more = [*counts[1:], spread(0)]
             counts = [a & ~values | b & values for a, b in zip(counts, one_more, strict=True)]
-        return Stock(*(suit & counts[0] for suit in without(self.suits, claimed)), *counts[1:])
+        suits = [suit & counts[0] for suit in without(self.suits, claimed)]
+        return Stock._make(suits + counts[1:])
 
 
 # Rule 4: strong groups are tried in full.
@@ -156,8 +157,8 @@ def _values_of_sequence(lookup: View, bit: Lanes) -> Lanes:
 
 
 def strong_groups(lookup: View, stock: Stock) -> Strong:
-    sequences = (_sequences_in(lookup, values) for values in (stock.once, *stock.suits))
-    return Strong(*sequences, stock.thrice)
+    sequences = [_sequences_in(lookup, values) for values in (stock.once, *stock.suits)]
+    return Strong._make([*sequences, stock.thrice])
 
 
 class StrongStep(NamedTuple):
@@ -177,13 +178,12 @@ def take_strong(lookup: View, stock: Stock, chosen: Strong) -> StrongStep:
     claimed = [where(each != 0, values) for each in by_suit]
     up_to_bit = bit | bit - 1
     colour_runs = where(is_troy, _EVERYTHING, where(~is_run, up_to_bit))
+    runs, troys = where(is_run, up_to_bit, _EVERYTHING), where(is_troy, up_to_bit)
     return StrongStep(
         rank=lowest_rank + count_bits(up_to_bit >> 1 & (1 << 12) - 1),
         suit=highest_suit_with(by_suit, bit),
         left=stock.less([values, troy, troy], claimed),
-        allowed=Strong(
-            where(is_run, up_to_bit, _EVERYTHING), *[colour_runs] * 4, where(is_troy, up_to_bit)
-        ),
+        allowed=Strong(runs, colour_runs, colour_runs, colour_runs, colour_runs, troys),
     )
 
 

@@ -96,7 +96,7 @@ def _scan_hand(text: Array, at: int, groups: Array) -> tuple[int, bool]:
 
 
 @kernel
-def _scan(text: Array, longest: int, groups: Array, counts: Array, ends: Array) -> None:
+def _scan(text: Array, longest: int, groups: Array, counts: Array) -> None:
     at = row = 0
     for line in range(len(counts)):
         start = at
@@ -109,7 +109,7 @@ def _scan(text: Array, longest: int, groups: Array, counts: Array, ends: Array) 
         clean = clean and at - start <= longest
         while text[unsigned(at)] != _NEWLINE:
             at += 1
-        counts[line], ends[line] = hands * clean, at
+        counts[line] = hands * clean
         row += hands * clean
         at += 1
 
@@ -119,9 +119,9 @@ def count_lines(text: bytes) -> int:
     return int(np.count_nonzero(np.frombuffer(text, np.uint8) == _NEWLINE))
 
 
-def scan_lines(text: bytes) -> tuple[Array, Array, Array]:
-    """The (n, 4) groups of all clean hands; by line, how many it gave (0, 1 or 4) and its end."""
-    counts, ends = np.empty((2, count_lines(text)), np.int64)
+def scan_lines(text: bytes) -> tuple[Array, Array]:
+    """The (n, 4) groups of all clean hands, and how many hands each line gave: 0, 1 or 4."""
+    counts = np.empty(count_lines(text), np.int64)
     groups = np.empty((len(text) // 26 + 4, 4), np.int64)  # A hand takes 26 bytes at least.
-    _scan(np.frombuffer(text, np.uint8), MAX_TEXT, groups, counts, ends)
-    return groups[: counts.sum()], counts, ends
+    _scan(np.frombuffer(text, np.uint8), MAX_TEXT, groups, counts)
+    return groups[: counts.sum()], counts

@@ -11,7 +11,9 @@ from typing import Any
 import llvmlite.binding as llvm
 import numba
 
+from hazari._game.grading import grade_number
 from hazari._kernels.data import Record
+from hazari._kernels.jit import inline
 from hazari._web.module import playing, solving
 from hazari._web.module.records import CALLS, DESK, GAME
 
@@ -85,6 +87,7 @@ def compile_module() -> bytes:
     )
     gc.disable()  # Compiling makes many objects and little garbage.
     _skip_native_steps()
+    inline(grade_number)  # `_game` is plain Python, and knows nothing of numba.
     module = _exporting_only(*_entries_as_one_module())
     module.triple, module.data_layout = _TRIPLE, str(machine.target_data)
     tuning = llvm.create_pipeline_tuning_options(speed_level=3)

@@ -29,8 +29,6 @@ from hazari._web.module.desk import (
 from hazari._web.module.records import PLAYER_NAMES
 from hazari._web.module.streams import stream_of
 
-inline(grade_number)  # `_game` is plain Python, and knows nothing of numba.
-
 _STEPS = np.array([each.search_steps for each in OBJECTIVES.values()])
 _PARS = np.array([each.par for each in OBJECTIVES.values()])
 _CHANCE_SCALE = TRICKS.search_steps, 1

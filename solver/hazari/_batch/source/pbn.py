@@ -1,0 +1,191 @@
+"""Portable Bridge Notation. Each Deal tag is a row, and its game's Board tag is the row's id."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+
+from hazari._batch.names import COMPASS
+from hazari._batch.source.cells import Block, CellTable, Note, Row
+from hazari._batch.source.text import NumberedLine, passages
+from hazari._errors import HazariError
+from hazari._game.card_text import within_limit
+from hazari._game.deals import in_seat_order
+from hazari._game.wording import counted
+
+_ANY_TAG = re.compile(r'^\s*\[\s*[A-Za-z]\w*\s*"', re.MULTILINE)
+_WHOLE_DEAL, _ONE_HAND = ("board", *COMPASS), ("board", "hand")  # the keys of a row
+
+
+def is_pbn(start: str, extension: str) -> bool:
+    return extension == ".pbn" or (start[:1] in "%[{;" and _ANY_TAG.search(start) is not None)
+
+
+class PbnTable(CellTable):
+    named_by = "standard"
+
+    def __init__(self, text: Iterator[bytes], note: Note) -> None:
+        self._text, self._note = text, note
+
+    def blocks(self, used: Sequence[int]) -> Iterator[Block]:
+        lines = (line for passage in passages(self._text) for line in passage.lines())
+        games = _games(_tags(_tokens(lines, self._note)), self._note)
+        yield Block(_rows(_with_inherited_tags(games), self._note))
+
+
+# From lines to tags.
+
+_STRING = r'"(?:[^"\\]|\\.)*+"'
+_TOKEN = re.compile(rf'{_STRING}|[\[\]{{;"]|[^\s\[\]{{;"]+')
+_DEAL_TAG = re.compile(r'\[\s*deal\s*"', re.IGNORECASE)
+_MOST_TOKENS_IN_A_TAG = 8
+
+
+@dataclass(frozen=True)
+class Tag:
+    line: int
+    name: str  # empty for the end of a game
+    value: str = ""
+    error: str | None = None
+
+
+def _tags(tokens: Iterable[tuple[int, str] | Tag]) -> Iterator[Tag]:
+    """Tags, which may span lines. A broken one is reported if it was meant to be a Deal."""
+    start, tag = 0, list[str]()
+    for token in tokens:
+        if tag and (isinstance(token, Tag) or token[1] == "[" or len(tag) > _MOST_TOKENS_IN_A_TAG):
+            yield from _finished(start, tag)
+            tag = []
+        if isinstance(token, Tag):
+            yield token
+        elif tag or token[1].casefold() in ("[", "deal"):
+            start = start if tag else token[0]
+            tag.append(token[1])
+            if token[1] == "]":
+                yield from _finished(start, tag)
+                tag = []
+    yield from _finished(start, tag)
+
+
+def _finished(line: int, tag: list[str]) -> Iterator[Tag]:
+    match tag:
+        case ["[", name, value, "]"] if len(value) > 1 and value.startswith('"'):
+            yield Tag(line, name.casefold(), re.sub(r'\\(["\\])', r"\1", value[1:-1]))
+        case _ if any(word.casefold() == "deal" for word in tag[:2]):
+            yield Tag(line, "deal", " ".join(tag), 'a Deal tag must read [Deal "..."]')
+
+
+def _tokens(lines: Iterable[NumberedLine], note: Note) -> Iterator[tuple[int, str] | Tag]:
+    """Whatever is outside comments, and an empty tag for each blank line."""
+    opened, hidden_deals = 0, 0  # the line of an open {, and the Deal tags since
+    for number, text in lines:
+        if not opened and not text.strip():
+            yield Tag(number, "")
+        at = len(text) if not opened and text.startswith("%") else 0
+        while at < len(text):
+            if opened:
+                end = text.find("}", at)
+                comment, closed = text[at : end if end >= 0 else None], end >= 0
+                hidden_deals += len(_DEAL_TAG.findall(comment))
+                # A comment may hold a {. One on a later line, after tags, starts the next comment.
+                if hidden_deals and "{" in comment and number > opened and _starts_anew(comment):
+                    yield from _unclosed(opened, hidden_deals)
+                    opened, hidden_deals = number, 0
+                if closed and hidden_deals:
+                    note(f"passed over a Deal tag in the comment on line {opened}")
+                at += len(comment) + 1
+                opened, hidden_deals = (0, 0) if closed else (opened, hidden_deals)
+            elif (token := _TOKEN.search(text, at)) is None or token[0] == ";":
+                break
+            elif token[0] == "{":
+                opened, at = number, token.end()
+            else:
+                yield number, token[0]
+                at = len(text) if token[0] == '"' else token.end()  # An open string ends the line.
+    if opened:
+        yield from _unclosed(opened, hidden_deals)
+
+
+def _starts_anew(line: str) -> bool:
+    return re.match(rf"\s*(?:\[\s*\w+\s*{_STRING}\s*\]\s*)*\{{", line) is not None
+
+
+def _unclosed(line: int, hidden_deals: int) -> Iterator[Tag]:
+    hidden = counted(hidden_deals, "Deal tag")
+    error = f"the comment that {{ opens here is not closed, and hides {hidden}"
+    yield from (Tag(line, ""), Tag(line, "deal", "{", error), Tag(line, ""))
+
+
+# From tags to games, and to rows.
+
+
+def _games(tags: Iterable[Tag], note: Note) -> Iterator[tuple[int, dict[str, Tag]]]:
+    """Each game's first line, and its Board and Deal.
+
+    The standard ignores a repeated tag. But a second Deal more likely means that the empty line
+    between two games is missing, so it starts a game, with any Board since the first Deal.
+    """
+    game: dict[str, Tag] = {}
+    next_game: dict[str, Tag] = {}
+    start = second_deal = 0
+    for tag in chain(tags, [Tag(0, "")]):
+        if not tag.name:
+            if start:
+                yield start, game
+            start, game, next_game = 0, {}, {}
+        elif tag.name == "deal" and "deal" in game:
+            yield start, game
+            start, game, next_game = tag.line, next_game | {"deal": tag}, {}
+            second_deal = second_deal or tag.line
+        else:
+            start = start or tag.line
+            if tag.name in ("board", "deal"):
+                is_repeated = "deal" in game and tag.name in game
+                (next_game if is_repeated else game).setdefault(tag.name, tag)
+    if second_deal:
+        note(f"took a second Deal tag in one game for a new game, first on line {second_deal}")
+
+
+def _with_inherited_tags(games: Iterable[tuple[int, dict[str, Tag]]]) -> Iterator[dict[str, Tag]]:
+    """A value of # or ## stands for the tag's last one, and ## carries it into later games too."""
+    last_values: dict[str, str] = {}
+    carried: set[str] = set()
+    for start, game in games:
+        for name, tag in game.items():
+            if tag.error or tag.value == "#":
+                continue
+            if tag.value != "##":
+                last_values[name] = tag.value.removeprefix("##")
+            carried = carried | {name} if tag.value.startswith("##") else carried - {name}
+        tags = {name: Tag(start, name) for name in carried} | game
+        yield {
+            name: tag if tag.error else replace(tag, value=last_values.get(name, ""))
+            for name, tag in tags.items()
+        }
+
+
+def _rows(games: Iterable[dict[str, Tag]], note: Note) -> Iterator[Row]:
+    partial_deals = first_partial = 0
+    for rows in map(_rows_of_game, games):
+        if rows and rows[0].keys == _ONE_HAND and not rows[0].error:
+            partial_deals, first_partial = partial_deals + 1, first_partial or rows[0].line
+        yield from rows
+    if partial_deals:
+        deals = counted(partial_deals, "deal")
+        note(f"did not referee {deals}, from line {first_partial}, as a hand is missing")
+
+
+def _rows_of_game(game: dict[str, Tag]) -> list[Row]:
+    """A value of ? means that it is unknown, and so does a hand of -."""
+    deal, board = game.get("deal"), game["board"].value if "board" in game else ""
+    board = "" if board == "?" else board
+    if deal is None or (deal.value.strip() in ("", "?") and not deal.error):
+        return []
+    try:
+        if deal.error or not (hands := in_seat_order(within_limit(deal.value))):
+            raise HazariError(deal.error or "a Deal tag must start with N:, E:, S: or W:")
+    except HazariError as error:
+        return [Row(deal.line, [board, deal.value], _ONE_HAND, str(error))]
+    if "-" in hands:
+        return [Row(deal.line, [board, hand], _ONE_HAND) for hand in hands if hand != "-"]
+    return [Row(deal.line, [board, *hands], _WHOLE_DEAL)]

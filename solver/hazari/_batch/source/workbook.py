@@ -1,0 +1,351 @@
+"""Workbooks: each sheet is a table.
+
+The sheets are streamed here because openpyxl holds each cell and every shared string whole, and
+fills a row out to its last formatted column. Its knowledge of number formats and dates is used.
+"""
+
+import posixpath
+import re
+import struct
+import tempfile
+import zipfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, suppress
+from functools import lru_cache, partial
+from itertools import islice
+from typing import IO
+from xml.parsers import expat
+
+from openpyxl.styles import numbers
+from openpyxl.utils import datetime as dates
+
+from hazari._batch.source.cells import (
+    SAMPLE_ROWS,
+    Block,
+    CellTable,
+    Row,
+    blaming_the_file,
+    is_empty,
+)
+from hazari._batch.source.nested import cell_text
+from hazari._errors import HazariError
+
+# An XML part, read as a stream in little memory, whatever it holds.
+
+_BLOCK_BYTES = 1 << 16
+_LONGEST_TAG = 1 << 20  # bytes
+_MOST_NESTING = 100
+
+Attributes = dict[str, str]
+
+
+class _PartReader:
+    """Names lose their namespace, which is all that sets a strict workbook apart."""
+
+    def start(self, name: str, attributes: Attributes) -> None:
+        pass
+
+    def end(self, name: str) -> None:
+        pass
+
+    def text(self, text: str) -> None:
+        pass
+
+    def read(self, part: IO[bytes]) -> Iterator[None]:
+        """Pauses after each block, for the caller to take what was found."""
+        parser, fed, depth = expat.ParserCreate(), 0, 0
+
+        def start(name: str, attributes: Attributes) -> None:
+            nonlocal depth
+            if (depth := depth + 1) > _MOST_NESTING:
+                raise ValueError("its XML is nested too deeply")
+            self.start(name.rpartition(":")[2], attributes)
+
+        def end(name: str) -> None:
+            nonlocal depth
+            depth -= 1
+            self.end(name.rpartition(":")[2])
+
+        parser.buffer_text = True
+        parser.StartElementHandler, parser.EndElementHandler = start, end
+        parser.CharacterDataHandler, parser.StartDoctypeDeclHandler = self.text, _refuse_entities
+        with part:
+            while block := part.read(_BLOCK_BYTES):
+                _feed(parser, block)
+                fed += len(block)
+                if fed - parser.CurrentByteIndex > _LONGEST_TAG:
+                    raise ValueError("an XML tag is too long")
+                yield
+        _feed(parser, b"")
+        yield
+
+
+def _feed(parser: expat.XMLParserType, block: bytes) -> None:
+    try:
+        parser.Parse(block, not block)
+    except expat.ExpatError as error:
+        if error.code == expat.errors.codes[expat.errors.XML_ERROR_NO_MEMORY]:
+            raise MemoryError from None
+        raise
+
+
+def _refuse_entities(*_: object) -> None:
+    raise HazariError("it is not a readable xlsx workbook: its XML declares a document type")
+
+
+class _Elements(_PartReader):
+    def __init__(self) -> None:
+        self.path = [""]
+        self.found: list[tuple[str, str, Attributes]] = []
+
+    def start(self, name: str, attributes: Attributes) -> None:
+        plain = {key.rpartition(":")[2]: value for key, value in attributes.items()}
+        self.found.append((self.path[-1], name, plain))
+        self.path.append(name)
+
+    def end(self, name: str) -> None:
+        self.path.pop()
+
+
+def _elements(part: IO[bytes]) -> Iterator[tuple[str, str, Attributes]]:
+    """Each element's parent, name and attributes."""
+    reader = _Elements()
+    for _ in reader.read(part):
+        yield from reader.found
+        reader.found.clear()
+
+
+# The cells of a sheet, and the table of strings that they may point into.
+
+_MOST_ROWS, _MOST_COLUMNS = 1 << 20, 1 << 14  # Excel's own limits
+_LONGEST_ROW = 1_000_000  # characters
+_MOST_EMPTY_COLUMNS = 256  # An empty cell farther out is only formatting.
+_ESCAPE = re.compile("_x(?![Dd][89A-Fa-f])([0-9A-Fa-f]{4})_")  # a character that XML cannot hold
+_SPAN = struct.Struct("2q")
+
+
+class _TextReader(_PartReader):
+    """Gathers the text of a cell or a shared string, but no more of it than a row may hold."""
+
+    def __init__(self) -> None:
+        self._text, self._is_text, self._is_phonetic = "", False, False
+
+    def start(self, name: str, attributes: Attributes) -> None:
+        self._is_phonetic |= name == "rPh"
+        self._is_text = name in ("t", "v") and not self._is_phonetic
+
+    def end(self, name: str) -> None:
+        self._is_phonetic &= name != "rPh"
+        self._is_text = False
+
+    def text(self, text: str) -> None:
+        if self._is_text and len(self._text) <= _LONGEST_ROW:
+            self._text += text
+
+    def _take_text(self) -> str:
+        text, self._text = self._text, ""
+        if "_x" not in text or len(text) > _LONGEST_ROW:
+            return text
+        return _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), text)
+
+
+class _SharedStrings(_TextReader):
+    """Kept in two temporary files, as Excel puts every hand here."""
+
+    def __init__(self, texts: IO[bytes], spans: IO[bytes]) -> None:
+        super().__init__()
+        self._texts, self._spans, self._size = texts, spans, 0
+
+    def end(self, name: str) -> None:
+        super().end(name)
+        if name == "si":
+            length = self._texts.write(self._take_text().encode())
+            self._spans.write(_SPAN.pack(self._size, length))
+            self._size += length
+
+    def at(self, place: int) -> str:
+        self._spans.seek(place * _SPAN.size)
+        start, length = _SPAN.unpack(self._spans.read(_SPAN.size))
+        self._texts.seek(start)
+        return self._texts.read(length).decode()
+
+
+class SheetReader(_TextReader):
+    def __init__(self, shown: Callable[[str, Attributes], str]) -> None:
+        """`shown` makes a cell's stored text and attributes into what it shows."""
+        super().__init__()
+        self._shown, self._cell = shown, Attributes()
+        self._number = self._column = 0
+        self._stored: dict[int, tuple[str, Attributes]] = {}
+        self._length = 0
+        self._finished: list[tuple[int, dict[int, tuple[str, Attributes]]]] = []
+
+    def rows(self, part: IO[bytes]) -> Iterator[Row]:
+        for _ in self.read(part):
+            yield from (self._row(*stored) for stored in self._finished)
+            self._finished.clear()
+
+    def start(self, name: str, attributes: Attributes) -> None:
+        if name == "c":
+            place = attributes.get("r")
+            self._column = _column_of(place.rstrip("0123456789")) if place else self._column + 1
+            self._cell, self._text = attributes, ""
+            if self._column > _MOST_COLUMNS:
+                raise HazariError(f"a sheet has more than {_MOST_COLUMNS:,} columns")
+        elif name == "row":
+            self._number = int(float(attributes.get("r", self._number + 1)))
+            self._column, self._length, self._stored = 0, 0, {}
+            if self._number > _MOST_ROWS:
+                raise HazariError(f"a sheet has more than {_MOST_ROWS:,} rows")
+        else:
+            super().start(name, attributes)
+
+    def end(self, name: str) -> None:
+        if name == "c":
+            text = self._take_text()
+            if (text or self._column <= _MOST_EMPTY_COLUMNS) and self._length <= _LONGEST_ROW:
+                self._stored[self._column] = text, self._cell
+                self._length += len(text)
+        elif name == "row":
+            self._finished.append((self._number, self._stored))
+        else:
+            super().end(name)
+
+    def _row(self, number: int, stored: dict[int, tuple[str, Attributes]]) -> Row:
+        cells, length = [""] * max(stored, default=0), 0
+        for column, (text, attributes) in stored.items():
+            cells[column - 1] = text = text and self._shown(text, attributes)
+            if (length := length + len(text)) > _LONGEST_ROW:
+                error = f"the row is longer than {_LONGEST_ROW:,} characters"
+                return Row(number, [text[:1000]], error=error)
+        return Row(number, cells)
+
+
+@lru_cache(_MOST_COLUMNS)
+def _column_of(letters: str) -> int:
+    """A is 1, and AA 27."""
+    if not re.fullmatch("[A-Za-z]{1,3}", letters):
+        raise ValueError("a cell is in no column")
+    return sum((int(letter, 36) - 9) * 26**place for place, letter in enumerate(letters[::-1]))
+
+
+# The workbook: its parts, its sheets, and how it shows a number.
+
+MAX_UNPACKED_BYTES = 1 << 30
+MAX_HELD_BYTES = 200 << 20  # in all the parts but the sheets and pictures
+_MOST_LISTED = 200_000  # sheets, parts or styles
+_OTHER_KINDS = {
+    "content.xml": "an OpenDocument file",
+    "xl/workbook.bin": "a binary workbook",
+    "Index/Document.iwa": "a Numbers file",
+}
+_blaming_the_file = partial(blaming_the_file, "xlsx workbook")
+
+
+class _Sheet(CellTable):
+    def __init__(self, title: str, read: Callable[[], Iterator[Row]]) -> None:
+        self.title, self._read = title, read
+
+    def sample(self) -> list[Row]:
+        return [*islice(self._filled(), SAMPLE_ROWS)]
+
+    def blocks(self, used: Sequence[int]) -> Iterator[Block]:
+        yield Block(self._filled())
+
+    def _filled(self) -> Iterator[Row]:
+        return (row for row in self._read() if row.error or not is_empty(row.cells))
+
+
+def sheets_of(stream: IO[bytes], cleanup: ExitStack) -> list[CellTable]:
+    texts, spans = (cleanup.enter_context(tempfile.SpooledTemporaryFile(1 << 20)) for _ in "12")  # noqa: SIM115
+    with _blaming_the_file():
+        book = _Workbook(zipfile.ZipFile(stream), _SharedStrings(texts, spans))
+    return [_Sheet(title, partial(book.rows, part)) for title, part in book.sheets]
+
+
+class _Workbook:
+    def __init__(self, archive: zipfile.ZipFile, strings: _SharedStrings) -> None:
+        _check(archive)
+        self._archive, self._strings = archive, strings
+        self._epoch, self._formats = dates.WINDOWS_EPOCH, list[str]()
+        self.sheets: list[tuple[str, str]] = []  # each one's title and part
+        main = dict(self._parts_of("").values())["officeDocument"]
+        parts = self._parts_of(main)
+        for _, name, attributes in self._listed(main, "sheet", "workbookPr"):
+            if attributes.get("date1904") in ("1", "true"):
+                self._epoch = dates.MAC_EPOCH
+            kind, part = parts.get(attributes.get("id", ""), ("", ""))
+            if name == "sheet" and kind == "worksheet":
+                self.sheets.append((attributes["name"], part))
+        by_kind = {kind: part for kind, part in parts.values() if part in archive.NameToInfo}
+        if "styles" in by_kind:
+            self._formats = self._number_formats(by_kind["styles"])
+        if "sharedStrings" in by_kind:
+            for _ in strings.read(archive.open(by_kind["sharedStrings"])):
+                pass
+
+    def rows(self, part: str) -> Iterator[Row]:
+        with _blaming_the_file():
+            yield from SheetReader(self._shown).rows(self._archive.open(part))
+
+    def _listed(self, part: str, *names: str) -> list[tuple[str, str, Attributes]]:
+        wanted = (found for found in _elements(self._archive.open(part)) if found[1] in names)
+        if len(found := list(islice(wanted, _MOST_LISTED))) == _MOST_LISTED:
+            raise HazariError("it has too many sheets or styles: save it as CSV")
+        return found
+
+    def _parts_of(self, owner: str) -> dict[str, tuple[str, str]]:
+        """By the id of a link from this part: the kind and the name of the part it leads to."""
+        folder, name = posixpath.split(owner)
+        links = self._listed(posixpath.join(folder, "_rels", f"{name}.rels"), "Relationship")
+        return {
+            link["Id"]: (
+                posixpath.basename(link["Type"]),
+                posixpath.normpath(posixpath.join(folder, link["Target"])).lstrip("/"),
+            )
+            for _, _, link in links
+        }
+
+    def _number_formats(self, part: str) -> list[str]:
+        """By style."""
+        codes, styles = dict(numbers.BUILTIN_FORMATS), []
+        for parent, _, attributes in self._listed(part, "numFmt", "xf"):
+            if parent == "numFmts":
+                codes[int(attributes["numFmtId"])] = attributes["formatCode"]
+            elif parent == "cellXfs":
+                styles.append(int(attributes.get("numFmtId", 0)))
+        return [codes.get(style, "General") for style in styles]
+
+    def _shown(self, stored: str, attributes: Attributes) -> str:
+        match attributes.get("t", "n"):
+            case "s":
+                return self._strings.at(int(stored))
+            case "n":
+                return self._number(stored, int(attributes.get("s") or 0))
+            case "b":
+                return str(bool(int(stored)))
+            case "d":
+                return str(dates.from_ISO8601(stored))
+        return stored
+
+    def _number(self, stored: str, style: int) -> str:
+        value = float(stored) if re.search("[.eE]", stored) else int(stored)
+        code = self._formats[style] if style < len(self._formats) else "General"
+        if code != "General" and numbers.is_date_format(code):
+            with suppress(OverflowError, ValueError):
+                return str(dates.from_excel(value, self._epoch, numbers.is_timedelta_format(code)))
+            return "#VALUE!"
+        text = cell_text(value)
+        # A format of zeros shows the number 7 as 007.
+        return text.zfill(len(code)) if text.isdecimal() and set(code) == {"0"} else text
+
+
+def _check(archive: zipfile.ZipFile) -> None:
+    for name, kind in _OTHER_KINDS.items():
+        if name in archive.NameToInfo:
+            raise HazariError(f"it is {kind}: save it as an ordinary workbook (xlsx) or CSV")
+    parts = archive.infolist()
+    held = [part for part in parts if not re.search("worksheets/|media/", part.filename)]
+    for counted, limit in ((parts, MAX_UNPACKED_BYTES), (held, MAX_HELD_BYTES)):
+        if sum(part.file_size for part in counted) > limit:
+            raise HazariError(f"it unpacks to over {limit >> 20:,} MiB: save it as CSV")

@@ -1,0 +1,192 @@
+"""Result rows as CSV, JSON Lines or Parquet. `request` has their extensions.
+
+Each chunk is encoded where it was solved, and a file is its chunks' bytes in order. Parquet cannot
+be appended to, so its chunks travel as Arrow streams and are converted at the end. They are
+compressed for a disk or a network, but not in the form IN_MEMORY.
+"""
+
+import codecs
+import json
+from collections.abc import Iterable, Iterator
+from typing import IO
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from hazari._batch.arrow_text import offsets_and_bytes
+from hazari._batch.spreadsheet_guard import guarded
+from hazari._batch.write.rows import with_column
+from hazari._errors import printable
+from hazari._kernels.data import Array
+from hazari._kernels.text.cells import DECIMAL_SCALE, csv_of, decimals
+
+IN_MEMORY = "arrow"
+_USERS_TEXT = ("id", "hand", "error", "player")
+_AS_GIVEN = ("id", "player")  # These hold users' text in good rows too.
+_LENGTH_BYTES = 8
+_ROWS_PER_GROUP = 1 << 17
+
+
+def preamble(form: str, schema: pa.Schema, in_file: bool) -> bytes:
+    """Excel reads CSV as UTF-8 only after a byte-order mark, which is a nuisance in a pipe."""
+    if form != "csv":
+        return b""
+    header = ",".join(schema.names).encode() + b"\n"
+    return codecs.BOM_UTF8 + header if in_file else header
+
+
+def encode(table: pa.Table, form: str, for_terminal: bool) -> bytes:
+    for name in _among(table, _AS_GIVEN) if for_terminal else ():
+        texts = [text and printable(text) for text in table[name].to_pylist()]
+        table = with_column(table, name, pa.array(texts, pa.string()))
+    if form == "jsonl":
+        return json_lines(table, _USERS_TEXT)
+    if form == "csv":
+        return csv_lines(_guarded(table))
+    sink, compression = pa.BufferOutputStream(), None if form == IN_MEMORY else "lz4"
+    options = pa.ipc.IpcWriteOptions(compression=compression, use_threads=False)
+    with pa.ipc.new_stream(sink, table.schema, options=options) as writer:
+        writer.write_table(table)
+    stream = sink.getvalue()
+    return b"".join([len(stream).to_bytes(_LENGTH_BYTES, "little"), stream])
+
+
+def _among(table: pa.Table, names: tuple[str, ...]) -> list[str]:
+    return [name for name in table.column_names if name in names]
+
+
+def _guarded(table: pa.Table) -> pa.Table:
+    any_bad = table["error"].null_count < len(table)
+    for name in _among(table, _USERS_TEXT if any_bad else _AS_GIVEN):
+        if table[name].null_count < len(table):
+            table = with_column(table, name, guarded(table[name]))
+    return table
+
+
+def decode(encoded: bytes) -> pa.Table:
+    """A chunk that was encoded for Parquet, or IN_MEMORY."""
+    return pa.ipc.open_stream(pa.py_buffer(encoded)[_LENGTH_BYTES:]).read_all()
+
+
+def stored_chunks(stream: IO[bytes]) -> Iterator[bytes]:
+    while length := stream.read(_LENGTH_BYTES):
+        yield length + stream.read(int.from_bytes(length, "little"))
+
+
+def write_stream(chunks: Iterator[bytes], form: str, schema: pa.Schema, stream: IO[bytes]) -> None:
+    if form == "parquet":
+        write_parquet(chunks, schema, stream)
+    else:
+        # The header waits for the first rows, so that unusable input prints nothing.
+        stream.write(preamble(form, schema, in_file=False) + next(chunks))
+        stream.writelines(chunks)
+    stream.flush()
+
+
+def write_parquet(chunks: Iterable[bytes], schema: pa.Schema, stream: IO[bytes]) -> None:
+    from pyarrow import parquet
+
+    with parquet.ParquetWriter(stream, schema, compression="zstd") as writer:
+        group = schema.empty_table()
+        for encoded in chunks:
+            group = pa.concat_tables([group, decode(encoded)])
+            if len(group) >= _ROWS_PER_GROUP:
+                writer.write_table(group.combine_chunks())
+                group = schema.empty_table()
+        if len(group):
+            writer.write_table(group.combine_chunks())
+
+
+# CSV. These are the bytes that pyarrow's writer gives, but a whole batch is slower with that.
+
+# Between these a figure has no exponent, and at most 15 digits, which no shorter text can match.
+_LEAST_PLAIN, _MOST_PLAIN = 1e-5, 1e15 / DECIMAL_SCALE
+_NO_TEXT = np.empty(0, np.uint8)
+
+
+def csv_lines(table: pa.Table) -> bytes:
+    """Text is always in quotes, figures never are, and a null is empty."""
+    offsets = np.empty((table.num_columns, len(table) + 1), np.int32)
+    present = np.zeros((table.num_columns, len(table)), bool)
+    texts = [_NO_TEXT] * table.num_columns
+    for place, chunks in enumerate(table.columns):
+        if chunks.null_count < len(table):
+            column = chunks.chunk(0) if chunks.num_chunks == 1 else chunks.combine_chunks()
+            present[place] = column.is_valid() if column.null_count else True
+            texts[place], offsets[place] = _as_text(column)
+    quoted = np.array([pa.types.is_string(kind) for kind in table.schema.types])
+    return csv_of(texts, offsets, present, quoted)
+
+
+def _as_text(column: pa.Array) -> tuple[Array, Array]:
+    if pa.types.is_string(column.type):
+        text, offsets = _buffers_of(column)
+        if b'"' not in text.tobytes():
+            return text, offsets
+        return _buffers_of(pc.replace_substring(column, '"', '""'))
+    if pa.types.is_floating(column.type):
+        values = (column.fill_null(0.0) if column.null_count else column).to_numpy()
+        is_plain = ((values >= _LEAST_PLAIN) & (values < _MOST_PLAIN)) | (values == 0)
+        if is_plain.all() and not np.signbit(values).any():
+            scaled = np.rint(values * DECIMAL_SCALE)
+            if (scaled / DECIMAL_SCALE == values).all():
+                return decimals(scaled.astype(np.int64))
+    return _buffers_of(column.cast(pa.string()))
+
+
+def _buffers_of(strings: pa.Array) -> tuple[Array, Array]:
+    offsets, text = offsets_and_bytes(strings)
+    return np.frombuffer(text or b"", np.uint8, offsets[-1]), offsets
+
+
+# JSON Lines, put together a column at a time.
+
+_NEEDS_ESCAPES = r'[\x00-\x1f"\\]'
+
+
+def json_lines(table: pa.Table, users_text: tuple[str, ...]) -> bytes:
+    """Only the columns named in `users_text` may hold characters that need an escape."""
+    if not len(table):  # The chunk held only comments or empty lines.
+        return b""
+    pieces: list[str | pa.Array] = [""]  # Text that every row shares, and columns, in turn.
+    for place, name in enumerate(table.column_names):
+        column = table[name].combine_chunks()
+        pieces[-1] += f'{"," if place else "{"}"{name}":'
+        if column.null_count == len(column):
+            pieces[-1] += "null"
+        elif pa.types.is_string(column.type):
+            column = _escaped(column) if name in users_text else column
+            if column.null_count:
+                pieces += _joined('"', column, '"').fill_null("null"), ""
+            else:
+                pieces[-1:] = f'{pieces[-1]}"', column, '"'
+        else:
+            pieces += _numbers(column).fill_null("null"), ""
+    lines = _joined(*pieces[:-1], f"{pieces[-1]}}}\n")
+    offsets, text = offsets_and_bytes(lines)
+    return bytes(text[: offsets[-1]])
+
+
+def _joined(*pieces: str | pa.Array) -> pa.Array:
+    return pc.binary_join_element_wise(*pieces, "")
+
+
+def _escaped(text: pa.Array) -> pa.Array:
+    odd = pc.match_substring_regex(text, _NEEDS_ESCAPES).fill_null(False)
+    escaped = [json.dumps(cell, ensure_ascii=False)[1:-1] for cell in text.filter(odd).to_pylist()]
+    return pc.replace_with_mask(text, odd, pa.array(escaped)) if escaped else text
+
+
+def _numbers(column: pa.Array) -> pa.Array:
+    text = column.cast(pa.string())
+    if pa.types.is_integer(column.type):
+        return text
+    values = column.to_numpy(zero_copy_only=False)
+    whole, tiny = values == np.rint(values), (values != 0) & (abs(values) < _LEAST_PLAIN)
+    if whole.any():  # A float stays a float for whoever reads it.
+        text = pc.replace_with_mask(text, pa.array(whole), _joined(text.filter(whole), ".0"))
+    if tiny.any():
+        exponents = [repr(value).replace("e-0", "e-") for value in values[tiny].tolist()]
+        text = pc.replace_with_mask(text, pa.array(tiny), pa.array(exponents))
+    return text
