@@ -57,7 +57,8 @@ def run(arguments: "list[str]") -> int:
     if arguments[:1] == ["test"]:
         set_up(WITH_TESTS)
         on_every_core = ["--numprocesses=logical", "--maxprocesses=8", "--dist=worksteal"]
-        return wait_for([str(PYTHON), "-m", "pytest", *on_every_core, *arguments[1:]], ROOT)
+        quick = ["-m", "not slow"]  # A later -m takes its place.
+        return wait_for([str(PYTHON), "-m", "pytest", *on_every_core, *quick, *arguments[1:]], ROOT)
     set_up(".")
     command = [str(PYTHON), "-m", "hazari", *arguments]
     if os.name == "posix":

@@ -74,7 +74,9 @@ def report(name: str, cards: np.ndarray, **settings: Any) -> bool:
         for one, other, places in zip(ours, table, (3, 2, 1, 5), strict=True)
     )
     missed = name in TARGETS and bool((np.array(ours) > TARGETS[name]).any())
-    print(f"| {name} | {len(cards)} |", " | ".join(cells), "|" + " MISSED" * missed, flush=True)
+    print(
+        f"| {name} | {len(cards)} |", " | ".join(cells), "| MISSED" if missed else "|", flush=True
+    )
     return missed
 
 

@@ -210,7 +210,7 @@ def main() -> int:
     print(TABLE_HEAD)
     missed = False
     with tempfile.TemporaryDirectory() as folder:
-        baseline = Baseline(Path(folder), ["-mno-avx512f"] * arguments.no_avx512)
+        baseline = Baseline(Path(folder), ["-mno-avx512f"] if arguments.no_avx512 else [])
         baseline.hands_per_second()
         for part in chosen:
             for row in part(baseline, Path(folder)):

@@ -56,14 +56,12 @@ class Row(NamedTuple):
         middle, low, high = (
             f"{each:,.{0 if self.ratio.median >= 100 else 2}f}" for each in self.ratio
         )
-        target = (
-            f"at least {self.at_least}"
-            if self.at_least
-            else f"at most {self.at_most}"
-            if self.at_most
-            else ""
-        )
-        return f"| {self.name} | {middle} | {low}–{high} | {target}{' MISSED' * self.missed} |"
+        target = f"at least {self.at_least}" if self.at_least else ""
+        if self.at_most:
+            target = f"at most {self.at_most}"
+        if self.missed:
+            target += " MISSED"
+        return f"| {self.name} | {middle} | {low}–{high} | {target} |"
 
 
 def seconds(work: Callable[[], object]) -> float:

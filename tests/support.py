@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from hazari._game.cards import IDS, cards_of, mask_of
-from hazari._kernels.search.every_partition import list_legal, splits_of_listed, the_plan
+from hazari._kernels.search.every_partition import list_legal, splits_of_listed, the_catalogue
 
 ROOT = Path(__file__).resolve().parents[1]
 COMMAND = str(Path(sysconfig.get_path("scripts")) / "hazari-solve")
@@ -98,5 +98,5 @@ def assert_refused(done, cause):
 
 def legal_partitions(lookup, hand):
     ranked, listed = np.empty(286 + 715, np.int64), np.empty(200_200, np.int64)
-    count = list_legal(lookup, the_plan(), hand, ranked, listed)
+    count = list_legal(lookup, the_catalogue(), hand, ranked, listed)
     return splits_of_listed(ranked, np.sort(listed[:count]))

@@ -1,6 +1,8 @@
 """Everything in bench/ still runs. No time is judged here."""
 
+import graphlib
 import os
+import re
 import shutil
 import sys
 from importlib.util import find_spec
@@ -9,7 +11,10 @@ import pytest
 
 from support import ROOT, WITHOUT_PANDAS, run
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="the benchmarks are for POSIX systems")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(os.name != "posix", reason="the benchmarks are for POSIX systems"),
+]
 needs_c = pytest.mark.skipif(not shutil.which("cc"), reason="no C compiler")
 needs_node = pytest.mark.skipif(not shutil.which("node"), reason="no node")
 needs_browser = pytest.mark.skipif(
@@ -50,3 +55,15 @@ def test_the_checksums_of_the_before_and_after_benchmarks_hold():
         "-m", "pytest", "-q", "bench", "--benchmark-disable", command=[sys.executable], cwd=ROOT
     )
     assert done.returncode == 0, done.stdout[-3000:]
+
+
+def test_the_scripts_import_each_other_in_no_cycle():
+    """import-linter sees only packages. Imports inside functions count too."""
+    imports = {
+        script.stem: re.findall(
+            r"^ *(?:from|import) (\w+)", script.read_text("utf-8"), re.MULTILINE
+        )
+        for script in (ROOT / "bench").glob("*.py")
+    }
+    order = [*graphlib.TopologicalSorter(imports).static_order()]
+    assert order.index("timing") < order.index("formats") < order.index("report")

@@ -62,9 +62,9 @@ def _rival_of(groups: parse.Groups, against: Cards) -> parse.Groups:
         rival = parse.read_arrangement(against)
     except HazariError as error:
         raise HazariError(f"against: {error}") from None
-    own, other = ({card for group in each for card in group} for each in (groups, rival))
+    own, other = ({card for group in given for card in group} for given in (groups, rival))
     if own != other:
-        extra, missing = (text_of(sorted(each)[::-1]) for each in (other - own, own - other))
+        extra, missing = (text_of(sorted(cards)[::-1]) for cards in (other - own, own - other))
         raise HazariError(f"against: it must be the same hand, but has {extra} for {missing}")
     return rival
 
@@ -74,8 +74,8 @@ def _is_table(files: Any) -> bool:
     if not hasattr(files, "__arrow_c_stream__"):
         return False
     return len(getattr(files, "shape", ())) != 1 or not all(
-        isinstance(each, str | os.PathLike) and os.path.exists(each)  # noqa: PTH110
-        for each in files
+        isinstance(name, str | os.PathLike) and os.path.exists(name)  # noqa: PTH110
+        for name in files
     )
 
 
@@ -299,11 +299,14 @@ def arena(
     **rules: HouseRule,
 ) -> Contest:
     """One player against three of another: a name, a function, module:function or exec:COMMAND."""
-    for each in (player, field):
-        if not (callable(each) or (isinstance(each, str) and (":" in each or each in PLAYERS))):
+    for entrant in (player, field):
+        if not (
+            callable(entrant)
+            or (isinstance(entrant, str) and (":" in entrant or entrant in PLAYERS))
+        ):
             names = ", ".join(PLAYERS)
             raise HazariError(
-                f"unknown player {quoted(each)}: use {names}, module:function or exec:COMMAND"
+                f"unknown player {quoted(entrant)}: use {names}, module:function or exec:COMMAND"
             )
     if deals is not None and matches is not None:
         raise HazariError("give deals or matches, not both")
@@ -375,4 +378,4 @@ def batch(
     )
     from hazari._batch.run import batch_table
 
-    return batch_table(inputs, [str(each) for each in columns], options, scheduler)
+    return batch_table(inputs, [str(name) for name in columns], options, scheduler)

@@ -12,6 +12,7 @@ import pyarrow as pa
 import pytest
 
 import hazari
+from hazari._display import table as table_module
 from hazari._game.cards import text_of
 from hazari._game.parse import read_hand
 from in_process import command
@@ -164,7 +165,7 @@ def test_to_arrow_is_what_batch_gives(options, tmp_path):
         options = options | {"table": tmp_path / "small.npz"}
         command("calibrate", "--deals", 2000, "--a23", options["a23"], "-o", options["table"])
     expected = hazari.batch(tmp_path / "hands.txt", **options)
-    with mock.patch("hazari._display.table._HANDS_PER_CHUNK", 7):
+    with mock.patch.object(table_module, "_HANDS_PER_CHUNK", 7):
         assert hazari.solve_many(hands, **options).to_arrow().equals(expected, check_metadata=True)
     assert hazari.solve_many([], **options).to_arrow().equals(expected[:0])
 
@@ -175,6 +176,16 @@ def test_to_arrow_takes_older_pickles_and_refuses_altered_arrays():
         assert old.to_arrow()["expected_tricks"].to_pylist() == old.expected_tricks.tolist()
     with pytest.raises(hazari.HazariError, match="ranks are not those of the cards"):
         replace(old, ranks=old.ranks + 999).to_arrow()
+
+
+def test_solutions_know_their_rules_and_hold_their_ranks_to_them():
+    found = hazari.solve_many([HAND], target=500)
+    assert (found.rules["a23"], found.rules["target"]) == ("second", 500)
+    assert hazari.rank(found.cards[0, 3:6].tolist(), **found.rules) == found.ranks[0, 1]
+    changes = [{"ranks": found.ranks - 1}, {"cards": found.cards | 1}, {"rules": {"a23": "top"}}]
+    for change in changes:
+        with pytest.raises(hazari.HazariError, match="ranks are not those of the cards"):
+            replace(found, **change).to_arrow()
 
 
 def test_a_column_of_file_names_is_not_a_table_of_hands(tmp_path):

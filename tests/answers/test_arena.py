@@ -5,10 +5,10 @@ import pytest
 
 import hazari
 import naive
-from hazari._kernels.play.matches import is_decided
 from hazari._game.cards import IDS, PACK, cards_of
 from hazari._game.options import PLAYERS
 from hazari._game.rules import Rules
+from hazari._kernels.play.matches import is_decided
 from hazari._kernels.play.shuffle import deal_hands, stream_for
 from hazari._odds.dealing import numbered_deals
 from hazari._odds.players import greedy_player

@@ -5,8 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from hazari._batch import task_list
-from hazari._batch.resume import recount
+from hazari._batch import older_runs, tasks
 from in_process import command, interrupt
 from support import ARRANGED, HAND, ILLEGAL, WORKED_DEAL, assert_refused
 
@@ -71,7 +70,7 @@ def test_no_damage_changes_the_result_or_gives_a_traceback(tmp_path, monkeypatch
 def test_a_sound_version_1_checkpoint_resumes(tmp_path, monkeypatch, form, options):
     monkeypatch.chdir(tmp_path)
     if options:
-        monkeypatch.setattr(recount, "_BLOCK_BYTES", 1)  # a row at a time
+        monkeypatch.setattr(older_runs, "_BLOCK_BYTES", 1)  # a row at a time
     batch, _ = stopped_run(form, 1, *options)
     done = command(*batch, f"out.{form}", "--resume")
     assert (done.stdout, done.stderr) == (command(*batch, f"whole.{form}").stdout, "")
@@ -81,7 +80,7 @@ def test_a_sound_version_1_checkpoint_resumes(tmp_path, monkeypatch, form, optio
 @pytest.mark.parametrize("form", ["csv", "jsonl", "parquet"])
 def test_a_chunk_without_rows_is_written_and_resumed(tmp_path, monkeypatch, form):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(task_list, "_HANDS_PER_CHUNK", 1)
+    monkeypatch.setattr(tasks, "_HANDS_PER_CHUNK", 1)
     Path("in.txt").write_text(f"# {'a long comment ' * 10}\n" * 2 + HAND)
     Path("named.csv").write_text(f"player,hand\nRina,{HAND}")
     batch = ["batch", "in.txt", "named.csv", "--json", "-o"]

@@ -9,6 +9,9 @@ import pytest
 
 import hazari
 import naive
+from hazari._batch import names as known_names
+from hazari._batch import tasks
+from hazari._batch.write import club
 from hazari._game.cards import text_of
 from in_process import command, interrupt
 from saving import delimited
@@ -115,10 +118,10 @@ def test_chunks_workers_and_interruptions_change_nothing(monkeypatch, form):
         return summary, Path("out.html").read_text("utf-8"), hazari.batch(f"out.{form}")
 
     evening(30)
-    monkeypatch.setattr("hazari._batch.write.club.MOST_LISTED", 5)
-    monkeypatch.setattr("hazari._batch.write.club.MOST_PLAYERS", 8 if form == "csv" else 7)
+    monkeypatch.setattr(club, "MOST_LISTED", 5)
+    monkeypatch.setattr(club, "MOST_PLAYERS", 8 if form == "csv" else 7)
     whole = outputs("--workers", 1)
-    monkeypatch.setattr("hazari._batch.task_list._HANDS_PER_CHUNK", 10)
+    monkeypatch.setattr(tasks, "_HANDS_PER_CHUNK", 10)
     assert outputs("--workers", 2) == whole
     for chunks in (2, 5, 8):
         interrupt(
@@ -142,12 +145,8 @@ def test_a_tie_at_the_target_is_played_off():
 
 
 def test_what_is_left_out_is_said(monkeypatch):
-    for module, name, most in [
-        ("ledger", "MOST_PLAYERS", 5),
-        ("matches", "MOST_LISTED", 2),
-        ("matches", "MOST_RUNNING", 1),
-    ]:
-        monkeypatch.setattr(f"hazari._batch.club.{module}.{name}", most)
+    for name, most in [("MOST_PLAYERS", 5), ("MOST_LISTED", 2), ("MOST_RUNNING", 1)]:
+        monkeypatch.setattr(club, name, most)
     write_deals(*["WXYZ"] * 3, "WWYZ", ["", *"XYZ"], ["v" * 101, *"STU"])
     summary = batch("--target", 100)
     assert [each["name"] for each in summary["players"]] == [*"WXYZ", "v" * 100]
@@ -178,9 +177,9 @@ def test_without_names_there_are_no_players():
 
 def test_a_run_that_began_without_the_column_finishes_without_it(monkeypatch):
     Path("in.csv").write_text(delimited([["id", "player", "hand"], *[[1, "Rina", HAND]] * 3]))
-    monkeypatch.setattr("hazari._batch.task_list._HANDS_PER_CHUNK", 1)
+    monkeypatch.setattr(tasks, "_HANDS_PER_CHUNK", 1)
     with monkeypatch.context() as older:
-        older.setattr("hazari._batch.read.headers.PLAYER_NAMES", ())
+        older.setattr(known_names, "PLAYER_NAMES", ())
         batch(output="whole.csv")
         interrupt("batch", "in.csv", "-o", "out.csv")
     (note,) = batch("--resume", output="out.csv")["notes"]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from hazari._batch import cluster_health
+from hazari._batch import cluster as cluster_module
 from in_process import after_chunk, command
 from support import COMMAND, assert_refused
 
@@ -99,9 +99,9 @@ def test_a_frozen_worker_is_named_and_others_take_its_work(cluster, monkeypatch)
     cluster.start_worker().send_signal(signal.SIGSTOP)
     frozen = f"worker '{next(iter(cluster.local.scheduler.workers))}' has stopped answering"
     for name, seconds in (("ANSWER", 1), ("SILENT", 1.5), ("NO_WORKER", 0)):
-        monkeypatch.setattr(cluster_health, f"{name}_SECONDS", seconds)
+        monkeypatch.setattr(cluster_module, f"{name}_SECONDS", seconds)
     assert_refused(command(*cluster.batch), frozen)
-    monkeypatch.setattr(cluster_health, "NO_WORKER_SECONDS", 60)
+    monkeypatch.setattr(cluster_module, "NO_WORKER_SECONDS", 60)
     cluster.add_worker()
     done = command(*cluster.batch)
     assert frozen in done.stderr
@@ -122,7 +122,7 @@ def test_a_stopped_scheduler_is_a_clear_error_and_the_run_can_be_finished_locall
     assert batch.returncode == 2
     assert "Traceback" not in errors
     assert "has stopped or cannot be reached" in errors
-    monkeypatch.setattr(cluster_health, "ANSWER_SECONDS", 0.2)
+    monkeypatch.setattr(cluster_module, "ANSWER_SECONDS", 0.2)
     assert_refused(command(*cluster.batch), "has stopped or cannot be reached")
     resumed = command(
         *BATCH, "out.csv", "-", "--resume", stdin=Path("in.txt").read_text().partition("\n")[0]
@@ -183,7 +183,7 @@ def test_a_worker_that_dies_of_its_older_dask_is_remembered(cluster, monkeypatch
 
     cluster.add_worker()
     cluster.local.workers[0].handlers["versions"] = versions
-    monkeypatch.setattr(cluster_health, "NO_WORKER_SECONDS", 0)
+    monkeypatch.setattr(cluster_module, "NO_WORKER_SECONDS", 0)
     with after_chunk(1, lambda: cluster.local.sync(cluster.local.workers[0].close)):
         done = command(*cluster.batch)
     warning, error = done.stderr.splitlines()

@@ -13,6 +13,7 @@ from dataclasses import asdict
 import pytest
 
 import hazari
+from hazari import _batch
 from hazari._cli.main import _run
 from hazari._game.wording import chance, figure
 from in_process import command
@@ -228,11 +229,11 @@ def test_version_and_help():
     [
         (["--help"], {"numpy", "numba", "rich"}),
         (["AS XX"], {"numpy", "numba", "rich"}),
-        ([HAND], {"pyarrow", "openpyxl", "distributed", "hazari._batch"}),
+        ([HAND], {"pyarrow", "openpyxl", "distributed", _batch.__name__}),
     ],
 )
 def test_heavy_libraries_load_only_when_needed(arguments, absent):
-    code = f"import sys; from hazari._cli.main import _run; _run({arguments}); print(*sys.modules)"
+    code = f"import sys; from {_run.__module__} import _run; _run({arguments}); print(*sys.modules)"
     loaded = set(run_python(code).stdout.splitlines()[-1].split())
     assert "click" in loaded
     assert not loaded & absent

@@ -10,11 +10,15 @@ from unittest import mock
 import pyarrow as pa
 import pytest
 
+import hazari
+from hazari._batch import run as batch_run
 from hazari._cli.main import _cli
 from hazari._cli.suggest import command_meant
+from hazari._runtime import threads
 from in_process import command
 from support import ARRANGED, COMMAND, HAND, assert_refused, run
 
+API = hazari.solve.__module__
 CTRL_C_ON_IMPORT = """
 import signal, sys
 sys.addaudithook(
@@ -31,11 +35,11 @@ def run_interrupted(program, module, folder):
 @pytest.mark.parametrize(
     ("program", "module"),
     [
-        ([COMMAND], "hazari._api"),
+        ([COMMAND], API),
         ([COMMAND], "click"),
         ([COMMAND], "datetime"),
         ([COMMAND], "numpy.linalg"),
-        ([sys.executable, "-m", "hazari"], "hazari._api"),
+        ([sys.executable, "-m", "hazari"], API),
     ],
 )
 def test_ctrl_c_while_importing(program, module, tmp_path):
@@ -45,7 +49,7 @@ def test_ctrl_c_while_importing(program, module, tmp_path):
 
 def test_the_library_leaves_ctrl_c_to_its_caller(tmp_path):
     code = "try: import hazari\nexcept KeyboardInterrupt: print('caught')"
-    done = run_interrupted([sys.executable, "-c", code], "hazari._api", tmp_path)
+    done = run_interrupted([sys.executable, "-c", code], API, tmp_path)
     assert done.stdout == "caught\n"
 
 
@@ -62,13 +66,13 @@ def test_the_library_leaves_ctrl_c_to_its_caller(tmp_path):
 def test_out_of_memory_is_one_line_and_loses_nothing(error, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("out.csv").write_text("earlier")
-    monkeypatch.setattr("hazari._batch.run.run_task", mock.Mock(side_effect=error))
+    monkeypatch.setattr(batch_run, "run_task", mock.Mock(side_effect=error))
     assert_refused(command("batch", "-", "-o", "out.csv", stdin=HAND), "out of memory")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
 
 
 def test_a_thread_that_cannot_start_is_out_of_memory(monkeypatch):
-    monkeypatch.setattr("hazari._runtime.threads.usable_cores", lambda: 2)
+    monkeypatch.setattr(threads, "usable_cores", lambda: 2)
     usual = threading.stack_size(sys.maxsize // 2 + 1)
     try:
         assert_refused(command("calibrate", "-o", os.devnull, "--workers", 2), "out of memory")

@@ -10,10 +10,10 @@ from unittest import mock
 
 import pytest
 
-from hazari._batch.write import deals
+from hazari._batch import deals
 from hazari._cli import standard_streams
 from hazari._cli.commands import bulk
-from hazari._runtime import files, streams
+from hazari._runtime import files
 from in_process import command
 from support import HAND, ROOT, assert_refused
 
@@ -29,7 +29,7 @@ class OnWindows:
 def windows(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(files, "time", mock.Mock())
-    for module in (bulk, files, streams):
+    for module in (bulk, files):
         monkeypatch.setattr(module, "sys", OnWindows())
 
 

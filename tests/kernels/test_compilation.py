@@ -2,14 +2,21 @@
 
 import json
 import os
+import pickle
 import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 
 import hazari
+from hazari._game.rules import Rules
+from hazari._kernels.convert import ids_of_splits
+from hazari._kernels.data import Splits
 from hazari._kernels.lanes import WIDTH
+from hazari._kernels.lookup import lookup_for
+from hazari._kernels.play.referee import play_tricks
 from hazari._runtime.files import PACKAGE_FOLDER
 from support import HAND, ROOT, run, run_python
 from timing import narrow_vectors
@@ -80,6 +87,7 @@ def test_a_change_in_another_module_is_compiled_and_the_install_is_left_alone(tm
     assert sorted(copy.rglob("*")) == before
 
 
+@pytest.mark.slow
 @pytest.mark.longest
 def test_the_kernels_pass_with_bounds_checks_on_a_generic_processor():
     setting = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CPU_NAME": "generic", "NUMBA_OPT": "1"}
@@ -107,26 +115,16 @@ def test_the_cache_tells_widths_apart(tmp_path):
     assert len([*tmp_path.rglob("list_ids-*")]) == 2
 
 
-def test_bounds_checks_really_reach_the_lanes():
-    code = (
-        "import numpy as np\n"
-        "from hazari._kernels.convert import ids_of_splits\n"
-        "from hazari._kernels.data import Splits\n"
-        "from hazari._kernels.lookup import lookup_for\n"
-        "from hazari._game.rules import Rules\n"
-        "splits = Splits(np.zeros((1, 4), np.int64), np.full((1, 4), 741, np.int16))\n"
-        "ids_of_splits(lookup_for(Rules()), splits)"
-    )
-    assert "IndexError" in run_python(code, env={"NUMBA_BOUNDSCHECK": "1"} | QUICK).stderr
-
-
-def test_bounds_checks_really_reach_the_kernels():
-    code = (
-        "import numpy as np\n"
-        "from hazari._kernels.play.referee import play_tricks\n"
-        "from hazari._kernels.data import Splits\n"
-        "from hazari._game.rules import Rules\n"
-        "deals = Splits(np.zeros((1, 4, 4), np.int64), np.zeros((2, 4, 4), np.int16))\n"
-        "play_tricks(Rules(), deals)"
-    )
-    assert "IndexError" in run_python(code, env={"NUMBA_BOUNDSCHECK": "1"}).stderr
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "call",
+    [
+        (ids_of_splits, lookup_for(Rules()), Splits(np.zeros((1, 4), int), np.int16([[741] * 4]))),
+        (play_tricks, Rules(), Splits(np.zeros((1, 4, 4), int), np.zeros((2, 4, 4), np.int16))),
+    ],
+    ids=["in lanes", "scalar"],
+)
+def test_bounds_checks_really_reach_the_kernels(call, tmp_path):
+    (tmp_path / "call").write_bytes(pickle.dumps(call))
+    code = "import pickle; call, *arguments = pickle.load(open('call', 'rb')); call(*arguments)"
+    assert "IndexError" in run_python(code, env={"NUMBA_BOUNDSCHECK": "1"}, cwd=tmp_path).stderr

@@ -3,7 +3,7 @@ import threading
 
 import pytest
 
-from hazari._runtime import cores, threads
+from hazari._runtime import threads
 
 V1 = "37 36 0:33 {} /sys/fs/cgroup/cpu,cpuacct rw shared:9 - cgroup cgroup rw,cpu,cpuacct"
 V2 = "30 23 0:26 / /sys/fs/cgroup rw - cgroup2 cgroup2 rw,nsdelegate"
@@ -32,15 +32,15 @@ def test_the_quota_of_a_control_group(tmp_path, group, mount, files, quota):
     for name, text in (files | {"proc/self/cgroup": group, "proc/self/mountinfo": mount}).items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text + "\n")
-    assert cores.cpu_quota(str(tmp_path)) == quota
+    assert threads.cpu_quota(str(tmp_path)) == quota
 
 
 @pytest.mark.parametrize(("quota", "usable"), [(None, 8), (3, 3), (20, 8)])
 def test_work_in_flight_follows_the_cores_and_not_the_workers(monkeypatch, quota, usable):
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(8), raising=False)
-    monkeypatch.setattr(cores, "cpu_quota", lambda: quota)
+    monkeypatch.setattr(threads, "cpu_quota", lambda: quota)
     items = iter(range(1000))
     results = threads.ordered_map(lambda _: threading.get_ident(), items, workers=256)
     next(results)
-    assert (cores.usable_cores(), next(items)) == (usable, 2 * usable + 1)
+    assert (threads.usable_cores(), next(items)) == (usable, 2 * usable + 1)
     assert len(set(results)) <= usable

@@ -15,6 +15,8 @@ from unittest import mock
 import pytest
 
 from hazari import HazariError
+from hazari._web import export
+from hazari._web import site as site_module
 from hazari._web.export import RECEIPT, write_site
 from hazari._web.module import cache
 from hazari._web.module.object_file import as_module
@@ -108,7 +110,7 @@ def test_a_receipt_cannot_reach_outside_its_folder(tmp_path):
 
 def test_a_write_that_was_cut_short_can_be_repeated(tmp_path):
     write_site(tmp_path, OLD)
-    with pytest.raises(KeyboardInterrupt), mock.patch("hazari._web.export._remove") as remove:
+    with pytest.raises(KeyboardInterrupt), mock.patch.object(export, "_remove") as remove:
         remove.side_effect = KeyboardInterrupt
         write_site(tmp_path, NEW)
     write_site(tmp_path, OLD)
@@ -136,7 +138,7 @@ def test_what_cannot_work_is_refused_before_any_build(tmp_path):
         (["--host", "x" * 70], "cannot serve on"),
         (["--a23", "middle"], "a23 must be one of"),
     ]:
-        with mock.patch("hazari._web.site.build_site", side_effect=AssertionError):
+        with mock.patch.object(site_module, "build_site", side_effect=AssertionError):
             assert_refused(command("web", *arguments), cause)
 
 

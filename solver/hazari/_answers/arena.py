@@ -48,7 +48,7 @@ class _Score:
         self.points += other.points
         self.matches += other.matches
         mistakes = self.mistakes + other.mistakes
-        self.mistakes = sorted(mistakes, key=lambda each: (-each.loss, each.hand))[:top]
+        self.mistakes = sorted(mistakes, key=lambda mistake: (-mistake.loss, mistake.hand))[:top]
 
 
 @dataclass(frozen=True)
@@ -92,14 +92,14 @@ class _Arena:
         others = own if self.field is self.player else self.field(deals)
         tricks, points = play_from_each_seat(self.options.rules, own, others)
         own_tricks, own_points = (
-            Mean.of(each.trace(axis1=1, axis2=2)) for each in (tricks, points)
+            Mean.of(taken.trace(axis1=1, axis2=2)) for taken in (tricks, points)
         )
         mistakes = _mistakes(own.shaped(-1), self.critic) if self.critic else []
         return _Score(own_tricks, own_points, mistakes=mistakes), points
 
 
 def _mistakes(played: Splits, odds: Odds) -> list[Mistake]:
-    """At least the costliest `top`."""
+    """The player's costliest mistakes. There may be more than `top` of them."""
     hands, options = played.hands, odds.options
     best, own = odds.judge(hands, played)
     losses = (best.of(options.objective) - own.of(options.objective)).round(9)
@@ -117,10 +117,10 @@ def _mistakes(played: Splits, odds: Odds) -> list[Mistake]:
 
 def play_from_each_seat(rules: Rules, own: Splits, others: Splits) -> Takings:
     """Tricks and points by (deal, the player's seat, seat)."""
-    tables = Splits(*(np.repeat(each[:, None], 4, axis=1) for each in others))
+    tables = Splits(*(np.repeat(array[:, None], 4, axis=1) for array in others))
     tables.put((slice(None), _SEATS, _SEATS), own)
     takings = play_deals(rules, tables.shaped(-1, 4))
-    return Takings(*(each.reshape(-1, 4, 4) for each in takings))
+    return Takings(*(taken.reshape(-1, 4, 4) for taken in takings))
 
 
 def run_contest(
@@ -153,9 +153,11 @@ def _entrant(player: str | Bot, rules: Rules, bots: ExitStack) -> str | Bot:
 
 
 def _plays_by(player: str | Bot, odds: Odds) -> bool:
-    """If so, these odds can find no mistake in it."""
+    """Does the player choose by these very odds? Then they can find no mistake in it."""
     objective = odds.options.objective
-    solvers = [("table", objective.table_player), *[("cards", "master")] * (objective == TRICKS)]
+    solvers = [("table", objective.table_player)]
+    if objective == TRICKS:
+        solvers.append(("cards", "master"))
     return player == "sampled" or (odds.name, player) in solvers
 
 

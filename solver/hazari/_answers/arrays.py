@@ -36,7 +36,8 @@ def id_rows(rows: object, width: int) -> Array:
         for number, row in enumerate(rows):
             _check_row(row, number, width)
     wanted = f"expected integer card ids in an array of shape (n, {width})"
-    wanted += " or a list of hands as text" * (width == HAND_SIZE)
+    if width == HAND_SIZE:
+        wanted += " or a list of hands as text"
     raise HazariError(f"{wanted}, not {array.dtype} of shape {array.shape}")
 
 

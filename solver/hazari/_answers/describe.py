@@ -55,6 +55,7 @@ def _arrangement(
         expected_points=outlook.points.value,
         tricks_margin=outlook.tricks.margin,
         points_margin=outlook.points.margin,
-        trick_chances=tuple(each.value for each in outlook.trick_chances) or None,
-        trick_chance_margins=tuple(each.margin or 0.0 for each in outlook.trick_chances) or None,
+        trick_chances=tuple(chance.value for chance in outlook.trick_chances) or None,
+        trick_chance_margins=tuple(chance.margin or 0.0 for chance in outlook.trick_chances)
+        or None,
     )

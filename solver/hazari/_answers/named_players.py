@@ -22,7 +22,7 @@ _TABLE_PLAYERS = {objective.table_player: objective for objective in OBJECTIVES.
 
 
 def named_player(name: str, options: Options) -> Player:
-    """Only one that goes by odds needs a table, which may take a calibration."""
+    """The table is loaded only for a player that goes by odds, as it may take a calibration."""
     if name in LEVELS:
         return fallible_player(name, options.rules, options.seed)
     if name == "greedy":

@@ -127,7 +127,7 @@ def _difference(choices: Choices, odds: Odds) -> Figure:
 
 
 def _as_played(given: Groups, rules: Rules) -> tuple[Splits, str | None]:
-    """In the order of play, with the reason if that is illegal."""
+    """The groups in the order of play, and the reason if they are illegal."""
     splits = in_playing_order(rules, np.array([[*map(mask_of, given)]]))
     return splits.at(0), illegal_rows(rules, splits).get(0)
 

@@ -147,7 +147,7 @@ class Draft:
             self._next_save = time.monotonic() + _SAVE_EVERY
 
     def uncache(self) -> None:
-        """For rows that will not be read again: reusing their pages is quicker than new ones."""
+        """Drop the written rows from the system's cache, so that later rows reuse its pages."""
         if self.checkpoint.size >= self._next_uncache and hasattr(os, "posix_fadvise"):
             self._next_uncache = self.checkpoint.size + _UNCACHE_EVERY
             with suppress(OSError):

@@ -53,7 +53,7 @@ class Chunk(Protocol):
     def __len__(self) -> int: ...
 
     def first_named_line(self) -> int | None:
-        """That of the first entry with a place for a player's name."""
+        """The line of the first entry that has a place for a player's name."""
 
     def without_players(self) -> "Chunk": ...
 
@@ -61,7 +61,7 @@ class Chunk(Protocol):
         """A line for each place, left empty if only the forgiving reader can judge it."""
 
     def entries_at(self, places: Array) -> Iterator[tuple[int, Entry]]:
-        """Each after its place. A place that holds no entry is left out."""
+        """The entries at some places, each after its place. A comment or blank line has none."""
 
     def labels_at(self, places: Array) -> Labels: ...
 
@@ -210,7 +210,7 @@ def _concatenated(arrays: Sequence[Array | pa.Array]) -> Array | pa.Array:
 
 
 def entry_chunks(parts: Iterable[Entries], hands_per_chunk: int) -> Iterator[Entries]:
-    """About so many entries at a time, or fewer if they are long, however the parts were cut."""
+    """Cut entries into chunks of about so many, or of fewer if they are long."""
     held: list[Entries] = []
     count = length = 0
     for part in parts:
@@ -227,7 +227,7 @@ def entry_chunks(parts: Iterable[Entries], hands_per_chunk: int) -> Iterator[Ent
 
 
 def _end_of_chunk(entries: Entries, hands_per_chunk: int) -> int:
-    """0 if they do not fill a chunk. A deal that has begun is finished."""
+    """Where the first chunk ends, or 0 if they do not fill one. A deal is never cut."""
     first, stop = entries[:hands_per_chunk], hands_per_chunk
     if first.text_bytes > MOST_CHARACTERS:
         fields = (first.texts, first.ids, first.players)

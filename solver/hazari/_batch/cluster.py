@@ -75,7 +75,8 @@ class Workers:
                 callback_timeout=ANSWER_SECONDS,
             )
         for name, version in sorted(found.items()):
-            if version != __version__ and not isinstance(version, OSError):  # which has just died
+            # An OSError means that the worker has just died.
+            if version != __version__ and not isinstance(version, OSError):
                 raise ClusterError(f"{_fault_of(version)} (worker {quoted(name, 200)})")
 
 
@@ -93,7 +94,7 @@ class Diagnosis:
         self._mismatch = ""
 
     def compare_versions(self) -> None:
-        """Before the work, as a worker with another Dask may die at its first task."""
+        """Call this before the work, as a worker with another Dask may die at its first task."""
         self._mismatch = _mismatch_among(_versions_at(self._address))
         if self._mismatch:
             progress.notice(f"Dask may fail: {self._mismatch}.")
@@ -125,7 +126,8 @@ def _mismatch_among(versions: dict[str, dict[str, str]]) -> str:
     for holder, theirs in versions.items():
         if names := [name for name in ours if theirs[name] != ours[name]]:
             there, here = (
-                " and ".join(f"{name} {each[name]}" for name in names) for each in (theirs, ours)
+                " and ".join(f"{name} {releases[name]}" for name in names)
+                for releases in (theirs, ours)
             )
             return f"{holder} has {there}, but this is {here}"
     return ""
@@ -137,7 +139,7 @@ def _releases(about: dict[str, Any]) -> dict[str, str]:
 
 
 def _versions_at(address: str) -> dict[str, dict[str, str]]:
-    """Of the scheduler and its workers, without a client, which an older Dask may turn away."""
+    """Ask the scheduler and its workers directly, as an older Dask may turn a client away."""
     import distributed
 
     found = {}
@@ -148,7 +150,7 @@ def _versions_at(address: str) -> dict[str, dict[str, str]]:
             found["the scheduler"] = _releases(await scheduler.versions())
             workers = await scheduler.broadcast(msg={"op": "versions"}, on_error="ignore")
         found.update(
-            {f"worker {quoted(name, 200)}": _releases(each) for name, each in workers.items()}
+            {f"worker {quoted(name, 200)}": _releases(about) for name, about in workers.items()}
         )
 
     # On a thread of its own, as the caller's may be running an event loop.

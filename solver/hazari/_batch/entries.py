@@ -37,7 +37,7 @@ _LED_BY_SEAT = "let seat 1 lead in {rows}, " + _NONE_OF_THE_FOUR
 
 
 def table_entries(table: CellTable, legend: Legend, size: int, note: Note) -> Iterator[Entries]:
-    """In the order of the table. Rows that are read alone come about `size` at a time."""
+    """Entries in the order of the table. Rows that are read alone come about `size` at a time."""
     reader = RowReader(legend, table.may_be_guarded)
     for rows, run in table.blocks(legend.used):
         yield from _batched(map(reader.read, rows), size)
@@ -129,7 +129,7 @@ def _may_spill(layout: Layout) -> bool:
 
 
 def _is_misshapen(layout: Layout, cells: Cells) -> bool:
-    """For a row that gave one entry. Such a row is not trusted for its seat."""
+    """Did a row give one bad entry because of its shape? Then its seat is not trusted."""
     return layout.kind == "seats" or (_has_cards_beyond(layout, cells) and not _may_spill(layout))
 
 
@@ -172,7 +172,7 @@ def _with_seat(entry: Entry, cell: str, layout: Layout) -> _RowHands:
 
 
 def _with_people(hands: _RowHands, layout: Layout, cells: Cells) -> _RowHands:
-    """With the players' names, and with what the row says of the lead."""
+    """Add the players' names, and what the row says of the lead."""
     entries, first = hands.entries, hands.entries[0]
     players = layout.headings or [_cell(cells, column).strip() for column in layout.players]
     needs_four = layout.lead is not None or len(players) == 4
@@ -233,7 +233,7 @@ class RowReader:
             yield wording.format(rows=rows, hands=hands, line=line)
 
     def _belongs(self, hands: _RowHands) -> bool:
-        """To the deal in hand: it has the same id, and a free seat if the others have seats."""
+        """Does a row go on with the deal in hand? It needs the same id, and a seat that is free."""
         entry, others = hands.entries[0], [earlier.entries[0] for earlier in self._deal]
         if not hands.joins or entry.id != others[0].id or bool(entry.seat) != bool(others[0].seat):
             return False
@@ -256,7 +256,7 @@ class RowReader:
     def _led(
         self, deal: list[Entry], leads: Sequence[_Lead | None], has_seats: bool
     ) -> list[Entry]:
-        """With seat 1 moved to whoever leads. Without seats, the entries go round the table."""
+        """Move seat 1 to whoever leads. Without seats, the entries go round the table in order."""
         if not has_seats:
             deal = [entry._replace(seat=seat) for seat, entry in enumerate(deal, 1)]
         circle = sorted(range(4), key=lambda place: deal[place].seat)
@@ -320,7 +320,7 @@ def _run_entries(run: Run, legend: Legend, reader: RowReader, size: int) -> Iter
 
 
 def _suits_columns(layout: Layout, width: int) -> bool:
-    """Not if a row's meaning depends on its neighbours, or its cells must be compared."""
+    """Rows must be read alone if their meaning depends on others, or their cells are compared."""
     if not max(layout.used) < width <= (layout.width or width):
         return False
     is_checked = layout.kind == "groups" and (layout.dealt is not None or len(layout.cards) == 1)

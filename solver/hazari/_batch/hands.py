@@ -165,7 +165,7 @@ class Remarks:
 
 
 def _entries_of(chunk: Chunk) -> Iterator[Entry]:
-    """A few at a time, as the first are usually enough."""
+    """Entries are made a few at a time, as the first are usually enough."""
     places = np.arange(len(chunk))
     for start in range(0, len(places), _FIRST_HANDS):
         yield from (entry for _, entry in chunk.entries_at(places[start : start + _FIRST_HANDS]))

@@ -120,7 +120,7 @@ class Legend(ABC):
         """None if the row is no data. Raises AmbiguousError if it cannot be told."""
 
     def layout_like(self, model: Row) -> Layout | None:
-        """That of every row like the model, if they are sure to share one."""
+        """The layout of every row like the model, if they are sure to share one."""
         return None
 
 
@@ -214,7 +214,7 @@ def names_players(table: CellTable, chosen: Sequence[str]) -> bool:
 
 
 def header_legend(sample: Sequence[Row], chosen: Sequence[str]) -> HeaderLegend | None:
-    """From the first rows that are not empty. Only lines above a header can be a title."""
+    """Find the header among the first rows that are not empty. Lines above it are a title."""
     rows = [row.cells for row in sample]
     first_data = next((at for at, cells in enumerate(rows) if _is_data(cells, chosen)), len(rows))
     named = [place for place in range(first_data) if _names_columns(rows[place], chosen)]
@@ -389,7 +389,7 @@ def _column_called(name: str, names: Names, width: int) -> int:
 def _with_people(
     layout: Layout, header: Cells, columns: Sequence[Cells], sizes: list[int]
 ) -> Layout:
-    """`columns` hold the sample's cells."""
+    """Add the columns that name players and the leader. `columns` hold the sample's cells."""
     taken = set(layout.cards)
     free = {
         name: column

@@ -43,18 +43,18 @@ _TRICKS = range(1, 5)
 
 
 def recounted(stored: Totals, rows: IO[bytes], request: Request) -> Totals | None:
-    """With the fields that it was saved without. None if the rest disagree with the rows.
+    """The stored totals with any missing field filled in, or None if they disagree with the rows.
 
     Totals of the wrong shape raise whatever they happen to.
     """
     found, form, options = Totals(), request.form, request.options
     for table in _stored_tables(rows, form, schema_for(bool(options.samples))):
         found.add(_totals_in(table, options, form), options.top)
-    if not all(_is_sound(each, request) for each in stored.mistakes):
+    if not all(_is_sound(mistake, request) for mistake in stored.mistakes):
         return None
     means = {name: mean for name, mean in stored.means.items() if name in found.means}
     whole = replace(stored, means=means, spoilt_deals=found.spoilt_deals, histogram=found.histogram)
-    claimed = asdict(whole) | {"mistakes": [_as_in_rows(each) for each in stored.mistakes]}
+    claimed = asdict(whole) | {"mistakes": [_as_in_rows(mistake) for mistake in stored.mistakes]}
     agrees = json.dumps(claimed, sort_keys=True) == json.dumps(asdict(found), sort_keys=True)
     return whole if agrees else None
 
@@ -145,7 +145,7 @@ def _mistakes_in(table: pa.Table, top: int, form: str) -> list[dict[str, Any]]:
 def _as_in_rows(mistake: dict[str, Any]) -> dict[str, Any]:
     kept = {name: value for name, value in mistake.items() if name not in ("source", "best")}
     name = mistake["id"] and mistake["id"].encode(errors="backslashreplace").decode()
-    return kept | {"id": name, "played": [sorted(each["cards"]) for each in mistake["played"]]}
+    return kept | {"id": name, "played": [sorted(group["cards"]) for group in mistake["played"]]}
 
 
 def _is_sound(mistake: dict[str, Any], request: Request) -> bool:
@@ -154,7 +154,7 @@ def _is_sound(mistake: dict[str, Any], request: Request) -> bool:
         rank = rank_group(mask_of(IDS[card] for card in group["cards"]), request.options.rules)
         if (group["rank"], group["type"]) != (rank, TYPES[TYPE_OF_RANK[rank]]):
             return False
-    played, best = ([each["cards"] for each in mistake[name]] for name in ("played", "best"))
+    played, best = ([group["cards"] for group in mistake[name]] for name in ("played", "best"))
     source = mistake["source"]  # a file, if there are several, and a sheet likewise
     return (
         [len(cards) for cards in best] == [3, 3, 3, 4]

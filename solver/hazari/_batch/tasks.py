@@ -100,7 +100,7 @@ class TaskList:
                 yield task, Bookmark(checksum, self._share_read(place))
 
     def notes(self, totals: Totals) -> list[str]:
-        """Once every task is done."""
+        """All that the summary should say. Call this once every task is done."""
         notes = [
             f"{reader.source.label}: {note}" for reader in self._readers for note in reader.notes
         ]

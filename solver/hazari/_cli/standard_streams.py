@@ -29,7 +29,7 @@ def prepare() -> None:
 
 
 def _occupy_closed_descriptors() -> None:
-    """Or the next file to be opened would become standard output. Writing to them still fails."""
+    """Stop the next file that is opened from becoming standard output. Writes still fail."""
     while (descriptor := os.open(os.devnull, os.O_RDONLY)) <= 2:
         pass
     os.close(descriptor)
@@ -39,7 +39,7 @@ class _Forgiving(io.RawIOBase):
     """Drops what cannot be written."""
 
     def __init__(self, stream: TextIO) -> None:
-        self._stream = stream  # which would close its file if it were collected
+        self._stream = stream  # If it were collected, it would close its file.
         self._raw = getattr(stream.buffer, "raw", stream.buffer)
 
     def write(self, data: Any) -> int:
@@ -64,7 +64,7 @@ def place_for_summary(*outputs: Path | None) -> TextIO:
 
 @contextmanager
 def if_anyone_reads() -> Iterator[None]:
-    """For the summary of finished work, whose exit code stands even if nobody is listening."""
+    """Ignore a closed pipe here: the exit code of finished work stands even if nobody listens."""
     try:
         yield
         sys.stdout.flush()
@@ -75,5 +75,5 @@ def if_anyone_reads() -> Iterator[None]:
 
 
 def discard_stdout() -> None:
-    """Or Python would try to flush it again as it exits, and complain."""
+    """Stop Python from flushing it again as it exits, and complaining."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

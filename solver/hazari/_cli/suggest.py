@@ -10,7 +10,7 @@ from hazari._game import parse
 from hazari._game.card_text import count_cards
 
 _LEAST_LIKENESS = 0.6
-_CARD_WORDS = ("seven", "nine")  # that are as like a command as that
+_CARD_WORDS = ("seven", "nine")  # These are cards, however like a command they look.
 
 
 def command_meant(args: Sequence[str], commands: Collection[str]) -> str | None:

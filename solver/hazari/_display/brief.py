@@ -27,7 +27,11 @@ def solution_text(solution: SolutionData) -> str:
 
 def review_text(review: ReviewData) -> str:
     shown = {"Yours": review.yours, "Other": review.against, "Best": review.best}
-    rows = [f"  {name:<5}  {_with_odds(each)}" for name, each in shown.items() if each]
+    rows = [
+        f"  {name:<5}  {_with_odds(arrangement)}"
+        for name, arrangement in shown.items()
+        if arrangement
+    ]
     return _plain("\n".join([words.verdict(review), *words.comparison(review), *rows]))
 
 

@@ -17,8 +17,8 @@ _HEADER = ("", "Trick 1", "Trick 2", "Trick 3", "Trick 4", "Expect")
 
 def solution_html(solution: SolutionData) -> str:
     rows = [
-        _row("Best" if not place else "Next" if solution.ranked else "Other plan", each)
-        for place, each in enumerate(solution.arrangements)
+        _row("Best" if not place else "Next" if solution.ranked else "Other plan", arrangement)
+        for place, arrangement in enumerate(solution.arrangements)
     ]
     sentences = words.standing(solution) + words.why(solution, face)
     return _page(solution, words.headline(solution), sentences, rows, "")
@@ -33,8 +33,8 @@ def review_html(review: ReviewData) -> str:
         ("Other", other, moved),
         ("Best", best, () if other else moved),
     ]
-    rows = [_row(name, each, marked) for name, each, marked in shown if each]
-    legend = "A shaded card changes group. " * bool(moved)
+    rows = [_row(name, arrangement, marked) for name, arrangement, marked in shown if arrangement]
+    legend = "A shaded card changes group. " if moved else ""
     return _page(review, words.verdict(review), words.comparison(review), rows, legend)
 
 
@@ -45,7 +45,7 @@ def _page(
     rows: list[str],
     legend: str,
 ) -> str:
-    margins = "± is a 95% margin. " * bool(result.samples)
+    margins = "± is a 95% margin. " if result.samples else ""
     notes = f"{legend}The card in brackets is the spare. {margins}{' '.join(words.method(result))}"
     return (
         f"<div><p><b>{escape(title)}</b><br>{escape(' '.join(sentences))}</p>"

@@ -68,18 +68,20 @@ def _trade(pairs: list[tuple[int, tuple[Group, Group]]], objective: str) -> str:
     changes: dict[str, list[str]] = {"less": [], "more": []}
     for trick, (old, new) in pairs:
         if abs(new.win - old.win) >= _WORTH_SAYING:
-            before, after = (chance(each.win, certain=each.certain) for each in (old, new))
+            before, after = (chance(group.win, certain=group.certain) for group in (old, new))
             changes["more" if new.win > old.win else "less"].append(
                 f"{trick} ({before} to {after})"
             )
     clauses = [
-        f"{way} often in trick{'s' * (len(tricks) > 1)} {listed(tricks)}"
+        f"{way} often in {'tricks' if len(tricks) > 1 else 'trick'} {listed(tricks)}"
         for way, tricks in changes.items()
         if tricks
     ]
     trade = f"wins {' but '.join(clauses)}" if clauses else "wins each trick about as often"
     no_more_wins = sum(new.win - old.win for _, (old, new) in pairs) <= 0
-    return trade + ", with more points in what it wins" * (objective == "points" and no_more_wins)
+    if objective == "points" and no_more_wins:
+        return f"{trade}, with more points in what it wins"
+    return trade
 
 
 def verdict(review: ReviewData) -> str:
@@ -128,9 +130,10 @@ def house_rules(settings: Settings) -> list[str]:
 
 
 def gap(size: float, margin: float | None, objective: str) -> str:
-    """With one more decimal where it is small."""
+    """A difference with its unit. A small one gets one more decimal."""
     unit = OBJECTIVES[objective]
-    return f"{figure(size, margin, unit.decimals + (size < unit.par / 20))} {objective}"
+    decimals = unit.decimals + 1 if size < unit.par / 20 else unit.decimals
+    return f"{figure(size, margin, decimals)} {objective}"
 
 
 def same_ranks(one: Arrangement, other: Arrangement) -> bool:

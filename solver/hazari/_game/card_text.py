@@ -96,7 +96,7 @@ class _Atom(NamedTuple):
 
 
 def _letters_of(word: str) -> list[str] | None:
-    """Its values and suits, or - for a dash or colon. None if it is an unknown word."""
+    """A word's values and suits, or - for a dash or colon. None if the word is unknown."""
     meaning = "-" if _MARK.match(word) else meaning_of(word)
     if meaning is not None:
         return list(meaning)
@@ -113,7 +113,7 @@ def has_a_known_word(text: str) -> bool:
 
 
 def read_loosely(text: str) -> list[int] | None:
-    """None if there is no reading. Two readings are an error."""
+    """The cards in a loosely written text, or None. It is an error if two readings fit."""
     if cards := _without_suits(text):
         return cards
     words = [_letters_of(word) for word in _WORD.findall(text)]
@@ -202,7 +202,7 @@ def count_loosely(text: str) -> int:
     known = [(word, letters) for word, letters in words if letters is not None]
     if 5 * len(known) < 4 * len(words):
         return 0
-    letters = [letter for _, each in known for letter in each if letter != "-"]
+    letters = [letter for _, spelt in known for letter in spelt if letter != "-"]
     values = sum(letter not in SUITS for letter in letters)
     if any(meaning_of(word) in (*SUITS,) or not SIGNS.keys().isdisjoint(word) for word, _ in known):
         return values

@@ -61,7 +61,7 @@ def _by_labels(text: str) -> list[str] | None:
     """The hands of N, E, S and W, if each follows its seat's name. Any other S is a suit."""
     labels = list(_SEAT_LABEL.finditer(text))
     others = [label for label in labels if label[1].lower() not in ("s", "south")]
-    if len(labels) > _MOST_LABELS or sorted(each[1][0].upper() for each in others) != [*"ENW"]:
+    if len(labels) > _MOST_LABELS or sorted(label[1][0].upper() for label in others) != [*"ENW"]:
         return None
     splits = [_split_at(text, [*others, south]) for south in labels if south not in others]
     readings = [hands for hands in splits if hands]
@@ -150,7 +150,7 @@ def read_deal(hands: Sequence[Cards]) -> list[Groups]:
 def _seats_in(given: Sequence[Any]) -> list[Any]:
     if len(given) == 1 and not isinstance(given[0], str):
         given = items_of(given[0])
-    if not given or not all(isinstance(each, str) for each in given):
+    if not given or not all(isinstance(part, str) for part in given):
         return list(given)
     text = " ".join(given)  # A shell splits an unquoted deal at its spaces.
     is_one_text = "/" in text or _starts_from_a_seat(text) or _by_labels(text[:MAX_TEXT])

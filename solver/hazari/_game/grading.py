@@ -20,4 +20,6 @@ def grade_number(loss: float, par: int, margin: float) -> int:
     """A place in GRADES. A loss within its own margin is only close."""
     if loss <= margin:
         return int(loss > 0)
-    return 1 + (loss >= _MISTAKE * par / 100) + (loss >= _BLUNDER * par / 100)
+    if loss < _MISTAKE * par / 100:
+        return 1
+    return 2 if loss < _BLUNDER * par / 100 else 3

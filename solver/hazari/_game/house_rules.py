@@ -49,8 +49,8 @@ class HouseRules:
 def declared() -> list[HouseRule]:
     standard = HouseRules()
     return [
-        HouseRule(each.name, getattr(standard, each.name), **each.metadata)
-        for each in fields(HouseRules)
+        HouseRule(declaration.name, getattr(standard, declaration.name), **declaration.metadata)
+        for declaration in fields(HouseRules)
     ]
 
 
@@ -69,25 +69,25 @@ def unusual_keywords(rules: HouseRules) -> dict[str, Any]:
 def short_name(rules: HouseRules) -> str:
     """Different for any two ways to play a deal, and fit for a file: a23-top-free-fourth."""
     return "-".join(
-        rule.flag[2:] + f"-{value}" * bool(rule.choices)
+        f"{rule.flag[2:]}-{value}" if rule.choices else rule.flag[2:]
         for rule, value in settings(rules)
         if value and rule.of_the_deal
     )
 
 
 def as_flags(rules: HouseRules) -> list[str]:
-    """Those that are not standard: --a23 top, --free-fourth."""
+    """The rules that are not standard, as flags: --a23 top, --free-fourth."""
     return [
-        rule.flag + f" {value}" * bool(rule.choices)
+        f"{rule.flag} {value}" if rule.choices else rule.flag
         for rule, value in settings(rules)
         if value != rule.standard
     ]
 
 
 def in_words(rules: HouseRules) -> list[str]:
-    """Those that are not standard: A-2-3 top, free fourth."""
+    """The rules that are not standard, in words: A-2-3 top, free fourth."""
     return [
-        rule.label + f" {value}" * bool(rule.choices)
+        f"{rule.label} {value}" if rule.choices else rule.label
         for rule, value in settings(rules)
         if value != rule.standard
     ]

@@ -20,7 +20,7 @@ class Objective:
     table_player: str  # the arena's name for whoever maximises it by the table
 
     def __reduce__(self) -> str:
-        """Each exists once, on a cluster's workers too."""
+        """Pickle by name, so that each objective exists once on a cluster's workers too."""
         return self.name.upper()
 
     def weights(self, chances: Amount, pots: Amount) -> Amount:

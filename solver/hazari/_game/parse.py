@@ -176,7 +176,7 @@ def _ids_in(item: Any, depth: int) -> int | list[Any]:
 
         return _ids_in(np.asanyarray(item).tolist(), depth - 1)
     if isinstance(item, Iterable) and not isinstance(item, Mapping | bytes | bytearray):
-        return [_ids_in(each, depth - 1) for each in item]
+        return [_ids_in(part, depth - 1) for part in item]
     return read_cards([item])[0]
 
 
@@ -186,4 +186,4 @@ def _ids_in_text(text: str) -> int | list[int]:
 
 
 def _named(ids: list[Any]) -> list[Any]:
-    return [_named(each) if isinstance(each, list) else NAMES[each] for each in ids]
+    return [_named(item) if isinstance(item, list) else NAMES[item] for item in ids]

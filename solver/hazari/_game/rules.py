@@ -54,7 +54,7 @@ STANDARD = Rules()
 
 @lru_cache(maxsize=64)
 def of_the_deal(rules: Rules) -> Rules:
-    """With the rules of the match at their standard: all that tables and odds depend on."""
+    """Reset the rules of the match to their standard, as tables and odds do not depend on them."""
     standard: dict[str, Any] = {
         rule.keyword: rule.standard for rule in declared() if not rule.of_the_deal
     }

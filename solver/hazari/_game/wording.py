@@ -24,11 +24,12 @@ def figure(value: float, margin: float | None, decimals: int, sign: str = "") ->
     if margin is None:
         return text
     # A margin that exists never prints as zero.
-    return f"{text} ±{max(margin, 10**-decimals * (margin > 0)):.{decimals}f}"
+    shown = max(margin, 10**-decimals) if margin > 0 else margin
+    return f"{text} ±{shown:.{decimals}f}"
 
 
 def amount(value: float, margin: float | None, unit: str) -> str:
-    """So many tricks or points, without the word."""
+    """A number of tricks or points as text, without its unit."""
     return figure(value, margin, OBJECTIVES[unit].decimals)
 
 
@@ -37,7 +38,7 @@ def lost(loss: float, margin: float | None, unit: str) -> str:
 
 
 def chance(odds: float, margin: float | None = None, certain: bool = False) -> str:
-    """Only what is certain reads 100%."""
+    """A chance as a percentage. Only what is certain reads 100%."""
     if certain:
         return "100%"
     if odds >= 0.9995:

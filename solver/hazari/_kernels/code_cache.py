@@ -69,7 +69,7 @@ def _source_digest() -> str:
 
 
 def _payload_of(compiled: Any) -> bytes:
-    """Without the environments of inner functions, which no kernel uses and which import much."""
+    """Inner functions' environments are left out. No kernel uses them, and they load slowly."""
     from numba.core import serialize
 
     *parts, _environments = compiled._reduce()

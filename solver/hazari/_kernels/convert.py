@@ -73,7 +73,7 @@ def suits_of_words(words: Sequence[Lanes]) -> Suits:
     ............ssss ssssssssshhhhhhh hhhhhhdddddddddd dddccccccccccccc
     """
     a, b, c, d = words
-    return [each & ONE_SUIT for each in (a, a >> 13 | b << 3, b >> 10 | c << 6, c >> 7 | d << 9)]
+    return [bits & ONE_SUIT for bits in (a, a >> 13 | b << 3, b >> 10 | c << 6, c >> 7 | d << 9)]
 
 
 def words_of_suits(suits: Suits) -> list[Lanes]:
@@ -112,7 +112,7 @@ def highest_suit_with(suits: Suits, values: Lanes) -> Lanes:
 
 
 def in_suit(values: Lanes, suit: Lanes) -> Suits:
-    return [where(suit == each, values) for each in range(4)]
+    return [where(suit == number, values) for number in range(4)]
 
 
 def without(suits: Suits, cards: Suits) -> Suits:

@@ -42,12 +42,12 @@ class Splits(NamedTuple):
         self.masks[rows], self.ranks[rows] = splits
 
     def shaped(self, *shape: int) -> "Splits":
-        """With these axes before the tricks."""
+        """Reshape both arrays to have these axes before the tricks."""
         return Splits(self.masks.reshape(*shape, 4), self.ranks.reshape(*shape, 4))
 
 
 def union_of(groups: Array) -> Array:
-    """Of the four masks along the last axis. numpy is slow to reduce so short an axis."""
+    """Join the four masks along the last axis. numpy is slow to reduce so short an axis."""
     return np.asarray(groups[..., 0] | groups[..., 1] | groups[..., 2] | groups[..., 3])
 
 

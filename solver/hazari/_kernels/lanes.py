@@ -24,7 +24,7 @@ _FEATURES = get_host_cpu_features() if config.CPU_FEATURES is None else config.C
 
 
 def processor_has(feature: str) -> bool:
-    """Of the processor that numba compiles for. The code cache keys on the same features."""
+    """Does the processor that numba compiles for have it? The code cache keys on the same list."""
     return f"+{feature}" in _FEATURES.split(",")
 
 
@@ -92,9 +92,9 @@ Operand = Lanes | int
 
 def _alike(*operands: Operand) -> list[Any]:
     """LLVM's values for some operands, with any single number spread over the others' lanes."""
-    kinds = [each.value.type for each in operands if isinstance(each, Lanes)]
+    kinds = [operand.value.type for operand in operands if isinstance(operand, Lanes)]
     vectors = [kind for kind in kinds if isinstance(kind, ir.VectorType)]
-    return [_as_kind(each, (vectors or kinds)[0]) for each in operands]
+    return [_as_kind(operand, (vectors or kinds)[0]) for operand in operands]
 
 
 def _as_kind(operand: Operand, kind: Any) -> Any:
@@ -114,12 +114,12 @@ def shuffled(first: Any, second: Any, places: Sequence[int]) -> Any:
 
 
 def intrinsic(name: str, result: Any, *values: Any) -> Any:
-    builder, shape = BUILDER.get(), ir.FunctionType(result, [each.type for each in values])
+    builder, shape = BUILDER.get(), ir.FunctionType(result, [value.type for value in values])
     return builder.call(cgutils.get_or_insert_function(builder.module, shape, name), values)
 
 
 def _lane_by_lane(name: str, *operands: Operand) -> Lanes:
-    values = [_as_kind(each, NARROW) for each in operands]
+    values = [_as_kind(operand, NARROW) for operand in operands]
     return Lanes(intrinsic(f"llvm.{name}.v{WIDTH}i16", NARROW, *values))
 
 
@@ -135,7 +135,7 @@ def lane_numbers() -> Lanes:
 def where(condition: Lanes, if_true: Operand, if_false: Operand = 0) -> Lanes:
     """A condition on single numbers chooses between single numbers."""
     choices = (
-        _as_kind(each, I64 if condition.is_single else NARROW) for each in (if_true, if_false)
+        _as_kind(choice, I64 if condition.is_single else NARROW) for choice in (if_true, if_false)
     )
     return Lanes(BUILDER.get().select(condition.value, *choices))
 
@@ -177,7 +177,7 @@ def rounded_ratio(a: Operand, b: Operand, divisor: int) -> Lanes:
 
 def _long_product(a: Operand, b: Operand) -> Lanes:
     long = ir.VectorType(I32, WIDTH)
-    left, right = (Lanes(BUILDER.get().zext(spread(each).value, long)) for each in (a, b))
+    left, right = (Lanes(BUILDER.get().zext(spread(factor).value, long)) for factor in (a, b))
     return left * right
 
 

@@ -57,7 +57,7 @@ def _swap(cards: Array, a: int, b: int) -> None:
 
 @called
 def _best_idle_swap(cards: Array, model: Array) -> tuple[int, int]:
-    """Of two cards of one value, making and breaking no colour. (0, 0) if none saves a move."""
+    """The best swap of two cards of one value that changes no rank, or (0, 0) if none helps."""
     colours, fewest, best = _colours(cards), count_bits(moving_ids(cards, model)), (0, 0)
     for a in range(13):
         for b in range(a + 1, 13):

@@ -134,7 +134,7 @@ class View:
         return BUILDER.get().gep(self._address, [_single(by).value])
 
     def _check_bounds(self, start: Operand, length: Operand) -> None:
-        """As numba checks its own arrays: only under NUMBA_BOUNDSCHECK."""
+        """Like numba's own checks, these are made only under NUMBA_BOUNDSCHECK."""
         context, builder = _CONTEXT.get(), BUILDER.get()
         if context.enable_boundscheck:
             first = _single(start)
@@ -220,7 +220,7 @@ class View:
                 row._store_piece(start, shuffled(vector, vector, range(square, square + len(some))))
 
     def _rows(self, first: Operand) -> list["View"]:
-        """Each as a flat array of its columns."""
+        """The next WIDTH rows, each as a flat array of its columns."""
         last, column = _single(self.shape[0]) - 1, np.dtype(f"u{min(self._dtype.itemsize, 2)}")
         columns: Any = self._dtype.itemsize // column.itemsize
         for size in self.shape[1:]:
@@ -277,7 +277,7 @@ class _Offsets(NamedTuple):
 
 
 def _one_by_one(lanes: Lanes) -> list[Any]:
-    """By way of memory, which is quicker than taking them out of the register.
+    """Each lane's number, passed through memory, which beats taking it out of the register.
 
     The compiler would undo that, so the address goes through an empty piece of assembly.
     """
@@ -349,7 +349,7 @@ def _shuffled_bytes(vector: Any, order: Any) -> Any:
 
 
 def _portable_shuffle(module: Any, kind: Any) -> str:
-    """A byte at a time. A build for another processor may link in its own, under the same name."""
+    """Shuffle a byte at a time. A build for another processor may link in its own instead."""
     name = "hazari_shuffle_bytes"
     if name not in module.globals:
         function = ir.Function(module, ir.FunctionType(kind, [kind, kind]), name)

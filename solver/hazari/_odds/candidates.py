@@ -14,7 +14,7 @@ from hazari._kernels.search.choices import (
     suit_chosen,
     weigh_candidates,
 )
-from hazari._kernels.search.every_partition import splits_of_listed, the_plan
+from hazari._kernels.search.every_partition import splits_of_listed, the_catalogue
 from hazari._kernels.search.measure import Measured, Measures, measure_noted
 from hazari._kernels.search.weights import Weights, notes_of
 
@@ -24,7 +24,7 @@ class Candidates:
 
     def __init__(self, hand: int, rules: Rules, weights: Weights) -> None:
         self._hand, self._lookup, self._found = hand, lookup_for(rules), np.empty(1, CANDIDATES)[0]
-        list_candidates(self._lookup, the_plan(), hand, self._found)
+        list_candidates(self._lookup, the_catalogue(), hand, self._found)
         self._notes = notes_of(weights, np.array([hand]))
         weigh_candidates(weights, self._notes, self._found)
         self._merits = self._found["merits"][: self._found["count"]]

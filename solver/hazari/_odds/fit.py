@@ -91,12 +91,12 @@ def _rounded(hazards: Array) -> Array:
 
 
 def _loot_shifts(sums: Moments, at_risk: Array, loot: Array, buckets: Array) -> Array:
-    """By [trick, rank]. Low groups win only against low cards, so they take less than the mean."""
+    """How far the loot is from the mean, by [trick, rank]. Low groups beat only low cards."""
     expected = np.einsum("tbf,tf->tb", at_risk[..., 0], loot)
     shifts = (sums.loot.cumsum(axis=1) - expected) / (at_risk[..., 0, 0] + PRIOR)
     last_ranks = [row.searchsorted(np.arange(BUCKETS), "right") - 1 for row in buckets]
     return np.array(
-        [np.interp(range(RANKS), *each) for each in zip(last_ranks, shifts, strict=True)]
+        [np.interp(range(RANKS), *points) for points in zip(last_ranks, shifts, strict=True)]
     )
 
 
@@ -110,7 +110,9 @@ _CHUNK = 16_384
 def fit_ties(table: Table, workers: int) -> Array:
     """By [seat or 0, trick, rank]: ties won, over the chances of not leading as the last winner."""
     chunks = spans(-(-table.deals // _SHARE_OF_DEALS), _CHUNK)
-    counts = np.sum(list(ordered_map(lambda each: _count(table, each), chunks, workers)), axis=0)
+    counts = np.sum(
+        list(ordered_map(lambda numbers: _count(table, numbers), chunks, workers)), axis=0
+    )
     any_seat = counts.sum(axis=1, keepdims=True)
     by_seat = np.where(led_by_winner(table.rules), any_seat, counts)
     won, chances = np.concatenate([any_seat, by_seat], axis=1) / CERTAIN
@@ -120,7 +122,7 @@ def fit_ties(table: Table, workers: int) -> Array:
 
 
 def _count(table: Table, numbers: range) -> Array:
-    """By [won or might have, seat, trick, rank], in steps of chance."""
+    """Count ties that were won and that might have been, by [which, seat, trick, rank]."""
     hands = deal_hands(PACK, stream_for("ties", table.seed), numbers)
     deals = arrange_deals(opponent_of(table, table.seed), hands)
     at_top = deals.ranks == deals.ranks.max(axis=1, keepdims=True)
@@ -132,6 +134,6 @@ def _count(table: Table, numbers: range) -> Array:
         np.zeros((2, 4, 4, RANKS), np.int64),
         (seat, trick, deals.ranks[deal, seat, trick]),
     )
-    np.add.at(counts[0], place, CERTAIN * (winners[deal, trick] == seat))
+    np.add.at(counts[0], place, np.where(winners[deal, trick] == seat, CERTAIN, 0))
     np.add.at(counts[1], place, CERTAIN - won_before)
     return counts

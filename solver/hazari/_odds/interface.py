@@ -68,7 +68,7 @@ class Odds(ABC):
         return replace(self, options=replace(self.options, **changes))
 
     def digest(self) -> str:
-        """Of all that these odds take from their table. A stored run holds it."""
+        """A digest of all that these odds take from their table. A stored run holds it."""
         return hashlib.sha256(self.table.win.tobytes() + self.table.loot.tobytes()).hexdigest()
 
     def percentile(self, expected: float) -> float:
@@ -77,7 +77,7 @@ class Odds(ABC):
 
     @abstractmethod
     def dealt_to(self, seat: int) -> Self:
-        """As a hand that sits at a seat of a whole deal uses them."""
+        """These odds as they apply to a hand that sits at a seat of a whole deal."""
 
     @abstractmethod
     def choose(
@@ -93,7 +93,7 @@ class Odds(ABC):
         """
 
     def margin_between(self, pair: Splits, advance: Advance = ignore) -> float | None:
-        """Of the difference between two arrangements of one hand, where there are margins."""
+        """The margin of the difference between two arrangements of one hand, if it has one."""
         return None
 
     @abstractmethod
@@ -106,7 +106,7 @@ class Odds(ABC):
         """
 
     def judge_exhaustively(self, hands: Array) -> tuple[Verdicts, Array]:
-        """Where `is_pruned`: the best by visiting every partition, and how many were legal."""
+        """The best by visiting every partition, and how many were legal. It needs `is_pruned`."""
         raise NotImplementedError
 
     @staticmethod

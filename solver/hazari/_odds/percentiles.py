@@ -35,7 +35,7 @@ def measure_quantiles(table: Table) -> Array:
     The seat is unknown, and hands are arranged as the expert would: either changes little.
     """
     chunks = spans(min(_DEALS, max(table.deals, QUANTILES)), _CHUNK)
-    scores = np.sort(np.concatenate([_scores(table, each) for each in chunks], axis=-1))
+    scores = np.sort(np.concatenate([_scores(table, numbers) for numbers in chunks], axis=-1))
     middles = (2 * np.arange(QUANTILES) + 1) * scores.shape[-1] // (2 * QUANTILES)
     return np.ascontiguousarray(scores[..., middles], np.uint32)
 

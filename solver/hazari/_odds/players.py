@@ -9,10 +9,10 @@ from hazari._errors import HazariError
 from hazari._game.objectives import TRICKS, Objective
 from hazari._game.rules import RANKS, Rules
 from hazari._kernels.data import Array, Record, Splits
+from hazari._kernels.keys import ROWS, scores_for
 from hazari._kernels.lookup import lookup_for
 from hazari._kernels.play.shuffle import stream_for
 from hazari._kernels.search.at_random import split_at_random
-from hazari._kernels.search.keys import ROWS, scores_for
 from hazari._kernels.search.oversights import Level, Oversights
 from hazari._kernels.search.pruned import search_pruned
 from hazari._kernels.search.weights import RisingScores
@@ -33,7 +33,7 @@ def table_player(table: Table, objective: Objective = TRICKS, seat: int | None =
 
 
 def card_player(table: Table) -> Player:
-    """For the most tricks by the card odds, not knowing its seat."""
+    """The player who goes for the most tricks by the card odds, not knowing its seat."""
     if table.cards is None:
         raise HazariError("master needs the card odds, and this table has none: calibrate again")
     return partial(search_pruned, lookup_for(table.rules), table.card_measures().tricks)

@@ -66,8 +66,9 @@ class Sample:
         hopeful = np.flatnonzero(best >= worst.max())
         # Two arrangements play alike if they beat and equal the same deals, for the same own
         # points, and bring the same standing to those they equal: the spare may be a part of it.
-        in_ties = standings_of(rules, splits) * (reached > beaten)
-        likeness = np.hstack([beaten + reached, payoff(0 * own, own * (reached > 0)), in_ties])
+        in_ties = np.where(reached > beaten, standings_of(rules, splits), 0)
+        at_stake = payoff(np.zeros_like(own), np.where(reached > 0, own, 0))
+        likeness = np.hstack([beaten + reached, at_stake, in_ties])
         return hopeful[np.unique(likeness[hopeful], axis=0, return_index=True)[1]]
 
     def totals(self, splits: Splits) -> Array:
@@ -90,14 +91,16 @@ class Sample:
         return [self._outlook(*means) for means in sum(self._each_chunk(play), np.array(Mean()))]
 
     def _means(self, outcome: Outcome, first: Outcome) -> list[Mean]:
-        """In the order that `_outlook` takes them."""
+        """The means of an outcome, in the order that `_outlook` takes them."""
         tricks, points = outcome.tricks, outcome.points
         behind = self._options.objective.payoff(first.tricks - tricks, first.points - points)
         took_exactly = (tricks == count for count in range(5))
-        return [Mean.of(each) for each in (tricks, points, behind, *outcome.won, *took_exactly)]
+        return [
+            Mean.of(outcomes) for outcomes in (tricks, points, behind, *outcome.won, *took_exactly)
+        ]
 
     def _outlook(self, tricks: Mean, points: Mean, behind: Mean, *events: Mean) -> Outlook:
-        chances = [Figure(each.value(), min(each.cautious_margin(1), 1)) for each in events]
+        chances = [Figure(event.value(), min(event.cautious_margin(1), 1)) for event in events]
         return Outlook(
             wins=chances[:4],
             tricks=_figure(tricks, TRICKS),

@@ -185,10 +185,10 @@ def _highest_scoring(candidates: NumberedCandidates, sample: Sample, count: int)
 
 
 def _verdicts_at(choices: list[Choices], place: int) -> Verdicts:
-    outlooks = [each.outlooks[place] for each in choices]
-    figures = np.array([(each.tricks, each.points, each.behind) for each in outlooks])
+    outlooks = [of_hand.outlooks[place] for of_hand in choices]
+    figures = np.array([(outlook.tricks, outlook.points, outlook.behind) for outlook in outlooks])
     (tricks, points, _), margins = figures.T
-    splits = Splits.joined([each.splits.at(place) for each in choices])
+    splits = Splits.joined([of_hand.splits.at(place) for of_hand in choices])
     return Verdicts(splits, tricks, points, *margins)
 
 
@@ -200,7 +200,7 @@ def kind_of_odds(options: Options) -> type[Odds]:
 
 
 def odds_for(options: Options) -> Odds:
-    """This may have to calibrate a table, so check the input first.
+    """Load the odds for some options. This may have to calibrate, so check the input first.
 
     Describe a result by the options of these odds: a version 1 table changes them.
     """

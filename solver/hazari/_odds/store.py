@@ -31,12 +31,13 @@ from hazari._runtime.files import (
 )
 
 FORMAT_VERSION = 2
-Game = tuple[Rules, str]  # and the opponents
+
+Game = tuple[Rules, str]  # the rules, and the name of the opponents
 
 _house_tables: dict[Game, Table] = {}
-_calibrating: dict[Game, threading.Lock] = {}  # a lock each, so that one table delays no other
-if hasattr(os, "register_at_fork"):  # The threads that hold them do not live on in a child.
-    os.register_at_fork(after_in_child=_calibrating.clear)
+# A lock for each game, so that one table delays no other. They go by process too, as the threads
+# that hold them do not live on in a forked child.
+_calibrating: dict[tuple[int, Game], threading.Lock] = {}
 
 
 def table_for(options: Options) -> Table:
@@ -46,7 +47,7 @@ def table_for(options: Options) -> Table:
         return load_table(Path(options.table), *game)
     if rules == STANDARD:
         return _shipped(options.opponents)
-    with _calibrating.setdefault(game, threading.Lock()):
+    with _calibrating.setdefault((os.getpid(), game), threading.Lock()):
         if game not in _house_tables:
             _house_tables[game] = _cached_or_new(*game, options.workers)
         return _house_tables[game]

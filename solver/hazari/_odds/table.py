@@ -8,10 +8,10 @@ import numpy as np
 from hazari._game.objectives import POINTS, TRICKS, Objective
 from hazari._game.rules import LOWEST_TROY, RANKS, STANDARD, Rules
 from hazari._kernels.data import Array, Record, new_record
+from hazari._kernels.keys import TRICK_OF_ROW, ceilings_of, own_points, scores_for
 from hazari._kernels.lookup import lookup_for
 from hazari._kernels.odds.features import FEATURES, linear_for
 from hazari._kernels.odds.predict import BUCKETS, CERTAIN, MODEL, SHARE_BITS
-from hazari._kernels.search.keys import TRICK_OF_ROW, ceilings_of, own_points, scores_for
 from hazari._kernels.search.measure import Measures
 from hazari._kernels.search.weights import AnyScores, CardPoints, CardTricks, RisingScores
 
@@ -108,7 +108,7 @@ class Table:
     _records: dict[object, Record] = field(default_factory=dict, init=False, repr=False)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Table, tuple(getattr(self, each.name) for each in fields(self) if each.init)
+        return Table, tuple(getattr(self, stored.name) for stored in fields(self) if stored.init)
 
     def chances(self, seat: int | None) -> Array:
         """The plain table's, by [trick, rank]."""
@@ -124,7 +124,7 @@ class Table:
         return self._records[objective.name, seat]
 
     def plain_measures(self, seat: int | None = None) -> Measures:
-        tricks, points = (self.plain_scores(each, seat) for each in (TRICKS, POINTS))
+        tricks, points = (self.plain_scores(objective, seat) for objective in (TRICKS, POINTS))
         return Measures(RisingScores(tricks), AnyScores(points))
 
     def card_measures(self, seat: int | None = None) -> Measures:

@@ -40,7 +40,7 @@ def same_file(one: Path, other: Path) -> bool:
 def check_destination(name: str | Path, inputs: Iterable[Path] = ()) -> None:
     """Refuse, before any work is done, a file that could not or must not be written."""
     path = Path(name)
-    if str(name).endswith(("/", os.sep)):  # which a Path would drop
+    if str(name).endswith(("/", os.sep)):  # A Path would drop that ending.
         raise HazariError(f"cannot write {shown(name)}: it names a folder")
     with explaining_failure(path):
         folder = Path(os.path.realpath(path)).parent
@@ -162,7 +162,7 @@ def is_standard_output(path: Path) -> bool:
 
 
 def is_closed_pipe(error: OSError) -> bool:
-    """Of an error in writing to a stream. Windows calls it an invalid argument."""
+    """Did a write fail because its reader has gone? Windows calls that an invalid argument."""
     on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
     return isinstance(error, BrokenPipeError) or on_windows
 

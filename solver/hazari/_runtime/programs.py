@@ -21,7 +21,7 @@ _MAX_DEPTH = 100  # far from where Python could no longer print a value
 
 
 def read_line(stream: IO[bytes]) -> bytes:
-    """Empty at the end. Of a line that is too long, just enough to tell."""
+    """A line, or nothing at the end. Of one that is too long, just enough is read to tell."""
     return stream.readline(MAX_LINE + 1)
 
 
@@ -53,7 +53,7 @@ def _depth_of(message: dict[str, Any]) -> int:
     depth = 0
     level: list[Any] = [message]
     while level:
-        members = (each.values() if isinstance(each, dict) else each for each in level)
+        members = (value.values() if isinstance(value, dict) else value for value in level)
         level = [item for items in members for item in items if isinstance(item, dict | list)]
         depth += 1
     return depth
@@ -100,7 +100,7 @@ class Program:
         raise TimeoutError
 
     def exit_code(self) -> int | None:
-        """None if it is still running after a moment."""
+        """The program's exit code, or None if it is still running after a moment."""
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(_GRACE)
         return self._process.returncode
@@ -111,7 +111,7 @@ class Program:
             self._input.close()
 
     def _read(self, output: IO[bytes]) -> None:
-        """Only when asked, so that a flood fills the pipe and not our memory."""
+        """Read a line only when asked, so that a flood fills the pipe and not our memory."""
         with output:
             while self._wanted.get():
                 self._lines.put(read_line(output))
@@ -119,7 +119,7 @@ class Program:
 
 
 def start(command: str) -> "subprocess.Popen[bytes]":
-    """Without a shell, in a process group of its own. Raises OSError or ValueError."""
+    """Start it without a shell, in a process group of its own. Raises OSError or ValueError."""
     if not command.strip():
         raise ValueError("the command is empty")
     words = command if sys.platform == "win32" else shlex.split(command)

@@ -36,7 +36,7 @@ def guard_the_command() -> None:
 
 
 def leave_at_signals() -> None:
-    """For before the work and after it, when there is nothing to unwind."""
+    """End at once at a signal. This is for before and after the work, with nothing to unwind."""
     _handle_with(leave)
 
 

@@ -97,7 +97,7 @@ def _control_groups(root: Path) -> Iterator[Path]:
             path = own.get("" if kind == "cgroup2" else "cpu", PurePosixPath(top))
             # A container may see only its own part of the tree.
             below = path.relative_to(top) if path.is_relative_to(top) else PurePosixPath()
-            yield from (root / mount.lstrip("/") / each for each in (below, *below.parents))
+            yield from (root / mount.lstrip("/") / group for group in (below, *below.parents))
 
 
 def _quota_of(group: Path) -> int | None:

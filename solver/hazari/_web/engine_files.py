@@ -27,7 +27,7 @@ SOURCES = Path(__file__).parent
 
 
 def sources_in(folder: str) -> Files:
-    """With one kind of line end, so that a site is the same wherever it is built."""
+    """A folder's files with one kind of line end, so that a site is the same everywhere."""
     paths = (path for path in sorted((SOURCES / folder).rglob("*")) if path.is_file())
     return {
         path.relative_to(SOURCES / folder).as_posix(): (
@@ -46,8 +46,8 @@ def binaries_for(options: Options) -> Files:
     """The module, the standard fourth's tables and the free fourth's, each named by its content."""
     with module_on_its_way() as module:
         standard, free = (
-            packed_tables(replace(options, rules=replace(options.rules, free_fourth=each)))
-            for each in (False, True)
+            packed_tables(replace(options, rules=replace(options.rules, free_fourth=free_fourth)))
+            for free_fourth in (False, True)
         )
         parts = {"hazari-{}.wasm": module(), "standard-{}.bin": standard, "free-{}.bin": free}
     return {name.format(digest_of([content])): content for name, content in parts.items()}
@@ -56,7 +56,7 @@ def binaries_for(options: Options) -> Files:
 def scripts(options: Options, binaries: Files, way: str) -> Files:
     """All the JavaScript, which finds its `binaries` by this relative `way` to their folder."""
     # Bundlers follow an address only if it is spelt out like this.
-    urls = ", ".join(f"new URL({json.dumps(way + each)}, import.meta.url)" for each in binaries)
+    urls = ", ".join(f"new URL({json.dumps(way + name)}, import.meta.url)" for name in binaries)
     module, *_ = binaries.values()
     facts = json.dumps(_facts(options) | {"moduleSize": len(module)})
     built = f"export const urls = [{urls}];\nexport const built = {facts};\n"

@@ -22,7 +22,7 @@ def check_folder(folder: Path) -> None:
     if real.is_relative_to(PACKAGE_FOLDER):
         raise HazariError(f"cannot write {shown(folder)}: it is inside the installed package")
     with explaining_failure(folder):
-        nearest = next(each for each in (real, *real.parents) if each.exists())
+        nearest = next(place for place in (real, *real.parents) if place.exists())
         if not nearest.is_dir():
             raise HazariError(f"cannot write {shown(folder)}: {shown(nearest)} is not a folder")
         if not os.access(nearest, os.W_OK):
@@ -48,7 +48,7 @@ def write_site(folder: Path, site: Files) -> None:
 
 
 def _check_way(folder: Path, name: str, digests: Digests) -> None:
-    for parent in (folder / each for each in Path(name).parents[:-1]):
+    for parent in (folder / above for above in Path(name).parents[:-1]):
         if parent.is_symlink() or (parent.exists() and not parent.is_dir()):
             raise _not_ours(parent)
     if os.path.lexists(folder / name) and not _is_ours(folder, name, digests):
@@ -74,7 +74,7 @@ def _is_ours(folder: Path, name: str, digests: Digests) -> bool:
 
 
 def _read_receipt(folder: Path) -> Digests:
-    """Without a good one, only files that already equal the new ones count as ours."""
+    """Without a good receipt, only files that already equal the new ones count as ours."""
     with suppress(OSError, ValueError, TypeError, KeyError, AttributeError, RecursionError):
         files = json.loads((folder / RECEIPT).read_bytes())["files"]
         return {name: list(digests) for name, digests in files.items() if "\0" not in name}
@@ -93,7 +93,7 @@ def _write(path: Path, content: bytes) -> None:
 
 
 def _remove(folder: Path, name: str) -> None:
-    """And the folders that this leaves empty."""
+    """Remove some files, and the folders that this leaves empty."""
     (folder / name).unlink()
     with suppress(OSError):
         for parent in Path(name).parents[:-1]:

@@ -33,7 +33,9 @@ class SiteServer(socketserver.ThreadingTCPServer):
         self.site: dict[str, bytes] = {}
         try:
             found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
-            self.address_family, *_, address = min(found, key=lambda each: each[0])  # IPv4 first
+            self.address_family, *_, address = min(
+                found, key=lambda way_in: way_in[0]
+            )  # IPv4 first
             super().__init__(address, _Handler)  # type: ignore[arg-type]
         except (OSError, UnicodeError) as error:
             if getattr(error, "errno", None) == errno.EADDRINUSE:
@@ -47,7 +49,7 @@ class SiteServer(socketserver.ThreadingTCPServer):
 
     @property
     def url(self) -> str:
-        """For a browser on this machine."""
+        """The address for a browser on this machine."""
         host, port = self.socket.getsockname()[:2]
         host = _EVERY_ADDRESS.get(host, host)
         return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
@@ -71,7 +73,7 @@ class _Handler(BaseHTTPRequestHandler):
     def _answer(self) -> bytes:
         """Send the headers, and return the content that is still to send."""
         path = self.path.partition("?")[0]
-        name = path.removeprefix("/") + "index.html" * path.endswith("/")
+        name = (f"{path}index.html" if path.endswith("/") else path).removeprefix("/")
         if name not in self.server.site:
             self.send_error(HTTPStatus.NOT_FOUND)
             return b""

@@ -15,7 +15,7 @@ from hazari._web.engine_files import Files, digest_of, sources_in
 
 
 def build_site(options: Options) -> Files:
-    """In an order in which it is safe to write them over an older site."""
+    """The site's files, in an order in which it is safe to write them over an older site."""
     binaries, top = engine_files.binaries_for(options), sources_in("top")
     data = _under("engine", binaries)
     scripts = engine_files.scripts(options, binaries, "../../engine/")

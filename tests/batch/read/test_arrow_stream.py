@@ -5,8 +5,9 @@ import pyarrow.parquet
 import pytest
 
 from hazari import HazariError
-from hazari._batch.read.input_file import InputTable
+from hazari._batch.reader import Reader
 from hazari._batch.run import batch_table
+from hazari._batch.source.inputs import InputTable
 from hazari._game.cards import text_of
 from hazari._game.options import checked_options
 from support import HAND, random_hands
@@ -55,7 +56,7 @@ def test_it_is_read_as_it_comes():
 
     part = pa.record_batch({"hand": [HAND] * 60})
     stream = pa.RecordBatchReader.from_batches(part.schema, endless())
-    assert next(InputTable(stream, (), 200).chunks()).lines.tolist() == [*range(2, 202)]
+    assert next(Reader(InputTable(stream), (), 200).chunks()).lines.tolist() == [*range(2, 202)]
 
 
 def test_a_bad_table_is_one_clear_error():

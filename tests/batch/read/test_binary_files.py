@@ -12,11 +12,10 @@ import pyarrow as pa
 import pytest
 
 import hazari
-from hazari._batch.read.arrow_cells import as_text
-from hazari._batch.read.layout import Layout
-from hazari._batch.read.nested import cell_text
-from hazari._batch.read.parquet import ParquetTable
-from hazari._batch.source.workbook import sheets_of
+from hazari._batch.source import arrow
+from hazari._batch.source.arrow import ParquetTable, as_text
+from hazari._batch.source.nested import cell_text
+from hazari._batch.source.workbook import SheetReader, sheets_of
 from saving import parquet, workbook, zipped
 from support import HAND, WORKED_DEAL, run_python
 
@@ -106,17 +105,16 @@ def test_long_cells_of_a_column_in_use_come_few_at_a_time(monkeypatch, is_stored
     long = pa.DictionaryArray.from_arrays([0] * 200, ["x" * 200_000])
     content = parquet({"hand": long}, store_schema=False, use_dictionary=is_stored_once)
     sizes = []
-    monkeypatch.setattr(
-        "hazari._batch.read.parquet.as_text", lambda values: sizes.append(values.nbytes) or values
-    )
-    rows = ParquetTable(io.BytesIO(content)).rows(Layout("hand", (0,)), 1)
-    assert sum(1 for _ in rows) == 201
+    monkeypatch.setattr(arrow, "as_text", lambda values: sizes.append(values.nbytes) or values)
+    _header, *blocks = ParquetTable(io.BytesIO(content)).blocks([0])
+    assert sum(len(block.run) for block in blocks) == 200
     assert max(sizes) < 5 << 20
 
 
 def rows_of(content):
     with ExitStack() as cleanup:
-        return [row for sheet in sheets_of(io.BytesIO(content), cleanup) for row in sheet.sample()]
+        sheets = sheets_of(io.BytesIO(content), cleanup)
+        return [(row.line, row.cells) for sheet in sheets for row in sheet.sample()]
 
 
 def test_an_empty_cell_in_the_last_column_adds_no_cells():
@@ -167,14 +165,14 @@ def test_a_sheet_past_any_real_one_is_refused(read, sheet, cause):
 @pytest.mark.parametrize(
     ("name", "step"),
     [
-        ("strict.xlsx", "hazari._batch.source.workbook.SheetReader.start"),
-        ("bytes.parquet", "hazari._batch.read.parquet.as_text"),
+        ("strict.xlsx", (SheetReader, "start")),
+        ("bytes.parquet", (arrow, "as_text")),
     ],
 )
 def test_lack_of_memory_is_not_blamed_on_the_file(monkeypatch, name, step):
     def failing(*_):
         raise pa.ArrowMemoryError if name.endswith("parquet") else MemoryError
 
-    monkeypatch.setattr(step, failing)
+    monkeypatch.setattr(*step, failing)
     with pytest.raises(MemoryError):
         hazari.batch(INPUTS / name)

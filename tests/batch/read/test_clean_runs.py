@@ -2,13 +2,16 @@
 
 import json
 import random
+from itertools import chain, pairwise
 
+import numpy as np
 import pyarrow as pa
 import pytest
 
-from hazari._batch.read import chunks, clean
-from hazari._batch.read.chunks import Columns, Entry, in_chunks
-from hazari._batch.read.input_file import InputFile
+from hazari._batch import chunks, entries
+from hazari._batch.chunks import Entries, Entry, entry_chunks
+from hazari._batch.reader import Reader
+from hazari._batch.source import cells, inputs
 from hazari._game.cards import text_of
 from saving import delimited, parquet
 from support import ARRANGED, random_hands
@@ -30,8 +33,8 @@ LAYOUTS = {
 
 
 def table(rng, layout):
-    names, cells = LAYOUTS[layout]
-    rows = [[str(n), *cells(rng.sample(HANDS, 4))][-len(names) :] for n in range(150)]
+    names, cells_of = LAYOUTS[layout]
+    rows = [[str(n), *cells_of(rng.sample(HANDS, 4))][-len(names) :] for n in range(150)]
     for row in rng.sample(rows[1:], 15):
         row[rng.randrange(len(row))] = rng.choice(ODD_CELLS)
     rows[rng.randrange(1, 150)] = [""] * len(names)
@@ -75,38 +78,42 @@ def as_json_lines(rng, names, rows):
 
 def as_parquet(rng, names, rows):
     columns = {}
-    for name, cells in zip(names, zip(*rows, strict=True), strict=True):
-        kinds = [pa.array(cells), pa.array(cells, pa.large_string()), pa.array(cells, pa.binary())]
-        kinds += pa.array(cells).dictionary_encode(), pa.array([cell or None for cell in cells])
+    for name, texts in zip(names, zip(*rows, strict=True), strict=True):
+        kinds = [pa.array(texts), pa.array(texts, pa.large_string()), pa.array(texts, pa.binary())]
+        kinds += pa.array(texts).dictionary_encode(), pa.array([text or None for text in texts])
         columns[name] = rng.choice(kinds)
     return parquet(columns, row_group_size=rng.choice([40, 1000]))
+
+
+def entries_in(chunk):
+    return [entry for _, entry in chunk.entries_at(np.arange(len(chunk)))]
 
 
 @pytest.mark.parametrize("save", [as_csv, as_json_lines, as_parquet])
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_columns_give_the_entries_that_rows_do(tmp_path, monkeypatch, save, layout):
-    rng, taken, column_entries = random.Random(layout), [], clean.column_entries
+    rng, taken, column_entries = random.Random(layout), [], entries._column_entries
     path = tmp_path / ("input.jsonl" if save is as_json_lines else "input")
 
     def counting(*arguments):
         taken.append(column_entries(*arguments))
         return taken[-1]
 
-    def entries(shortest_run):
-        monkeypatch.setattr(clean, "_SHORTEST_RUN", shortest_run)
-        source = InputFile(str(path), (), 64)
-        return [chunk.entries() for chunk in source.chunks()], source.notes
+    def read(shortest_run):
+        monkeypatch.setattr(cells, "_SHORTEST_RUN", shortest_run)
+        reader = Reader(inputs.InputFile(str(path)), (), 64)
+        return [*map(entries_in, reader.chunks())], reader.notes
 
-    monkeypatch.setattr(clean, "column_entries", counting)
-    monkeypatch.setattr("hazari._batch.read.input_file._HEAD_BYTES", 5000)
+    monkeypatch.setattr(entries, "_column_entries", counting)
+    monkeypatch.setattr(inputs, "_HEAD_BYTES", 5000)
     for _ in range(4):
         path.write_bytes(save(rng, *table(rng, layout)))
-        assert entries(1) == entries(10**9)
+        assert read(1) == read(10**9)
     assert sum(map(len, taken)) > 150
 
 
 def test_chunks_end_in_the_same_places_however_the_entries_come(monkeypatch):
-    monkeypatch.setattr(chunks, "_MOST_CHARACTERS", 100)
+    monkeypatch.setattr(chunks, "MOST_CHARACTERS", 100)
     rng = random.Random(0)
     for size in (1, 3, 16, 50):
         rows = [
@@ -118,5 +125,6 @@ def test_chunks_end_in_the_same_places_however_the_entries_come(monkeypatch):
             expected[-1] += row
             characters = sum(len(each.text + (each.id or "")) for each in expected[-1])
             expected += [[]] * (len(expected[-1]) >= size or characters > 100)
-        mixed = (each for row in rows for each in rng.choice([row, [Columns.of(row)]]))
-        assert [chunk.entries() for chunk in in_chunks(mixed, size)] == [*filter(None, expected)]
+        cuts = [0, *sorted(rng.sample(range(1, 200), 60)), 200]
+        parts = (Entries.of([*chain(*rows[start:stop])]) for start, stop in pairwise(cuts))
+        assert [*map(entries_in, entry_chunks(parts, size))] == [*filter(None, expected)]

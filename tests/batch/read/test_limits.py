@@ -9,10 +9,12 @@ import time
 import pytest
 
 import hazari
-from hazari._batch.read.input_file import InputFile, UnreadableError
-from hazari._batch.read.remarks import Remarks
+from hazari._batch import tasks
+from hazari._batch.hands import Remarks
+from hazari._batch.reader import Reader
 from hazari._batch.request import checked_request
 from hazari._batch.run import run_batch
+from hazari._batch.source.inputs import InputFile, UnreadableError
 from hazari._game.options import checked_options
 from saving import parquet, workbook
 from support import ARRANGED, HAND, WORKED_DEAL
@@ -78,7 +80,7 @@ def rewrite_and_put_the_time_back(path):
 def batch_while(change, path, monkeypatch):
     """The change comes after the first chunk."""
     changes = [change]
-    monkeypatch.setattr("hazari._batch.task_list._HANDS_PER_CHUNK", 100)
+    monkeypatch.setattr(tasks, "_HANDS_PER_CHUNK", 100)
     monkeypatch.setattr(Remarks, "see", lambda *_: changes and changes.pop()(path))
     output = str(path.with_name("out.csv"))
     return run_batch(
@@ -117,7 +119,7 @@ def test_new_permissions_are_no_change(tmp_path, monkeypatch):
 
 def test_a_file_must_not_change_while_it_waits_its_turn(tmp_path):
     (tmp_path / "in").write_bytes(TEXT)
-    source = InputFile(str(tmp_path / "in"), (), 100)
+    source = Reader(InputFile(str(tmp_path / "in")), (), 100)
     truncate(tmp_path / "in")
     with pytest.raises(UnreadableError, match="it changed"):
         next(source.chunks())

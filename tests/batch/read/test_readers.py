@@ -9,6 +9,7 @@ import pyarrow.parquet
 import pytest
 
 import hazari
+from hazari._batch import reader, tasks
 from hazari._batch.source.workbook import MAX_HELD_BYTES
 from hazari._game.cards import cards_of, text_of
 from hazari._odds.dealing import numbered_deals
@@ -348,8 +349,8 @@ def test_nothing_is_lost_between_blocks(read, form):
         "JSON Lines": "\n" + "\n".join(map(json.dumps, objects)),
     }[form]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("hazari._batch.task_list._HANDS_PER_CHUNK", 100)
-        patch.setattr("hazari._batch.read.input_file._BYTES_PER_HAND", 1)
+        patch.setattr(tasks, "_HANDS_PER_CHUNK", 100)
+        patch.setattr(reader, "BYTES_PER_HAND", 1)
         found = read(content)
     assert [*map(list, zip(found["id"], found["hand"], strict=True))] == rows
     assert found["line"] == list(range(2, 3002))
@@ -389,3 +390,16 @@ def test_mangled_input_gives_rows_or_a_clear_error(read, form):
             assert str(error).isprintable()
         else:
             assert [error is None for error in found["error"]] == [*map(bool, found["group4"])]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+def test_text_of_little_but_suit_signs_is_read_in_any_encoding(read, encoding):
+    """Libraries that judge an encoding by how the text looks take this for noise."""
+    signs = str.maketrans("SHDC", "♠♥♦♣")
+    text = "".join(hand[::-1].translate(signs).replace(" ", "") + "\r\n" for hand in HANDS)
+    assert read(text.encode(encoding))["hand"] == HANDS
+
+
+def test_windows_1252_is_read_however_late_it_shows(read):
+    rows = [["id", "hand"], *[["a", HAND]] * 2000, ["José €", HAND]]
+    assert read(delimited(rows).encode("cp1252"))["id"][-1] == "José €"

@@ -11,14 +11,14 @@ from hazari._game.parse import read_hand
 from hazari._game.rules import Rules
 from hazari._kernels.convert import ids_of_hands, ids_of_splits, masks_of_rows
 from hazari._kernels.data import Splits
+from hazari._kernels.keys import TRICK_OF_ROW, scores_for
 from hazari._kernels.lookup import lookup_for
 from hazari._kernels.search.at_random import split_at_random
 from hazari._kernels.search.exhaustive import search_exhaustively
-from hazari._kernels.search.keys import TRICK_OF_ROW, scores_for
 from hazari._kernels.search.pruned import search_pruned
 from hazari._kernels.search.weights import AnyScores, RisingScores
-from hazari._odds.table import MOST_TIES
 from hazari._odds.store import table_for
+from hazari._odds.table import MOST_TIES
 from support import (
     HAND,
     ODD_HANDS,

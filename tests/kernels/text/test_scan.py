@@ -53,7 +53,7 @@ def test_whatever_the_compiled_reader_takes_the_forgiving_one_reads_the_same():
         "♠",
         HAND + " " * 10_000,
     ]
-    groups, counts, _ = scan_lines("\n".join([*lines, ""]).encode())
+    groups, counts = scan_lines("\n".join([*lines, ""]).encode())
     taken = [line for line, count in zip(lines, counts, strict=True) if count]
     assert 1000 < len(taken) < 4000
     expected = [

@@ -39,7 +39,7 @@ _UNCONVERTIBLE = (ValueError, OverflowError, KeyError, ImportError)
 
 
 def as_text(values: pa.Array) -> pa.Array:
-    """With no nulls. Strings, integers and lists of 13 cards need no Python for each value."""
+    """The values as text with no nulls. Strings, integers and lists of 13 cards skip Python."""
     if types.is_dictionary(values.type):
         words = values.dictionary  # Arrow cannot take from the string views that polars gives.
         words = words.cast(pa.large_string()) if types.is_string_view(words.type) else words

@@ -88,7 +88,7 @@ class DelimitedTable(CellTable):
 
 
 def delimited_tables(sample: list[NumberedLine], text: Iterator[Passage]) -> list[DelimitedTable]:
-    """One for each separator that the text may have. They share it, so only one can be read."""
+    """A table for each separator that the text may have. Only one of them can be read."""
     line, first = sample[0]
     if declared := _DECLARED.fullmatch(first):
         return [DelimitedTable(sample[1:], text, declared[1], line)]
@@ -96,26 +96,26 @@ def delimited_tables(sample: list[NumberedLine], text: Iterator[Passage]) -> lis
 
 
 def _most_cells(sample: Sequence[NumberedLine], separator: str) -> int:
-    """In the lines before any quote is left open."""
+    """The most cells in any line, up to the first that leaves a quote open."""
     whole = takewhile(lambda line: line[1].count('"') % 2 == 0, sample)
     outside_quotes = ("".join(text.split('"')[::2]) for _, text in whole)
     return 1 + max((text.count(separator) for text in outside_quotes), default=0)
 
 
 def _cells_of(line: str, separator: str) -> list[str] | None:
-    """None if the row does not end with the line."""
+    """Split a line into cells. None if the row does not end with the line."""
     return _first_row([line], separator)[0] if '"' in line else line.split(separator)
 
 
 def _look_ahead(lines: deque[NumberedLine], later: Stretches) -> list[str]:
-    """All that the row in hand may go on to. They are added to `lines`, and stay there."""
+    """The lines that the row in hand may go on to. They are added to `lines`, and stay there."""
     while len(lines) < _MOST_LINES_IN_A_ROW - 1 and (stretch := next(later, None)):
         lines.extend(stretch[0].lines())
     return [text for _, text in islice(lines, _MOST_LINES_IN_A_ROW - 1)]
 
 
 def _first_row(lines: list[str], separator: str) -> tuple[list[str] | None, int]:
-    """Its cells, or None if it does not end within the lines; and how many lines it took.
+    """The first row's cells, or None if it does not end in these lines; and the lines it took.
 
     Padding after a closing quote is forgiven on one line. Over several it means that a stray quote
     has met the opening quote of a later cell.

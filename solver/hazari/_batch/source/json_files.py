@@ -41,7 +41,7 @@ _ARRAY = re.compile(r'\[\s*(?:\[(?!\x27)|\{|"[^"]{12}|null|\]|$)|\[\s*\n')
 
 
 def without_heading(head: bytes) -> bytes:
-    """With any // comments above JSON left as empty lines."""
+    """Replace any // comments above JSON by empty lines."""
     heading = _HEADING.match(head)
     return b"\n" * heading[0].count(b"\n") + head[heading.end() :] if heading else head
 
@@ -139,7 +139,7 @@ class _Shape:
 
 
 def _shape_of(line: str, model: Row) -> _Shape | None:
-    """Only a flat object, a string or a list of 13 cards has one."""
+    """None unless the line is a flat object, a string or a list of 13 cards."""
     if model.error or len(line) > _LONGEST_MODEL:
         return None
     pattern, values, at = "", list[tuple[str, int]](), 0
@@ -271,7 +271,7 @@ class _Cursor:
                 return line, value
 
     def elements(self) -> Iterator[Located]:
-        """Of the array that starts here."""
+        """The values in the array that starts here."""
         self._expect("[")
         while not self._take("]"):
             yield self.value()
@@ -378,7 +378,7 @@ def _wraps_rows(start: str, depth: int = 1) -> bool:
 
 
 def _first_elements(cursor: _Cursor) -> list[object]:
-    """Of the array that starts here, without moving on."""
+    """The first values in the array that starts here. The cursor stays where it is."""
     values: list[object] = []
     with suppress(HazariError):
         values.extend(value for _, value in islice(_Cursor(text=cursor.ahead()).elements(), 20))

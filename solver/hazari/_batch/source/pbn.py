@@ -76,7 +76,7 @@ def _finished(line: int, tag: list[str]) -> Iterator[Tag]:
 
 
 def _tokens(lines: Iterable[NumberedLine], note: Note) -> Iterator[tuple[int, str] | Tag]:
-    """Whatever is outside comments, and an empty tag for each blank line."""
+    """Split lines into what is outside comments. A blank line gives an empty tag."""
     opened, hidden_deals = 0, 0  # the line of an open {, and the Deal tags since
     for number, text in lines:
         if not opened and not text.strip():

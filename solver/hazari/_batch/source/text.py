@@ -66,7 +66,7 @@ def as_windows_1252(text: str) -> str:
 
 
 def as_utf_8(head: bytes, rest: Iterable[bytes]) -> Iterator[bytes]:
-    """A block for each one that is read, with no byte-order mark and plain newlines."""
+    """Turn each block that is read into UTF-8, with plain newlines and no byte-order mark."""
     blocks = _transcoded(chain([head], rest), _encoding_of(head))
     head = next(blocks)
     if len(head) - len(head.translate(None, _CONTROLS)) > 2 + len(head) // 50:

@@ -295,7 +295,7 @@ class _Workbook:
         return found
 
     def _parts_of(self, owner: str) -> dict[str, tuple[str, str]]:
-        """By the id of a link from this part: the kind and the name of the part it leads to."""
+        """The kind and name of each part that this one links to, by the link's id."""
         folder, name = posixpath.split(owner)
         links = self._listed(posixpath.join(folder, "_rels", f"{name}.rels"), "Relationship")
         return {
@@ -307,7 +307,7 @@ class _Workbook:
         }
 
     def _number_formats(self, part: str) -> list[str]:
-        """By style."""
+        """The number format of each style."""
         codes, styles = dict(numbers.BUILTIN_FORMATS), []
         for parent, _, attributes in self._listed(part, "numFmt", "xf"):
             if parent == "numFmts":

@@ -88,14 +88,16 @@ def _numbered(players: pa.Array, input_order: Array | None) -> tuple[list[str], 
 
 
 def _figures(analysis: Analysis, options: Options) -> Array:
-    """By (row, field of Sums)."""
+    """What each row adds to its player's sums, with a column for each field of `Sums`."""
     objective, played = options.objective, analysis.played
     amounts = [played.of(objective), analysis.loss, *np.zeros((2, len(analysis.loss)))]
     if played.loss_margin is not None:
         both = (played, analysis.best)
-        margins = (objective.payoff(each.tricks_margin, each.points_margin) for each in both)
-        amounts[2:] = played.loss_margin * analysis.is_graded, np.maximum(*margins)
-    steps = (np.rint(each * objective.total_steps) for each in amounts)
+        margins = (
+            objective.payoff(verdicts.tricks_margin, verdicts.points_margin) for verdicts in both
+        )
+        amounts[2:] = np.where(analysis.is_graded, played.loss_margin, 0), np.maximum(*margins)
+    steps = (np.rint(amount * objective.total_steps) for amount in amounts)
     counts = (analysis.is_good, analysis.is_graded, analysis.tricks, analysis.points)
     return np.column_stack([*counts, *steps]).astype(np.int64)
 
@@ -141,14 +143,14 @@ class Matches:
     running_kept: int = 0
 
     def __post_init__(self) -> None:
-        self._match_of = {player: each for each in self.going_on for player in each.players}
+        self._match_of = {player: match for match in self.going_on for player in match.players}
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "Matches":
         listed, going_on = (
-            [Match(**each) for each in stored[key]] for key in ("listed", "going_on")
+            [Match(**saved) for saved in stored[key]] for key in ("listed", "going_on")
         )
-        going_on = [each if each.place is None else listed[each.place] for each in going_on]
+        going_on = [match if match.place is None else listed[match.place] for match in going_on]
         return cls(stored["count"], listed, going_on, stored["running_kept"])
 
     def add(self, points: dict[int, int], source: str, line: int, rules: HouseRules) -> int | None:
@@ -161,7 +163,7 @@ class Matches:
             return None
         match.deals += 1
         match.totals = [
-            old + points[each] for each, old in zip(match.players, match.totals, strict=True)
+            old + points[player] for player, old in zip(match.players, match.totals, strict=True)
         ]
         if match.place is not None and self.running_kept < MOST_RUNNING:
             match.running.append(match.totals)
@@ -182,13 +184,14 @@ class Matches:
         place = self.count if self.count < MOST_LISTED else None
         match = Match(players, source or None, line, place)
         self.count += 1
-        self.listed += [match] * (place is not None)
+        if place is not None:
+            self.listed.append(match)
         self.going_on.append(match)
         self._match_of |= dict.fromkeys(players, match)
         return match
 
     def _end(self, match: Match) -> None:
-        self.going_on = [each for each in self.going_on if each is not match]
+        self.going_on = [other for other in self.going_on if other is not match]
         for player in match.players:
             del self._match_of[player]
 
@@ -217,11 +220,13 @@ class Ledger:
     any_cut: bool = False
 
     def __post_init__(self) -> None:
-        self._numbers = {name_key(each.name): number for number, each in enumerate(self.accounts)}
+        self._numbers = {
+            name_key(account.name): number for number, account in enumerate(self.accounts)
+        }
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "Ledger":
-        accounts = [Account(**each) for each in stored["accounts"]]
+        accounts = [Account(**saved) for saved in stored["accounts"]]
         parts: dict[str, Any] = {
             "accounts": accounts,
             "matches": Matches.from_dict(stored["matches"]),
@@ -266,9 +271,9 @@ class Ledger:
             yield f"counted {counted(self.unnamed, 'hand')} without a name for no player or match"
         if self.name_twice:
             yield f"counted {counted(self.name_twice, 'deal')} with one name twice for no match"
-        if aside := sum(each.sums[0][0] for each in self.accounts if each.sums[1][0]):
+        if aside := sum(account.sums[0][0] for account in self.accounts if account.sums[1][0]):
             yield f"left {counted(aside, 'hand')} outside refereed deals out of the players' totals"
-        yield from (f"{each}, to keep memory bounded" for each in self._left_out())
+        yield from (f"{what}, to keep memory bounded" for what in self._left_out())
 
     def _left_out(self) -> Iterator[str]:
         if self.left_out:
@@ -278,5 +283,5 @@ class Ledger:
             yield f"told players apart by the first {LONGEST_NAME} characters of their names"
         if self.matches.count > len(self.matches.listed):
             yield f"listed the first {len(self.matches.listed)} of {self.matches.count:,} matches"
-        if any(len(each.running) < each.deals for each in self.matches.listed):
+        if any(len(match.running) < match.deals for match in self.matches.listed):
             yield f"kept the running score for {MOST_RUNNING:,} deals only"

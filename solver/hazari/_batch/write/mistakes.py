@@ -57,12 +57,12 @@ class RowMistake:
 
 
 def costliest(mistakes: list[Stored], top: int) -> list[Stored]:
-    """Of equals, the earliest."""
-    return sorted(mistakes, key=lambda each: -each["loss"])[:top]
+    """The `top` mistakes that lose most. Of equal ones, the earliest comes first."""
+    return sorted(mistakes, key=lambda mistake: -mistake["loss"])[:top]
 
 
 def packed_mistake(analysis: Analysis, row: int, origin: str) -> Stored:
-    """With each arrangement as its masks and ranks, which is quick to make and small to keep."""
+    """A row's mistake, with each arrangement as masks and ranks, which are small to keep."""
     hands, margins = analysis.hands, analysis.played.loss_margin
     return {
         "source": origin.removesuffix(": ") or None,
@@ -71,8 +71,8 @@ def packed_mistake(analysis: Analysis, row: int, origin: str) -> Stored:
         "seat": int(hands.seats[row]) or None,
         "loss": float(analysis.loss[row]),
         "loss_margin": None if margins is None else float(margins[row]),
-        "played": [each[row].tolist() for each in analysis.played.splits],
-        "best": [each[row].tolist() for each in analysis.best.splits],
+        "played": [array[row].tolist() for array in analysis.played.splits],
+        "best": [array[row].tolist() for array in analysis.best.splits],
     }
 
 
@@ -87,7 +87,8 @@ def unpacked(packed: Stored, rules: Rules) -> Stored:
 def row_mistake(stored: Stored, options: Options) -> RowMistake:
     groups: Stored = {
         side: tuple(
-            PlayedGroup(tuple(each["cards"]), each["type"], each["rank"]) for each in stored[side]
+            PlayedGroup(tuple(group["cards"]), group["type"], group["rank"])
+            for group in stored[side]
         )
         for side in _SIDES
     }

@@ -72,8 +72,8 @@ def score_plot(match: MatchResult, target: int) -> ScorePlot:
             " ".join(f"{along(deal)},{height(total)}" for deal, total in enumerate(totals))
             for totals in zip(*running, strict=True)
         ],
-        deals=[Tick(each, along(each)) for each in _round_numbers(deals)],
-        points=[Tick(each, height(each)) for each in _round_numbers(top)],
+        deals=[Tick(deal, along(deal)) for deal in _round_numbers(deals)],
+        points=[Tick(points, height(points)) for points in _round_numbers(top)],
         target=height(target) if target <= top else None,
     )
 

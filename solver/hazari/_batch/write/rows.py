@@ -27,7 +27,7 @@ def result_rows(analysis: Analysis, options: Options, origin: str) -> pa.Table:
 
 
 def _other_columns(analysis: Analysis) -> dict[str, pa.Array]:
-    """All but the cards and the errors."""
+    """Every column but those of the cards and the error."""
     hands, played, is_good = analysis.hands, analysis.played, analysis.is_good
     columns = {
         "line": pa.array(hands.lines),

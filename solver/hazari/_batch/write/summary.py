@@ -76,7 +76,7 @@ class MatchResult:
 
     @property
     def standing(self) -> list[tuple[str, int]]:
-        return sorted(zip(self.players, self.points, strict=True), key=lambda each: -each[1])
+        return sorted(zip(self.players, self.points, strict=True), key=lambda score: -score[1])
 
     @property
     def outcome(self) -> str:
@@ -84,31 +84,36 @@ class MatchResult:
         said = (
             f"{legible(self.winner)} won in {deals}" if self.winner else f"unfinished after {deals}"
         )
-        missed = f", not counting {self.missed_deals:,} with a bad row"
-        return said + missed * bool(self.missed_deals)
+        if self.missed_deals:
+            return f"{said}, not counting {self.missed_deals:,} with a bad row"
+        return said
 
 
 def best_first(players: tuple[PlayerResult, ...]) -> list[PlayerResult]:
-    """By what their arranging lost a hand, which is the part that is not luck; then by result."""
+    """Sort players by what their arranging lost a hand, which is not luck, and then by result."""
     return sorted(
         players,
-        key=lambda each: (not each.graded, each.loss / (each.graded or 1), -(each.over_par or 0)),
+        key=lambda player: (
+            not player.graded,
+            player.loss / (player.graded or 1),
+            -(player.over_par or 0),
+        ),
     )
 
 
 def player_results(ledger: Ledger, options: Options) -> tuple[PlayerResult, ...]:
-    """In the order that they first appear."""
+    """Each player's result, in the order that they first appear."""
     return tuple(_player_result(account, options) for account in ledger.accounts)
 
 
 def _player_result(account: Account, options: Options) -> PlayerResult:
-    alone, refereed = (Sums(*each) for each in account.sums)
+    alone, refereed = (Sums(*sums) for sums in account.sums)
     sums, objective = refereed if refereed.hands else alone, options.objective
     steps, taken = objective.total_steps, objective.payoff(sums.tricks, sums.points)
     par, has_result = objective.par * sums.hands, bool(refereed.hands)
     card_luck, table_luck = luck_of(taken * steps, sums.expected, sums.loss, par * steps)
     mistakes = (
-        unpacked(each, options.rules) | {"player": account.name} for each in account.mistakes
+        unpacked(mistake, options.rules) | {"player": account.name} for mistake in account.mistakes
     )
     return PlayerResult(
         name=account.name,
@@ -124,7 +129,7 @@ def _player_result(account: Account, options: Options) -> PlayerResult:
         loss_margin=sums.loss_margin / steps if options.samples else None,
         luck_margin=sums.luck_margin / steps if options.samples else None,
         matches_won=account.matches_won,
-        mistakes=tuple(row_mistake(each, options) for each in mistakes),
+        mistakes=tuple(row_mistake(mistake, options) for mistake in mistakes),
     )
 
 
@@ -132,7 +137,7 @@ def match_results(ledger: Ledger) -> tuple[MatchResult, ...]:
     names = [account.name for account in ledger.accounts]
     return tuple(
         MatchResult(
-            players=tuple(names[each] for each in match.players),
+            players=tuple(names[player] for player in match.players),
             source=match.source,
             line=match.line,
             deals=match.deals,
@@ -194,8 +199,8 @@ class ClubSummary(Summary):
     def margins_in_words(self) -> list[str]:
         if not self.samples or not self.players:
             return []
-        luck = amount(max(each.luck_margin or 0 for each in self.players), None, self.objective)
-        loss = amount(max(each.loss_margin or 0 for each in self.players), None, self.objective)
+        luck = amount(max(player.luck_margin or 0 for player in self.players), None, self.objective)
+        loss = amount(max(player.loss_margin or 0 for player in self.players), None, self.objective)
         return [f"Sampling leaves each luck within ±{luck}, and arranging within ±{loss}."]
 
 
@@ -220,7 +225,7 @@ def summarise(
         loss=estimate("loss", options.objective),
         types=dict(reversed([*zip(TYPES, zip(*totals.types, strict=True), strict=True)])),
         seats=tuple(_seat_result(totals, seat) for seat in range(1, 5)) if deals else (),
-        mistakes=tuple(row_mistake(each, options) for each in totals.mistakes),
+        mistakes=tuple(row_mistake(mistake, options) for mistake in totals.mistakes),
         errors=tuple(totals.errors),
         notes=tuple(notes),
         histogram=tuple(totals.histogram),

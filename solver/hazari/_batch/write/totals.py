@@ -119,7 +119,7 @@ def means_of(
     tricks: Array,
     points: Array,
 ) -> dict[str, Mean]:
-    """From the result's columns of these names, without their empty cells."""
+    """The arguments are the result's columns of those names, without their empty cells."""
     means = {
         "tricks": _in_units(expected_tricks, TRICKS),
         "points": _in_units(expected_points, POINTS),

@@ -33,7 +33,7 @@ def show_solution(solution: Solution, top: int, grouping: str | None) -> None:
     searched = (
         f"Searched all {solution.partitions:,} partitions; {solution.legal_partitions:,} are legal."
     )
-    margins = f" {_MARGINS}" * bool(solution.samples)
+    margins = f" {_MARGINS}" if solution.samples else ""
     screen.say("", searched + margins, *words.method(solution), style="dim")
     if grouping:
         screen.say("", "Your own groups were not used. To grade them, run:", style="bold")
@@ -56,7 +56,8 @@ def show_review(review: Review) -> None:
     else:
         screen.say(words.verdict(review), "", style="bold")
         _show_side_by_side(screen, yours, words.best_beside(yours, review.best), "Best")
-    screen.say("", *words.method(review), *[_MARGINS] * bool(review.samples), style="dim")
+    margins = [_MARGINS] if review.samples else []
+    screen.say("", *words.method(review), *margins, style="dim")
 
 
 def _panels(screen: Screen, arrangement: Arrangement) -> Columns:
@@ -75,7 +76,7 @@ def _panel(screen: Screen, trick: int, group: Group) -> Text:
 def _show_others(screen: Screen, solution: Solution, top: int) -> None:
     others, are_all = solution.arrangements[1:], len(solution.arrangements) < top
     if solution.ranked and others:
-        _show_list(screen, "Next best" + " (there are no more)" * are_all, others)
+        _show_list(screen, "Next best (there are no more)" if are_all else "Next best", others)
     elif others:
         only = "only other plan" if len(others) == 1 else f"only {len(others)} other plans"
         title = f"The {only}" if are_all else "Other plans"
@@ -86,8 +87,12 @@ def _show_others(screen: Screen, solution: Solution, top: int) -> None:
 
 def _show_list(screen: Screen, title: str, arrangements: Iterable[Arrangement]) -> None:
     rows = (
-        (screen.arrangement(each.groups), words.tricks_of(each), words.points_of(each))
-        for each in arrangements
+        (
+            screen.arrangement(arrangement.groups),
+            words.tricks_of(arrangement),
+            words.points_of(arrangement),
+        )
+        for arrangement in arrangements
     )
     screen.say("", screen.table([title, "tricks", "points"], rows, right=1))
 
@@ -104,5 +109,5 @@ def _show_side_by_side(screen: Screen, yours: Arrangement, other: Arrangement, t
         ["Points", words.points_of(yours), words.points_of(other)],
     ]
     screen.say(screen.table(["", "Yours", title], rows))
-    legend = "* moves to another group. " * bool(moved)
+    legend = "* moves to another group. " if moved else ""
     screen.say("", f"{legend}The card in brackets is the spare.", style="dim")

@@ -13,7 +13,7 @@ from hazari._results import Contest, Deal, PlayedGroup, Trick
 def show_deal(deal: Deal) -> None:
     screen = Screen()
     for number, trick in enumerate(deal.tricks):
-        played = {seat: each.groups[number] for seat, each in enumerate(deal.seats, 1)}
+        played = {seat: result.groups[number] for seat, result in enumerate(deal.seats, 1)}
         order = [(trick.leader + turn - 1) % 4 + 1 for turn in range(4)]
         rows: list[list[str | Text]] = [
             [
@@ -30,11 +30,11 @@ def show_deal(deal: Deal) -> None:
     totals = (
         [
             str(seat),
-            "by the solver" if each.solved else "as given",
-            str(each.tricks),
-            str(each.points),
+            "by the solver" if result.solved else "as given",
+            str(result.tricks),
+            str(result.points),
         ]
-        for seat, each in enumerate(deal.seats, 1)
+        for seat, result in enumerate(deal.seats, 1)
     )
     screen.say(screen.table(["Seat", "arranged", "tricks", "points"], totals, right=2))
     screen.say(*house_rules(deal), style="dim")

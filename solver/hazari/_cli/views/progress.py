@@ -44,7 +44,7 @@ class _Meter:
         self._move_bar: Callable[[], None] | None = None
 
     def restart_clock(self) -> None:
-        """It starts again at the next advance."""
+        """The rate will be timed afresh from the next advance."""
         self._is_timing = False
 
     def advance(self, amount: float, share: float | None = None) -> None:

@@ -57,9 +57,12 @@ class Screen:
         """Cards on one line, with a spare in brackets and a star on those `marked`."""
         line = Text()
         for place, card in enumerate(cards):
-            label = self.face(card) + "*" * (card in marked)
-            style = ("red" if is_red(card) else "") + " bold underline" * (card in marked)
-            line.append(" " * (place > 0)).append(f"({label})" if place == 3 else label, style)
+            label, style = self.face(card), "red" if is_red(card) else ""
+            if card in marked:
+                label, style = f"{label}*", f"{style} bold underline"
+            if place:
+                line.append(" ")
+            line.append(f"({label})" if place == 3 else label, style)
         return line
 
     def arrangement(

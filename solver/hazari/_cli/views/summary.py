@@ -33,8 +33,12 @@ def show_summary(summary: Summary, stream: TextIO) -> None:
         _show_means(screen, summary)
     if summary.seats:
         rows = (
-            [f"seat {each.seat}", _shown(each.tricks, "tricks"), _shown(each.points, "points")]
-            for each in summary.seats
+            [
+                f"seat {result.seat}",
+                _shown(result.tricks, "tricks"),
+                _shown(result.points, "points"),
+            ]
+            for result in summary.seats
         )
         screen.say(
             "", screen.table([counted(summary.deals, "deal"), "tricks", "points"], rows, right=1)
@@ -59,7 +63,7 @@ def _show_mistake(screen: Screen, mistake: RowMistake, objective: str) -> None:
 def _show_players(screen: Screen, summary: ClubSummary) -> None:
     def row(player: PlayerResult) -> list[str]:
         counts = (player.hands, player.tricks, player.points)
-        shown = ("-" if each is None else f"{each:,}" for each in counts)
+        shown = ("-" if count is None else f"{count:,}" for count in counts)
         return [_short(player.name), *shown, *player.split(summary.objective)]
 
     players = best_first(summary.players)[:_MOST_PLAYERS]
@@ -73,9 +77,9 @@ def _show_players(screen: Screen, summary: ClubSummary) -> None:
     if len(summary.players) > len(players):
         screen.say(f"The best {len(players)} of {len(summary.players):,} players. {_ELSEWHERE}")
     worst = [
-        [_short(each.name), mistake.verdict(summary.objective), mistake.place]
-        for each in players
-        for mistake in each.mistakes[:1]
+        [_short(player.name), mistake.verdict(summary.objective), mistake.place]
+        for player in players
+        for mistake in player.mistakes[:1]
     ]
     if worst:
         screen.say("", screen.table(["Player", "worst mistake", "where"], worst))
@@ -84,12 +88,13 @@ def _show_players(screen: Screen, summary: ClubSummary) -> None:
 def _show_matches(screen: Screen, summary: ClubSummary) -> None:
     """The running score is for the last, which may be going on."""
     matches = summary.matches[:_MOST_MATCHES]
-    screen.say(*[""] * bool(matches))
+    if matches:
+        screen.say("")
     for number, match in enumerate(matches, 1):
         screen.say(f"Match {number}: {match.outcome}.", style="bold")
         if number == len(matches) and 0 < len(match.running) == match.deals:
             rows = [
-                [f"  deal {deal}", *(f"{each:,}" for each in totals)]
+                [f"  deal {deal}", *(f"{total:,}" for total in totals)]
                 for deal, totals in enumerate(match.running, 1)
             ]
             header = ["  after", *map(_short, match.players)]

@@ -72,7 +72,7 @@ def _add_sequence(row: Array, coefficients: Array, low: int, a: int, b: int, c: 
 
 @kernel
 def fill_ready(linear: Record) -> None:
-    """From the coefficients, into tables that are still zero."""
+    """Work out the ready sums from the coefficients. Their tables must still be zero."""
     coefficients = linear.coefficients
     for case in range(_CASES):
         a, b, c, d = counts = case // 125, case // 25 % 5, case // 5 % 5, case % 5
@@ -97,7 +97,7 @@ def linear_for(coefficients: Array) -> Record:
 
 
 def _suits_with(sets: Suits, bit: int) -> Lanes:
-    a, b, c, d = (each >> bit & 1 for each in sets)
+    a, b, c, d = (values >> bit & 1 for values in sets)
     return a + b + c + d
 
 
@@ -115,7 +115,7 @@ def _suit_features(unseen: Suits) -> list[Lanes]:
 
 @traced
 def find_terms(hands: View, first: Lanes, terms: View) -> None:
-    """Of the next WIDTH hands."""
+    """Store the terms of the next WIDTH hands."""
     unseen = [held ^ ONE_SUIT for held in load_hands(hands, first)]
     lines = [values << 1 | values >> _ACE for values in unseen]  # with the ace at both ends
     counts = [_suits_with(lines, place) for place in range(_VALUES + 1)]

@@ -11,9 +11,9 @@ from hazari._game.objectives import TRICKS
 from hazari._game.rules import RANKS
 from hazari._kernels.data import Array, Record
 from hazari._kernels.jit import pasted
+from hazari._kernels.keys import ROWS
 from hazari._kernels.lanes import WIDTH, Lanes, high_product, lowest, spread, where
 from hazari._kernels.odds.features import TERMS, find_terms, sums_of
-from hazari._kernels.search.keys import ROWS
 from hazari._kernels.tracing import View, traced
 
 BUCKETS = 32

@@ -26,5 +26,5 @@ def rank_and_order(lookup: Record, masks: Array, ranks: Array) -> None:
 
 @inline
 def is_illegal(lookup: Record, ranks: Array) -> Any:
-    """For one arrangement in the order of play, or for rows of them."""
+    """`ranks` are those of one arrangement in the order of play, or rows of them."""
     return ranks[..., 3] > best_fourth(lookup, ranks[..., 2])

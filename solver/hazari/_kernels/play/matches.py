@@ -32,7 +32,7 @@ def find_winners(target: int, totals: Array, winners: Array) -> None:
 
 @inline
 def luck_of(taken: Amount, expected: Amount, loss: Amount, par: Amount) -> tuple[Amount, Amount]:
-    """Of the cards, and of the table. Less the loss, they add up to what was taken over par."""
+    """The luck of the cards and of the table. Less the loss, they add up to the result over par."""
     return expected + loss - par, taken - expected
 
 

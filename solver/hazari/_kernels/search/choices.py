@@ -13,6 +13,7 @@ from hazari._game.rules import PARTITIONS
 from hazari._kernels.bits import unsigned
 from hazari._kernels.data import Array, Record
 from hazari._kernels.jit import inline, kernel
+from hazari._kernels.keys import SCORE_SHIFT, SUITS_BITS, key_of, rank_in_key
 from hazari._kernels.lanes import WIDEST, WIDTH, Lanes, joined, narrowed, spread
 from hazari._kernels.search.every_partition import (
     HONOURS_SHIFT,
@@ -21,10 +22,9 @@ from hazari._kernels.search.every_partition import (
     TRIPLES,
     list_legal,
 )
-from hazari._kernels.search.keys import SCORE_SHIFT, SUITS_BITS, key_of, rank_in_key
 from hazari._kernels.search.partitions import store
 from hazari._kernels.search.suiting import real_partition
-from hazari._kernels.search.weights import Hand, Weights, worths_of
+from hazari._kernels.search.weights import NotedHand, Weights, worths_of
 from hazari._kernels.tracing import View, traced
 
 MERIT_SHIFT = SCORE_SHIFT - SUITS_BITS
@@ -53,7 +53,7 @@ def _ranks_of(merit: int) -> tuple[int, int, int, int]:
 
 @kernel
 def _drop_repeats(found: Record) -> None:
-    """Most of them, which is enough to save weighing them, and far quicker than sorting."""
+    """Drop most partitions that repeat an earlier one's ranks. Dropping all would need a sort."""
     for slot in range(len(found.recent)):
         found.recent[slot] = -1
     count = greedy = 0
@@ -69,8 +69,8 @@ def _drop_repeats(found: Record) -> None:
 
 
 @inline
-def list_candidates(lookup: Record, plan: Record, hand: int, found: Record) -> None:
-    found["legal"] = list_legal(lookup, plan, hand, found["ranked"], found["listed"])
+def list_candidates(lookup: Record, catalogue: Record, hand: int, found: Record) -> None:
+    found["legal"] = list_legal(lookup, catalogue, hand, found["ranked"], found["listed"])
     _drop_repeats(found)
 
 
@@ -80,20 +80,22 @@ def _weigh_some(
 ) -> None:
     some = joined(listed.load_rows(first, range(4)))
     ranks = [narrowed(rank_in_key(some >> RANKS_SHIFT - SUITS_BITS, trick)) for trick in range(4)]
-    four = worths_of(weights, Hand(notes, spread(hand)), ranks, narrowed(some >> HONOURS_SHIFT & 7))
-    merits.store(first, joined(key_of([each.weight for each in four], ranks)) >> SUITS_BITS)
+    four = worths_of(
+        weights, NotedHand(notes, spread(hand)), ranks, narrowed(some >> HONOURS_SHIFT & 7)
+    )
+    merits.store(first, joined(key_of([worth.weight for worth in four], ranks)) >> SUITS_BITS)
 
 
 @inline
 def weigh_listed(weights: Weights, notes: Record, hand: int, listed: Array, merits: Array) -> None:
-    """Of the noted hand with this number. `merits` needs WIDTH places to spare."""
+    """Find the merits of a noted hand's partitions. `merits` needs WIDTH places to spare."""
     for first in range(0, len(listed), WIDTH):
         _weigh_some(weights, notes, hand, listed, merits, first)
 
 
 @kernel
 def weigh_candidates(weights: Weights, notes: Record, found: Record) -> None:
-    """Of the first noted hand."""
+    """Find the merits of the candidates, which must be those of the first noted hand."""
     weigh_listed(weights, notes, 0, found.listed[: found.count], found.merits[:])
 
 

@@ -26,7 +26,7 @@ _SPLIT_BITS, _RANK_BITS = 9, 10
 HONOURS_SHIFT, RANKS_SHIFT = 19, 22
 
 # Triples and quads are sets of positions in the hand.
-PLAN = np.dtype(
+CATALOGUE = np.dtype(
     [
         ("subsets", np.uint16, (TRIPLES + QUADS,)),  # the triples, then the quads
         ("beside", np.uint16, (QUADS, _BESIDE)),  # by quad, the triples that share no card with it
@@ -39,33 +39,33 @@ PLAN = np.dtype(
 
 
 @cache
-def the_plan() -> Record:
+def the_catalogue() -> Record:
     every = np.arange(1 << 13)
     triples, quads = (every[np.bitwise_count(every) == size] for size in (3, 4))
     # Sorted masks keep their order when a quad's cards are taken out, so one list fits all quads.
     among_nine = {int(triple): index for index, triple in enumerate(triples[:_BESIDE])}
-    plan = new_record(PLAN)
-    plan["subsets"] = np.concatenate([triples, quads])
-    plan["beside"] = np.nonzero(quads[:, None] & triples == 0)[1].reshape(QUADS, _BESIDE)
-    plan["splits"] = sorted(
+    catalogue = new_record(CATALOGUE)
+    catalogue["subsets"] = np.concatenate([triples, quads])
+    catalogue["beside"] = np.nonzero(quads[:, None] & triples == 0)[1].reshape(QUADS, _BESIDE)
+    catalogue["splits"] = sorted(
         (among_nine[_ALL_NINE ^ a ^ b], among_nine[b], among_nine[a])
         for a, b in combinations(among_nine, 2)
         if not a & b and _ALL_NINE ^ a ^ b > b
     )
     is_in = np.zeros((_BESIDE, 64 * _WORDS), bool)
-    is_in[plan["splits"].T, np.arange(SPLITS)] = True
-    plan["splits_with"] = np.packbits(is_in, axis=1, bitorder="little").view("<i8")
-    plan["all_splits"] = np.bitwise_or.reduce(plan["splits_with"])
-    return plan
+    is_in[catalogue["splits"].T, np.arange(SPLITS)] = True
+    catalogue["splits_with"] = np.packbits(is_in, axis=1, bitorder="little").view("<i8")
+    catalogue["all_splits"] = np.bitwise_or.reduce(catalogue["splits_with"])
+    return catalogue
 
 
 @inline
-def rank_subsets(lookup: Record, plan: Record, hand: int, ranked: Array) -> None:
+def rank_subsets(lookup: Record, catalogue: Record, hand: int, ranked: Array) -> None:
     """Each triple and quad of a hand as a group."""
     pile = local_int64s(13)
     fill_pile(pile, hand)
     for index in range(TRIPLES + QUADS):
-        positions, cards = widened(plan.subsets[index]), 0
+        positions, cards = widened(catalogue.subsets[index]), 0
         while positions:
             cards |= pile[lowest_bit(positions)]
             positions &= positions - 1
@@ -73,38 +73,38 @@ def rank_subsets(lookup: Record, plan: Record, hand: int, ranked: Array) -> None
 
 
 @inline
-def _partition_at(plan: Record, ranked: Array, quad: int, split: int) -> Partition:
-    beside, chosen = plan.beside[quad], plan.splits[split]
+def _partition_at(catalogue: Record, ranked: Array, quad: int, split: int) -> Partition:
+    beside, chosen = catalogue.beside[quad], catalogue.splits[split]
     a, b, c = ranked[beside[chosen[0]]], ranked[beside[chosen[1]]], ranked[beside[chosen[2]]]
     return in_order(a, b, c, ranked[TRIPLES + quad])
 
 
 @inline
-def _mark_legal(lookup: Record, plan: Record, ranks: Any, fourth: int, legal: Any) -> None:
+def _mark_legal(lookup: Record, catalogue: Record, ranks: Any, fourth: int, legal: Any) -> None:
     """Set a bit for each of a quad's splits, unless one of its triples is too weak for the quad."""
     for word in range(_WORDS):
-        legal[word] = plan.all_splits[word]
+        legal[word] = catalogue.all_splits[word]
     for triple in range(_BESIDE):
         too_weak = 0 - (best_fourth(lookup, ranks[triple]) < fourth)  # every bit, or none
         for word in range(_WORDS):
-            legal[word] &= ~(plan.splits_with[triple, word] & too_weak)
+            legal[word] &= ~(catalogue.splits_with[triple, word] & too_weak)
 
 
 @inline
-def list_beside(lookup: Record, plan: Record, ranked: Array, quad: int, listed: Array) -> int:
+def list_beside(lookup: Record, catalogue: Record, ranked: Array, quad: int, listed: Array) -> int:
     """List a quad's legal partitions, and return how many there are."""
     ranks, legal, count = local_int64s(_BESIDE), local_int64s(_WORDS), 0
     for triple in range(_BESIDE):
-        ranks[triple] = ranked[plan.beside[quad, triple]] >> RANK_SHIFT
+        ranks[triple] = ranked[catalogue.beside[quad, triple]] >> RANK_SHIFT
     fourth, honours = ranked[TRIPLES + quad] >> RANK_SHIFT, ranked[TRIPLES + quad] & HONOURS
     of_quad = count_bits(honours) << HONOURS_SHIFT | quad << _SPLIT_BITS
-    _mark_legal(lookup, plan, ranks, fourth, legal)
+    _mark_legal(lookup, catalogue, ranks, fourth, legal)
     for word in range(_WORDS):
         splits = legal[word]
         while splits:
             split = 64 * word + lowest_bit(splits)
             splits &= splits - 1
-            chosen = plan.splits[unsigned(split)]
+            chosen = catalogue.splits[unsigned(split)]
             a, b, c, _ = in_order(ranks[chosen[0]], ranks[chosen[1]], ranks[chosen[2]], fourth)
             four = ((a << _RANK_BITS | b) << _RANK_BITS | c) << _RANK_BITS | fourth
             listed[unsigned(count)] = four << RANKS_SHIFT | of_quad | split
@@ -113,23 +113,23 @@ def list_beside(lookup: Record, plan: Record, ranked: Array, quad: int, listed: 
 
 
 @kernel
-def list_legal(lookup: Record, plan: Record, hand: int, ranked: Array, listed: Array) -> int:
+def list_legal(lookup: Record, catalogue: Record, hand: int, ranked: Array, listed: Array) -> int:
     """Returns how many there are. `ranked` gets the hand's triples and quads."""
-    rank_subsets(lookup, plan, hand, ranked)
+    rank_subsets(lookup, catalogue, hand, ranked)
     count = 0
     for quad in range(QUADS):
-        count += list_beside(lookup, plan, ranked, quad, listed[count:])
+        count += list_beside(lookup, catalogue, ranked, quad, listed[count:])
     return count
 
 
 @kernel
-def _unpack(plan: Record, ranked: Array, listed: Array, masks: Array, ranks: Array) -> None:
+def _unpack(catalogue: Record, ranked: Array, listed: Array, masks: Array, ranks: Array) -> None:
     for row in range(len(listed)):
         quad, split = divmod(listed[row] & (1 << HONOURS_SHIFT) - 1, 1 << _SPLIT_BITS)
-        store(_partition_at(plan, ranked, quad, split), masks[row], ranks[row])
+        store(_partition_at(catalogue, ranked, quad, split), masks[row], ranks[row])
 
 
 def splits_of_listed(ranked: Array, listed: Array) -> Splits:
     splits = Splits.empty(len(listed))
-    _unpack(the_plan(), ranked, listed, *splits)
+    _unpack(the_catalogue(), ranked, listed, *splits)
     return splits

@@ -17,6 +17,7 @@ from hazari._kernels.bits import count_bits, widened
 from hazari._kernels.data import Array, Record, Splits, new_record
 from hazari._kernels.evaluate import weakest_third
 from hazari._kernels.jit import inline, kernel
+from hazari._kernels.keys import FOURTH, SUITS_BITS, quarters_of
 from hazari._kernels.lanes import (
     WIDTH,
     Lanes,
@@ -35,12 +36,11 @@ from hazari._kernels.search.every_partition import (
     TRIPLES,
     list_beside,
     rank_subsets,
-    the_plan,
+    the_catalogue,
 )
-from hazari._kernels.search.keys import FOURTH, SUITS_BITS, quarters_of
 from hazari._kernels.search.partitions import RANK_SHIFT, store
 from hazari._kernels.search.suiting import real_partition
-from hazari._kernels.search.weights import Hand, Weights, note
+from hazari._kernels.search.weights import NotedHand, Weights, note
 from hazari._kernels.tracing import View, traced
 
 _IN_A_ROW = 10  # So many splits share their first triple: the ways to halve the other six cards.
@@ -76,9 +76,9 @@ _WORK = np.dtype(
 
 
 @inline
-def _fill_lane(lookup: Record, plan: Record, work: Record, hand: int, lane: int) -> None:
+def _fill_lane(lookup: Record, catalogue: Record, work: Record, hand: int, lane: int) -> None:
     ranked = work.ranked[lane]
-    rank_subsets(lookup, plan, hand, ranked)
+    rank_subsets(lookup, catalogue, hand, ranked)
     for triple in range(TRIPLES):
         work.triples[triple, 0, lane] = ranked[triple] >> RANK_SHIFT
     for quad in range(QUADS):
@@ -89,7 +89,7 @@ def _fill_lane(lookup: Record, plan: Record, work: Record, hand: int, lane: int)
 def _at_best(
     weights: Weights, work: View, trick: int, rank: Lanes, honours: Lanes | int = 0
 ) -> Lanes:
-    worth = weights.worth(Hand(work.notes, lane_numbers()), trick, rank, spread(0), honours)
+    worth = weights.worth(NotedHand(work.notes, lane_numbers()), trick, rank, spread(0), honours)
     return quarters_of([worth.weight])
 
 
@@ -104,8 +104,8 @@ def _weigh_triple(weights: Weights, work: View, number: Lanes) -> None:
 # Step 2.
 
 
-def _load_triple(plan: View, work: View, quad: Lanes, split: Lanes, place: int) -> Triple:
-    fields = work.triples[plan.beside[quad, plan.splits[split, place].read()].read()]
+def _load_triple(catalogue: View, work: View, quad: Lanes, split: Lanes, place: int) -> Triple:
+    fields = work.triples[catalogue.beside[quad, catalogue.splits[split, place].read()].read()]
     return Triple(*(fields[field].load() for field in range(len(Triple._fields))))
 
 
@@ -122,13 +122,13 @@ def _score_of(a: Triple, b: Triple, c: Triple) -> Lanes:
 
 
 @traced
-def _score_splits(lookup: View, plan: View, work: View, quad: Lanes, first: Lanes) -> None:
-    """Of the next _IN_A_ROW splits beside a quad. Its own weight comes later."""
+def _score_splits(lookup: View, catalogue: View, work: View, quad: Lanes, first: Lanes) -> None:
+    """Score the next _IN_A_ROW splits beside a quad. The quad's own weight comes later."""
     best, legal = work.best[quad].load(), work.legal[quad].load() + _IN_A_ROW
     least_third = weakest_third(lookup, work.quads[quad, 0].load())
-    a = _load_triple(plan, work, quad, first, 0)
+    a = _load_triple(catalogue, work, quad, first, 0)
     for step in range(_IN_A_ROW):
-        b, c = (_load_triple(plan, work, quad, first + step, place) for place in (1, 2))
+        b, c = (_load_triple(catalogue, work, quad, first + step, place) for place in (1, 2))
         is_illegal = exceeds(least_third, lowest(a.rank, b.rank, c.rank))
         best = highest(best, where(is_illegal, 0, _score_of(a, b, c)))
         legal -= where(is_illegal, 1)
@@ -153,7 +153,9 @@ def _add_quad(weights: Weights, work: View, number: Lanes) -> None:
 
 
 @inline
-def _best_merit(lookup: Record, weights: Weights, plan: Record, work: Record, lane: int) -> int:
+def _best_merit(
+    lookup: Record, weights: Weights, catalogue: Record, work: Record, lane: int
+) -> int:
     """The top quad goes first, so that few of the others can still equal the best."""
     top = top_score = 0
     for quad in range(QUADS):
@@ -163,7 +165,7 @@ def _best_merit(lookup: Record, weights: Weights, plan: Record, work: Record, la
     for step in range(top, top + QUADS):
         quad = step if step < QUADS else step - QUADS
         if 4 * work.best[quad, lane] >= best >> MERIT_SHIFT:
-            count = list_beside(lookup, plan, work.ranked[lane], quad, work.listed)
+            count = list_beside(lookup, catalogue, work.ranked[lane], quad, work.listed)
             weigh_listed(weights, work.notes, lane, work.listed[:count], work.merits)
             for place in range(count):
                 best = max(best, work.merits[place])
@@ -171,17 +173,19 @@ def _best_merit(lookup: Record, weights: Weights, plan: Record, work: Record, la
 
 
 @inline
-def _score_all(lookup: Record, weights: Weights, plan: Record, work: Record, hands: Array) -> None:
+def _score_all(
+    lookup: Record, weights: Weights, catalogue: Record, work: Record, hands: Array
+) -> None:
     """Steps 1 and 2, for up to WIDTH hands."""
     note(weights, hands, work.notes)
     for lane in range(len(hands)):
-        _fill_lane(lookup, plan, work, hands[lane], lane)
+        _fill_lane(lookup, catalogue, work, hands[lane], lane)
     for triple in range(TRIPLES):
         _weigh_triple(weights, work, triple)
     for quad in range(QUADS):
         _clear_quad(work, quad)
         for split in range(0, SPLITS, _IN_A_ROW):
-            _score_splits(lookup, plan, work, quad, split)
+            _score_splits(lookup, catalogue, work, quad, split)
         _add_quad(weights, work, quad)
 
 
@@ -189,7 +193,7 @@ def _score_all(lookup: Record, weights: Weights, plan: Record, work: Record, han
 def _search_rows(
     lookup: Record,
     weights: Weights,
-    plan: Record,
+    catalogue: Record,
     work: Record,
     hands: Array,
     best: Splits,
@@ -198,8 +202,8 @@ def _search_rows(
     for row in range(len(hands)):
         lane = row % WIDTH
         if lane == 0:
-            _score_all(lookup, weights, plan, work, hands[row : row + WIDTH])
-        key = _best_merit(lookup, weights, plan, work, lane) << SUITS_BITS
+            _score_all(lookup, weights, catalogue, work, hands[row : row + WIDTH])
+        key = _best_merit(lookup, weights, catalogue, work, lane) << SUITS_BITS
         store(real_partition(lookup, hands[row], key, False), best.masks[row], best.ranks[row])
         count = 0
         for quad in range(QUADS):
@@ -211,5 +215,5 @@ def search_exhaustively(lookup: Record, weights: Weights, hands: Array) -> tuple
     """The best partition of each hand, and how many were legal."""
     best, legal = Splits.empty(len(hands)), np.empty(len(hands), np.int32)
     work = new_record(_WORK)  # Lanes without a hand then hold ranks of 0, which index safely.
-    _search_rows(lookup, weights, the_plan(), work, np.ascontiguousarray(hands), best, legal)
+    _search_rows(lookup, weights, the_catalogue(), work, np.ascontiguousarray(hands), best, legal)
     return best, legal

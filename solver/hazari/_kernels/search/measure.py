@@ -14,7 +14,7 @@ from hazari._kernels.odds.predict import BLOCK
 from hazari._kernels.search.pruned import WORK, search_block
 from hazari._kernels.search.weights import (
     CardPoints,
-    Hand,
+    NotedHand,
     Weights,
     honours_in,
     notes_of,
@@ -22,7 +22,9 @@ from hazari._kernels.search.weights import (
 )
 from hazari._kernels.tracing import View, traced
 
-_TRICK_SCALE, _POINT_SCALE = ((each.search_steps, each.most) for each in (TRICKS, POINTS))
+_TRICK_SCALE, _POINT_SCALE = (
+    (objective.search_steps, objective.most) for objective in (TRICKS, POINTS)
+)
 
 
 class Measures(NamedTuple):
@@ -49,7 +51,7 @@ class Measured(NamedTuple):
 
     @property
     def chances(self) -> Array:
-        """Of each trick, in search steps."""
+        """The chance of winning each trick, in search steps."""
         return self.weights[:, 0]
 
 
@@ -57,15 +59,15 @@ class Measured(NamedTuple):
 def _weigh(
     measures: Measures, notes: View, noted: Lanes, splits: Any, out: View, first: Lanes
 ) -> None:
-    hand = Hand(notes, lowest(first + lane_numbers(), noted - 1))
+    hand = NotedHand(notes, lowest(first + lane_numbers(), noted - 1))
     four_ranks = splits.ranks.load_rows(first, range(4))
     honours = honours_in(suits_of_words(splits.masks.load_rows(first, range(12, 16))))
     points = worths_of(measures.points, hand, four_ranks, honours)
     if isinstance(measures.points, CardPoints):  # It has worked out the chances on its way.
-        chances = [each.chance for each in points]
+        chances = [worth.chance for worth in points]
     else:
-        chances = [each.weight for each in worths_of(measures.tricks, hand, four_ranks, honours)]
-    out.store_rows(first, range(8), [*chances, *(each.weight for each in points)])
+        chances = [worth.weight for worth in worths_of(measures.tricks, hand, four_ranks, honours)]
+    out.store_rows(first, range(8), [*chances, *(worth.weight for worth in points)])
 
 
 @kernel

@@ -8,7 +8,7 @@ from hazari._kernels.data import Array, Record
 from hazari._kernels.jit import inline
 from hazari._kernels.lanes import Lanes, Operand, lowest, spread, where
 from hazari._kernels.play.shuffle import generator_for
-from hazari._kernels.search.weights import Hand, Worth
+from hazari._kernels.search.weights import NotedHand, Worth
 
 _SEQUENCES = LOWEST_COLOUR_RUN - LOWEST_RUN
 # The columns of a hand's notes. Each has a bit for every sequence that is overlooked, lowest first.
@@ -55,7 +55,7 @@ class Oversights(NamedTuple):
             noted[_RUNS], noted[_COLOUR_RUNS] = runs, colour_runs
 
     def worth(
-        self, hand: Hand, trick: int, rank: Lanes, chance_before: Lanes, honours: Operand = 0
+        self, hand: NotedHand, trick: int, rank: Lanes, chance_before: Lanes, honours: Operand = 0
     ) -> Worth:
         noted = hand.noted_for(0)
         runs, colour_runs = noted.read_words(2, _RUNS)
@@ -69,5 +69,5 @@ class Oversights(NamedTuple):
             missed = where(rank >= start, bits & 1, missed)
         return Worth(1 - missed, spread(0))
 
-    def ceiling(self, hand: Hand, trick: int, rank: Lanes) -> Lanes:
+    def ceiling(self, hand: NotedHand, trick: int, rank: Lanes) -> Lanes:
         return spread(1)

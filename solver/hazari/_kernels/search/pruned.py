@@ -28,10 +28,7 @@ from hazari._kernels.bits import unsigned
 from hazari._kernels.convert import load_hands, lowest_of, words_of_suits
 from hazari._kernels.data import Array, Record, Splits, scratch_record
 from hazari._kernels.jit import inline, kernel, pasted
-from hazari._kernels.lanes import WIDEST, WIDTH, Lanes, highest, lane_numbers, lowest, spread, where
-from hazari._kernels.odds.predict import BLOCK, NOTES
-from hazari._kernels.search import stock as stocks
-from hazari._kernels.search.keys import (
+from hazari._kernels.keys import (
     BEST_SUITS,
     FOURTH,
     QUARTER_WORD,
@@ -40,10 +37,20 @@ from hazari._kernels.search.keys import (
     quarters_of,
     suit_key,
 )
+from hazari._kernels.lanes import WIDEST, WIDTH, Lanes, highest, lane_numbers, lowest, spread, where
+from hazari._kernels.odds.predict import BLOCK, NOTES
+from hazari._kernels.search import stock as stocks
 from hazari._kernels.search.partitions import store
-from hazari._kernels.search.stock import Group, Stock, Strong
+from hazari._kernels.search.stock import Stock, Strong, WeakGroup
 from hazari._kernels.search.suiting import deal_out, is_stronger, real_partition
-from hazari._kernels.search.weights import Hand, Weights, honours_in, note, rises, unless_rising
+from hazari._kernels.search.weights import (
+    NotedHand,
+    Weights,
+    honours_in,
+    note,
+    rises,
+    unless_rising,
+)
 from hazari._kernels.tracing import View, only_if, traced
 
 # Stage STRONG + n is for trick n, and so on. A stage adds to its own list, and to later ones only.
@@ -111,7 +118,7 @@ class Start(NamedTuple):
 
     @property
     def trick(self) -> int:
-        """The first that has no group yet."""
+        """The first trick that has no group yet."""
         return len(self.ranks)
 
 
@@ -132,15 +139,15 @@ class Search(NamedTuple):
         with only_if(self.is_fourth_free):
             rows.window(_MOST_FIELDS, 2).store_kept(length, keep, start.aside)
 
-    def hand(self, start: Start) -> Hand:
-        return Hand(self.work.notes, start.hand)
+    def hand(self, start: Start) -> NotedHand:
+        return NotedHand(self.work.notes, start.hand)
 
     def best_key(self, start: Start) -> View:
-        """Of its hand so far, as words."""
+        """The highest key so far of the start's hand, as four words."""
         return self.work.best.as_words()[start.hand]
 
     def extended(self, start: Start, rank: Lanes, suit: Lanes, left: Stock) -> Start:
-        """With one more group, which leaves this stock."""
+        """The start with one more group, which leaves this stock."""
         weight, chance = self.weights.worth(self.hand(start), start.trick, rank, start.chance)
         return start._replace(
             stock=left,
@@ -153,7 +160,9 @@ class Search(NamedTuple):
     def ceilings(self, start: Start, last_ranks: Sequence[Lanes]) -> list[Lanes]:
         """The most that the last tricks can weigh, if their groups have at most these ranks."""
         by_trick = enumerate(last_ranks, 4 - len(last_ranks))
-        return [self.weights.ceiling(self.hand(start), *each) for each in by_trick]
+        return [
+            self.weights.ceiling(self.hand(start), *trick_and_rank) for trick_and_rank in by_trick
+        ]
 
 
 # Step 1: each hand becomes a start with no groups.
@@ -208,7 +217,7 @@ def _most_as_fourth(search: Search, start: Start, rank: Lanes) -> Lanes:
     """This is tighter than a ceiling, as only the spare is in doubt: it is an honour or not."""
     hand, honours = search.hand(start), stocks.honours_aside(search.lookup, rank)
     either = (search.weights.worth(hand, FOURTH, rank, spread(0), honours + n) for n in (0, 1))
-    return highest(*(each.weight for each in either))
+    return highest(*(worth.weight for worth in either))
 
 
 # Step 2: take strong groups, every way (rule 4).
@@ -241,7 +250,7 @@ def _screen(search: Search, present: Lanes, start: Start, _fields: Fields) -> No
 
 
 def _take_weak(search: Search, present: Lanes, start: Start, fields: Fields) -> None:
-    last_tried = Group(*islice(fields, 4))
+    last_tried = WeakGroup(*islice(fields, 4))
     group, exists, is_sequence = stocks.next_weak(search.lookup, start.stock, last_tried)
     longer = search.extended(start, group.rank, group.suit, stocks.take_weak(start.stock, group))
     # The bound falls with the group's rank. So once it fails, no later group needs a try.
@@ -290,9 +299,8 @@ def _finish(search: Search, present: Lanes, start: Start, fields: Fields) -> lis
     rank = where(start.aside.exists, start.aside.rank, rank)
     honours = honours_in(start.stock.counts) + stocks.honours_aside(search.lookup, start.aside.rank)
     weight, _ = search.weights.worth(search.hand(start), FOURTH, rank, start.chance, honours)
-    weights = [where(keep, each) for each in (*start.weights, weight)]
-    ranks = [where(keep, each) for each in (*start.ranks, rank)]
-    return key_of(weights, ranks, where(keep, start.suits))
+    key = key_of([*start.weights, weight], [*start.ranks, rank], start.suits)
+    return [where(keep, word) for word in key]
 
 
 def _next_fourth(
@@ -352,7 +360,7 @@ def _load(
 
 @traced
 def _run_stage(search: Search, stage: Lanes, first: Lanes, at: Lanes, end: Lanes) -> None:
-    """On WIDTH starts of a turn, which goes from `first` to `end` in the stage's list."""
+    """Run it on WIDTH starts of a turn, which goes from `first` to `end` in the stage's list."""
     for number, run, trick in _BEFORE_FINISH:
         with only_if(stage == number):
             run(search, *_load(search, number, trick, at, end))
@@ -374,7 +382,7 @@ _BY_URGENCY = (
 
 @inline
 def _next_stage(lengths: Array) -> int:
-    """Or -1 when all lists are empty. The order changes the work, but never the answer.
+    """The stage to run next, or -1 when all lists are empty. No order changes the answer.
 
     No list can overflow. A turn takes at most _TURN starts. For each, it puts back at most one, and
     adds at most one to each later list; it may write WIDTH places beyond those. So a turn is safe
@@ -401,7 +409,7 @@ def _fewest_for(stage: int) -> int:
 
 @pasted
 def _find_keys(lookup: Record, weights: Weights, work: Record, hands: Array, check: bool) -> None:
-    """Steps 1 to 5, for the hands that are wanted."""
+    """Run steps 1 to 5 for the hands that are wanted."""
     search = Search(lookup, weights, work)
     for stage in range(STAGES):
         work.lengths[stage] = 0
@@ -455,7 +463,7 @@ def search_block(
 def _deal_out(search: Search, hands: View, masks: View, ranks: View, first: Lanes) -> None:
     keys = search.work.best.window(0, hands.shape[0]).load_rows(first, range(4))
     groups, four_ranks = deal_out(search.lookup, load_hands(hands, first), keys)
-    masks.store_rows(first, range(16), [word for each in groups for word in words_of_suits(each)])
+    masks.store_rows(first, range(16), [word for group in groups for word in words_of_suits(group)])
     ranks.store_rows(first, range(4), four_ranks)
     if not search.weights.rises:
         is_false = is_stronger(search.lookup, groups, four_ranks)

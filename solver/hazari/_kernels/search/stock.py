@@ -50,7 +50,7 @@ def _if_three(values: Lanes) -> Lanes:
 # Rule 3: suits can wait.
 
 
-class Group(NamedTuple):
+class WeakGroup(NamedTuple):
     rank: Lanes
     suit: Lanes  # 0 unless it is suited
     values: Lanes
@@ -74,7 +74,7 @@ class Stock(NamedTuple):
 
     @classmethod
     def of(cls, suits: Suits) -> "Stock":
-        return cls(*suits, *values_held(*suits)[1:])
+        return cls._make([*suits, *values_held(*suits)[1:]])
 
     @property
     def suits(self) -> Suits:
@@ -89,7 +89,7 @@ class Stock(NamedTuple):
         return [self.once, self.twice, self.thrice, self.four_times]
 
     def less(self, taken: list[Lanes], claimed: Suits) -> "Stock":
-        """Without one card of each value in each set, of which a suited group claims its own."""
+        """Take one card of each value in each set. A suited group takes those it has claimed."""
         counts = self.counts
         for values in taken:
             one_more = [*counts[1:], spread(0)]
@@ -137,9 +137,9 @@ class Strong(NamedTuple):
 def _first_of(sets: list[Lanes]) -> list[Lanes]:
     """The first set that is not empty stays, and the others are emptied."""
     kept, earlier = [], spread(0)
-    for each in sets:
-        kept.append(where(earlier == 0, each))
-        earlier |= each
+    for groups in sets:
+        kept.append(where(earlier == 0, groups))
+        earlier |= groups
     return kept
 
 
@@ -169,13 +169,13 @@ class StrongStep(NamedTuple):
 
 
 def take_strong(lookup: View, stock: Stock, chosen: Strong) -> StrongStep:
-    """`chosen` holds just one group."""
+    """Take a strong group out of a stock. `chosen` holds just one."""
     run, *by_suit, troy = chosen
     bit = run | chosen.colour_runs | troy
     is_run, is_troy = run != 0, troy != 0
     lowest_rank = where(is_run, LOWEST_RUN, where(is_troy, LOWEST_TROY, LOWEST_COLOUR_RUN))
     values = where(is_troy, troy, _values_of_sequence(lookup, bit))
-    claimed = [where(each != 0, values) for each in by_suit]
+    claimed = [where(suited != 0, values) for suited in by_suit]
     up_to_bit = bit | bit - 1
     colour_runs = where(is_troy, _EVERYTHING, where(~is_run, up_to_bit))
     runs, troys = where(is_run, up_to_bit, _EVERYTHING), where(is_troy, up_to_bit)
@@ -198,7 +198,7 @@ def _pair_rank(pairs: Lanes, thirds: Lanes) -> tuple[Lanes, Lanes, Lanes]:
 
 
 class Weak(NamedTuple):
-    group: Group
+    group: WeakGroup
     exists: Lanes
     is_sequence: Lanes  # Then it is no weak group, and its rank is only a bound on those to come.
 
@@ -210,7 +210,7 @@ def _best_weak(lookup: View, colour: Lanes, pairs: Lanes, thirds: Lanes, indi: L
     is_pair = ~is_colour & (pair != 0) & (third != 0)
     flagged_rank, three = lookup.top_three[where(is_colour, colour, indi)].read_words(2)
     rank = (flagged_rank & IS_SEQUENCE - 1) + where(is_colour, LOWEST_COLOUR)
-    group = Group(
+    group = WeakGroup(
         where(is_pair, pair_rank, rank),
         spread(0),
         where(is_pair, pair | third, three),
@@ -219,17 +219,17 @@ def _best_weak(lookup: View, colour: Lanes, pairs: Lanes, thirds: Lanes, indi: L
     return Weak(group, group.values != 0, ~is_pair & (flagged_rank >= IS_SEQUENCE))
 
 
-def above_every_weak_group() -> Group:
+def above_every_weak_group() -> WeakGroup:
     """A colour of three values that would beat an ace, from which `next_weak` can start."""
-    return Group(*map(spread, (LOWEST_RUN, 0, 0b111 << 13, 0)))
+    return WeakGroup(*map(spread, (LOWEST_RUN, 0, 0b111 << 13, 0)))
 
 
-def and_its_equals(group: Group) -> Group:
-    """What `next_weak` must come after, if it may find a group's equal."""
+def and_its_equals(group: WeakGroup) -> WeakGroup:
+    """The group to give `next_weak` as the last, if it may also find this one's equal."""
     return group._replace(suit=group.suit + 1)
 
 
-def next_weak(lookup: View, stock: Stock, last: Group) -> Weak:
+def next_weak(lookup: View, stock: Stock, last: WeakGroup) -> Weak:
     """The best colour, pair or indi that is under `last`, or equal to it in a lower suit."""
     low = lowest_of(last.values)
     middle = lowest_of(last.values ^ low)
@@ -239,7 +239,7 @@ def next_weak(lookup: View, stock: Stock, last: Group) -> Weak:
         """A lower triple has a lower high card, or else middle card, or else low card."""
         lower_low = high | middle | low - 1 | where(last.suit > suit, low)
         allowed = high - 1, high | middle - 1, lower_low
-        return highest(*(_if_three(values & each) for each in allowed))
+        return highest(*(_if_three(values & mask) for mask in allowed))
 
     after_colour, after_indi = last.rank >= LOWEST_COLOUR, last.rank < LOWEST_PAIR
     by_suit = [under_last(values, suit) for suit, values in enumerate(stock.suits)]
@@ -256,7 +256,7 @@ def next_weak(lookup: View, stock: Stock, last: Group) -> Weak:
     return best._replace(group=best.group._replace(suit=suit))
 
 
-def take_weak(stock: Stock, group: Group) -> Stock:
+def take_weak(stock: Stock, group: WeakGroup) -> Stock:
     claimed = in_suit(where(group.rank >= LOWEST_COLOUR, group.values), group.suit)
     return stock.less([group.values, group.twice], claimed)
 
@@ -307,7 +307,7 @@ def weak_bounds(lookup: View, stock: Stock, trick: int, limit: Operand) -> list[
 
 
 def best_rank(lookup: View, stock: Stock) -> Lanes:
-    """Of the best triple in a stock of four cards."""
+    """The rank of the best triple in a stock of four cards."""
     strong = strong_groups(lookup, stock)
     of_best_type, lowest_rank = strong.runs, spread(LOWEST_RUN)
     for groups, start in ((strong.colour_runs, LOWEST_COLOUR_RUN), (strong.troys, LOWEST_TROY)):
@@ -322,7 +322,7 @@ def best_rank(lookup: View, stock: Stock) -> Lanes:
 
 
 def mixed_rank(lookup: View, stock: Stock) -> Lanes:
-    """Of the best triple in a stock of four cards, if no three of them share a suit."""
+    """The rank of the best triple in a stock of four cards, if no three share a suit."""
     pair, _, _ = _pair_rank(stock.twice, stock.once)
     troy = LOWEST_TROY + _top_of(stock.thrice)[1]
     rank = highest(lookup.best_mixed[stock.once].read(), where(stock.twice != 0, pair))
@@ -330,7 +330,7 @@ def mixed_rank(lookup: View, stock: Stock) -> Lanes:
 
 
 def honours_aside(lookup: View, rank: Lanes) -> Lanes:
-    """In a group that was set aside. Rank 0, which stands for none, has no honours."""
+    """The honours in a group that was set aside. Rank 0, which stands for none, has none."""
     return lookup.honours[rank].read()
 
 

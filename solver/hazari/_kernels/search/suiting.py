@@ -13,8 +13,8 @@ from hazari._kernels.convert import (
 )
 from hazari._kernels.data import Record
 from hazari._kernels.jit import called
+from hazari._kernels.keys import rank_in_key, suit_in_key
 from hazari._kernels.lanes import Lanes, count_bits, highest, joined, narrowed, where
-from hazari._kernels.search.keys import rank_in_key, suit_in_key
 from hazari._kernels.search.partitions import (
     RANK_SHIFT,
     Partition,

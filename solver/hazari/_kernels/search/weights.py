@@ -10,6 +10,7 @@ from hazari._game.cards import TEN
 from hazari._kernels.convert import Suits
 from hazari._kernels.data import Array, Record, scratch_record
 from hazari._kernels.jit import Function, by_class, kernel, only_for
+from hazari._kernels.keys import FOURTH
 from hazari._kernels.lanes import (
     Lanes,
     Operand,
@@ -25,11 +26,10 @@ from hazari._kernels.odds.predict import (
     NOTES,
     predict,
 )
-from hazari._kernels.search.keys import FOURTH
 from hazari._kernels.tracing import View, traced
 
 
-class Hand(NamedTuple):
+class NotedHand(NamedTuple):
     """In each lane, one of the hands that the weights have noted."""
 
     notes: View
@@ -53,11 +53,14 @@ class Weights(Protocol):
         """Work out what the other methods need to know of up to BLOCK hands."""
 
     def worth(
-        self, hand: Hand, trick: int, rank: Lanes, chance_before: Lanes, honours: Operand = 0
+        self, hand: NotedHand, trick: int, rank: Lanes, chance_before: Lanes, honours: Operand = 0
     ) -> Worth:
-        """It is most when `chance_before` is 0. Only the fourth group's `honours` are given."""
+        """A group's weight in a trick, given the chance of having won the trick before.
 
-    def ceiling(self, hand: Hand, trick: int, rank: Lanes) -> Lanes:
+        No weight is higher than that for a chance of 0. `honours` matter only in the fourth.
+        """
+
+    def ceiling(self, hand: NotedHand, trick: int, rank: Lanes) -> Lanes:
         """No group of this rank or below has a greater weight."""
 
 
@@ -102,11 +105,11 @@ class AnyScores(NamedTuple):
         pass
 
     def worth(
-        self, hand: Hand, trick: int, rank: Lanes, chance_before: Lanes, honours: Operand = 0
+        self, hand: NotedHand, trick: int, rank: Lanes, chance_before: Lanes, honours: Operand = 0
     ) -> Worth:
         return Worth(self.scores.weights[trick + honours, rank].read(), spread(0))
 
-    def ceiling(self, hand: Hand, trick: int, rank: Lanes) -> Lanes:
+    def ceiling(self, hand: NotedHand, trick: int, rank: Lanes) -> Lanes:
         found: Lanes = self.scores.ceilings[trick, rank].read()
         return found
 
@@ -119,7 +122,7 @@ class RisingScores(AnyScores):
         return True
 
     def worth(
-        self, hand: Hand, trick: int, rank: Lanes, chance_before: Lanes, honours: Operand = 0
+        self, hand: NotedHand, trick: int, rank: Lanes, chance_before: Lanes, honours: Operand = 0
     ) -> Worth:
         return Worth(self.ceiling(hand, trick, rank), spread(0))
 
@@ -129,7 +132,7 @@ def _share_of(whole: Lanes, share: Lanes) -> Lanes:
     return high_product(2 * whole, share)
 
 
-def _chance_within(hand: Hand, trick: int, bucket: Lanes, share: Lanes) -> Lanes:
+def _chance_within(hand: NotedHand, trick: int, bucket: Lanes, share: Lanes) -> Lanes:
     under, through = hand.noted_for(trick).read_words(2, FIRST_BUCKET + bucket)
     return under + _share_of(through - under, share)
 
@@ -148,7 +151,7 @@ class CardTricks(NamedTuple):
         predict(self.linear, self.model, hands, notes)
 
     def worth(
-        self, hand: Hand, trick: int, rank: Lanes, chance_before: Lanes, honours: Operand = 0
+        self, hand: NotedHand, trick: int, rank: Lanes, chance_before: Lanes, honours: Operand = 0
     ) -> Worth:
         """Whoever won the trick before leads this one, and so loses its ties."""
         bucket, _, under, ties = self.model.places[trick, rank].read_words(4)
@@ -156,7 +159,7 @@ class CardTricks(NamedTuple):
         chance = _chance_within(hand, trick, bucket, share)
         return Worth(chance, chance)
 
-    def ceiling(self, hand: Hand, trick: int, rank: Lanes) -> Lanes:
+    def ceiling(self, hand: NotedHand, trick: int, rank: Lanes) -> Lanes:
         return _chance_within(hand, trick, *self.model.places[trick, rank].read_words(2))
 
 
@@ -168,28 +171,30 @@ class CardPoints(CardTricks):
         return False
 
     def worth(
-        self, hand: Hand, trick: int, rank: Lanes, chance_before: Lanes, honours: Operand = 0
+        self, hand: NotedHand, trick: int, rank: Lanes, chance_before: Lanes, honours: Operand = 0
     ) -> Worth:
         chance = super().worth(hand, trick, rank, chance_before).chance
         pot = self.model.pots[trick + honours, rank].read()
         return Worth(self._points(hand, trick, pot, chance), chance)
 
-    def ceiling(self, hand: Hand, trick: int, rank: Lanes) -> Lanes:
+    def ceiling(self, hand: NotedHand, trick: int, rank: Lanes) -> Lanes:
         pot = self.model.top_pots[trick, rank].read()
         return self._points(hand, trick, pot, super().ceiling(hand, trick, rank))
 
-    def _points(self, hand: Hand, trick: int, usual_pot: Lanes, chance: Lanes) -> Lanes:
+    def _points(self, hand: NotedHand, trick: int, usual_pot: Lanes, chance: Lanes) -> Lanes:
         return rounded_ratio(usual_pot + hand.noted_for(trick)[EXTRA_LOOT].read(), chance, CERTAIN)
 
 
 def honours_in(sets: Suits) -> Lanes:
     """`sets` are four suits, or the values that are held once to four times."""
-    a, b, c, d = (each >> TEN for each in sets)
+    a, b, c, d = (values >> TEN for values in sets)
     return count_bits(a | b << 5 | c << 10) + count_bits(d)
 
 
-def worths_of(weights: Weights, hand: Hand, ranks: Sequence[Lanes], honours: Lanes) -> list[Worth]:
-    """Of the four groups of an arrangement, whose fourth holds so many honours."""
+def worths_of(
+    weights: Weights, hand: NotedHand, ranks: Sequence[Lanes], honours: Lanes
+) -> list[Worth]:
+    """The worth of each group of an arrangement, whose fourth holds so many honours."""
     found, chance = [], spread(0)
     for trick, rank in enumerate(ranks):
         found.append(weights.worth(hand, trick, rank, chance, honours if trick == FOURTH else 0))

@@ -37,7 +37,7 @@ _SIGN_BITS[[sign.encode()[2] for sign in "♠♥♦♣♤♡♢♧"]] = _SUIT_BI
 
 @inline
 def _scan_value(text: Array, at: int) -> tuple[int, int]:
-    """Where it ends, and its bit or 0."""
+    """Read a card's value. Returns where it ends, and its bit, which is 0 if there is none."""
     byte = text[unsigned(at)]
     if byte == _ONE and text[unsigned(at + 1)] == _ZERO:
         return at + 2, _TEN
@@ -46,7 +46,7 @@ def _scan_value(text: Array, at: int) -> tuple[int, int]:
 
 @inline
 def _scan_suit(text: Array, at: int) -> tuple[int, int]:
-    """Where it ends, and its bit or 0."""
+    """Read a card's suit. Returns where it ends, and its bit, which is 0 if there is none."""
     byte = text[unsigned(at)]
     if byte != _SIGN_FIRST or text[unsigned(at + 1)] != _SIGN_SECOND:
         return at + 1, _SUIT_BITS[byte]

@@ -47,7 +47,7 @@ def _cached_path() -> Path:
 
 
 def _whole_module_at(path: Path) -> bytes:
-    """Empty if it is missing or damaged."""
+    """The cached module, or nothing if it is missing or damaged."""
     with suppress(OSError):
         stored = path.read_bytes()
         if hashlib.sha256(stored[_DIGEST_SIZE:]).digest() == stored[:_DIGEST_SIZE]:

@@ -39,7 +39,7 @@ define <16 x i8> @hazari_shuffle_bytes(<16 x i8> %bytes, <16 x i8> %order) {
 
 
 def _skip_native_steps() -> None:
-    """They would nearly double the wait. With other internals, a build is only slower."""
+    """Stop numba from compiling for this processor too. With other internals, it is just slower."""
     with suppress(ImportError):
         from numba.core.codegen import JITCodeLibrary
 
@@ -48,7 +48,7 @@ def _skip_native_steps() -> None:
 
 
 def _entries_as_one_module() -> tuple[Any, dict[str, str]]:
-    """With the name to export each entry under, by its name in the module."""
+    """The module, and by each entry's name in it, the name to export that entry under."""
     signature = numba.void(numba.from_dtype(GAME), numba.from_dtype(DESK))
     module, exports = llvm.parse_assembly(_NO_PYTHON + _SHUFFLE), {}
     for name in CALLS:

@@ -10,7 +10,7 @@ from hazari._kernels.search.measure import Measured, Measures, measure_noted
 from hazari._kernels.search.weights import CardPoints, CardTricks
 from hazari._web.module.records import OBJECTIVE_NAMES
 
-FOR_TRICKS, FOR_POINTS = (OBJECTIVE_NAMES.index(each.name) for each in (TRICKS, POINTS))
+FOR_TRICKS, FOR_POINTS = (OBJECTIVE_NAMES.index(objective.name) for objective in (TRICKS, POINTS))
 
 
 @called

@@ -15,7 +15,7 @@ _SUPPLIED = b"\x02\x03env\x0f__linear_memory\x02\x00\x01\x03env\x0f__stack_point
 
 
 def as_module(compiled: bytes) -> bytes:
-    """Without what only a linker reads."""
+    """Turn an object file into a module, by dropping what only a linker reads."""
     module = compiled[:_HEADER_SIZE]
     for kind, content, whole in _sections(compiled):
         if kind == _IMPORTS and content != _SUPPLIED:

@@ -18,7 +18,7 @@ _PAR = POINTS.par
 
 @called
 def rank(game: Record, desk: Record) -> None:
-    """Of the first row's cards. An id that is no card fills a row out."""
+    """Rank the first row's cards. An id that is no card fills a row out."""
     gather_masks(desk.cards, desk.hands[:1])
     desk.ranks[0, 0] = best_rank(game.lookup, desk.hands[0])
 
@@ -58,7 +58,7 @@ def play(game: Record, desk: Record) -> None:
 
 @called
 def match(game: Record, desk: Record) -> None:
-    """After `number` deals. The first player began in `seat`, and the luck is theirs."""
+    """Judge a match after `number` deals. The first player began in `seat`; the luck is theirs."""
     find_winners(game.target, desk.totals, desk.champion)
     for player in range(4):
         desk.seats[player] = 1 + seat_after(desk.number, desk.seat - 1 + player)

@@ -4,12 +4,12 @@ import numpy as np
 
 from hazari._game.objectives import OBJECTIVES
 from hazari._game.options import PLAYERS
+from hazari._kernels.keys import SCORES
 from hazari._kernels.lookup import LOOKUP
 from hazari._kernels.odds.features import LINEAR
 from hazari._kernels.odds.predict import MODEL
 from hazari._kernels.search.choices import CANDIDATES
-from hazari._kernels.search.every_partition import PLAN
-from hazari._kernels.search.keys import SCORES
+from hazari._kernels.search.every_partition import CATALOGUE
 from hazari._kernels.search.pruned import WORK
 from hazari._odds.table import QUANTILES
 
@@ -25,7 +25,7 @@ GAME = np.dtype(
         ("linear", LINEAR),  # Its ready sums are sent as zeros, and worked out when first needed.
         ("model", MODEL),
         ("lookup", LOOKUP),
-        ("plan", PLAN),
+        ("catalogue", CATALOGUE),
         ("scores", SCORES, (3,)),  # the plain table's for each objective, then the greedy player's
         ("places_by_seat", np.uint16, (5, *MODEL["places"].shape)),  # all that a seat changes
         ("quantiles", np.uint32, (len(OBJECTIVES), QUANTILES)),

@@ -29,15 +29,18 @@ from hazari._web.module.desk import (
 from hazari._web.module.records import PLAYER_NAMES
 from hazari._web.module.streams import stream_of
 
-_STEPS = np.array([each.search_steps for each in OBJECTIVES.values()])
-_PARS = np.array([each.par for each in OBJECTIVES.values()])
+_STEPS = np.array([objective.search_steps for objective in OBJECTIVES.values()])
+_PARS = np.array([objective.par for objective in OBJECTIVES.values()])
 _CHANCE_SCALE = TRICKS.search_steps, 1
 
 _MASTER, _RANDOM = PLAYER_NAMES.index("master"), PLAYER_NAMES.index("random")
 _LEVELS = tuple((PLAYER_NAMES.index(name), level) for name, level in LEVELS.items())
 # In the order of the game's `scores`.
 _BY_SCORES = tuple(
-    map(PLAYER_NAMES.index, [*(each.table_player for each in OBJECTIVES.values()), "greedy"])
+    map(
+        PLAYER_NAMES.index,
+        [*(objective.table_player for objective in OBJECTIVES.values()), "greedy"],
+    )
 )
 
 
@@ -45,7 +48,7 @@ _BY_SCORES = tuple(
 def _choose_by(weights: Weights, game: Record, desk: Record) -> None:
     """The desk's `top` arrangements of its first hand, and after them the greedy one."""
     found, chosen = desk.candidates, desk.chosen
-    list_candidates(game.lookup, game.plan, desk.hands[0], found)
+    list_candidates(game.lookup, game.catalogue, desk.hands[0], found)
     note(weights, desk.hands[:1], desk.work.notes)
     weigh_candidates(weights, desk.work.notes, found)
     listed = choose_best(found.merits[: found.count], desk.ranked != 0, chosen[: desk.top])
@@ -100,7 +103,7 @@ def solve_many(game: Record, desk: Record) -> None:
 
 @called
 def arrange(game: Record, desk: Record) -> None:
-    """Only the master needs speed. For each other, a pruned search would be a copy of its own."""
+    """Only the master needs speed. A pruned search for each other player would swell the module."""
     desk.count, desk.top, desk.seat, desk.objective = 1, 1, 0, FOR_TRICKS
     if desk.player == _MASTER:
         solve_many(game, desk)

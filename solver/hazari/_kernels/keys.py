@@ -41,7 +41,7 @@ SCORES = np.dtype(
 
 
 def scores_for(weights: Array) -> Record:
-    """From (ROWS, RANKS) integer weights."""
+    """Make the record that a search reads from (ROWS, RANKS) integer weights."""
     scores = new_record(SCORES)
     scores["weights"], scores["ceilings"] = weights, ceilings_of(weights)
     return scores
@@ -60,12 +60,12 @@ def own_points(triple_honours: Array) -> Array:
 
 
 def ceilings_of(values: Array) -> Array:
-    """From (ROWS, RANKS) to the highest of each trick at each rank or below."""
+    """For each trick and rank, the highest of some (ROWS, RANKS) values at that rank or below."""
     return np.maximum.accumulate([*values[:FOURTH], values[FOURTH:].max(axis=0)], axis=1)
 
 
 def key_of(weights: Sequence[Lanes], ranks: Sequence[Lanes], suits: Operand = 0) -> list[Lanes]:
-    """As four words, lowest first. A score outgrows a word, so its quarter is summed apart."""
+    """A key as four words, lowest first. A score outgrows a word, so it is summed in two parts."""
     rest = sum((weight & 3 for weight in weights), spread(0))
     quarter = sum((weight >> 2 for weight in weights), rest >> 2)
     first, second, third, fourth = ranks
@@ -78,7 +78,7 @@ def key_of(weights: Sequence[Lanes], ranks: Sequence[Lanes], suits: Operand = 0)
 
 
 def is_higher(key: Sequence[Lanes], other: Sequence[Lanes]) -> Lanes:
-    """Both are words. The highest word that differs decides."""
+    """Compare two keys that are given as words. The highest word that differs decides."""
     found = key[0] > other[0]
     for word, others in zip(key[1:], other[1:], strict=True):
         found = (word >= others) & (found | (word != others))
@@ -86,7 +86,7 @@ def is_higher(key: Sequence[Lanes], other: Sequence[Lanes]) -> Lanes:
 
 
 def quarters_of(weights: Sequence[Lanes]) -> Lanes:
-    """At least a quarter of the weights' sum, which fits a lane."""
+    """A quarter of the weights' sum, rounded up so that it is never too low. It fits a lane."""
     return sum((weight + 3 >> 2 for weight in weights), spread(0))
 
 
