@@ -19,8 +19,7 @@ import numpy as np
 
 from hazari._game.cards import names_of
 from inputs import IS_TRIAL, random_cards, rounds
-from report import Row
-from timing import COMMAND, Ratio, process, seconds, side_by_side
+from timing import COMMAND, Ratio, Row, process, seconds, side_by_side
 
 ROUNDS = 7
 Ask = Callable[[bytes], bytes]

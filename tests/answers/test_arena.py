@@ -82,8 +82,8 @@ def test_matches_are_played_as_the_twin_plays_them(target):
 
 def test_a_tie_at_the_top_is_dealt_again():
     totals = np.array([[995, 900, 0, 0], [1000, 995, 0, 0], [1020, 1020, 0, 0], [1005, 1100, 5, 5]])
-    assert is_decided(Rules(), totals).tolist() == [False, True, False, True]
-    assert is_decided(Rules(target=995), totals).tolist() == [True, True, False, True]
+    assert is_decided(1000, totals).tolist() == [False, True, False, True]
+    assert is_decided(995, totals).tolist() == [True, True, False, True]
 
 
 def test_greedy_takes_the_strongest_groups_first():
