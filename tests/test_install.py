@@ -24,6 +24,7 @@ def git_url(_folder):
     return f"git+{ROOT.as_uri()}"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", [wheel, git_url])
 def test_an_install_is_whole(source, tmp_path):
     site = tmp_path / "site"

@@ -31,6 +31,7 @@ def small_house_tables(monkeypatch, tmp_path):
 
 
 @pytest.mark.parametrize("opponents", ["expert", "greedy", "random"])
+@pytest.mark.slow
 def test_each_shipped_table_is_what_its_seed_builds(opponents):
     shipped = store.table_for(checked_options(opponents=opponents))
     assert (shipped.seed, shipped.deals) == (0, CALIBRATION_DEALS)
