@@ -1,1 +1,1 @@
-"""Many hands from files: readers, the chunk function, writers and the summary."""
+"""Many hands from files, in five stages: source, layout, hands, solve and write."""
