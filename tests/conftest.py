@@ -23,6 +23,10 @@ def pytest_configure(config):
         os.environ["HAZARI_CACHE_DIR"] = os.environ.get("HAZARI_TEST_CACHE") or folder.name
 
 
+@pytest.hookimpl(tryfirst=True)  # Marks must be added before -m selects by them.
 def pytest_collection_modifyitems(items):
-    """The longest test goes first, so that no core waits for it at the end."""
+    for item in items:
+        if "site" in item.fixturenames:  # Compiling the site takes over a minute.
+            item.add_marker(pytest.mark.slow)
+    # The longest test goes first, so that no core waits for it at the end.
     items.sort(key=lambda item: item.get_closest_marker("longest") is None)

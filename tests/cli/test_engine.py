@@ -139,6 +139,7 @@ def test_each_line_is_answered_at_once_and_notices_stay_apart(tmp_path):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="the benchmarks are for POSIX systems")
+@pytest.mark.slow
 def test_its_benchmark_runs_in_miniature():
     done = run(
         ROOT / "bench" / "engine.py", command=[sys.executable], env={"HAZARI_BENCH_TRIAL": "1"}

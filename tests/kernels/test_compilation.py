@@ -99,6 +99,7 @@ def test_the_kernels_pass_with_bounds_checks_on_a_generic_processor():
     assert done.returncode == 0, done.stdout[-3000:]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("bits", [bits for bits in (256, 128) if bits < 16 * WIDTH])
 def test_narrower_vectors_give_the_same_answers(bits):
     tests = ["tests/kernels/test_lanes.py", "tests/kernels/search/test_blocks.py"]
