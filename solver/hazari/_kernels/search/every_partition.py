@@ -31,7 +31,7 @@ CATALOGUE = np.dtype(
         ("subsets", np.uint16, (TRIPLES + QUADS,)),  # the triples, then the quads
         ("beside", np.uint16, (QUADS, _BESIDE)),  # by quad, the triples that share no card with it
         ("splits", np.uint8, (SPLITS, 3)),  # three of those that share no card
-        ("splits_with", np.int64, (_BESIDE, _WORDS)),  # by triple, the splits that it is in
+        ("splits_with", np.int64, (_WORDS, _BESIDE)),  # a column for each triple: its splits
         ("all_splits", np.int64, (_WORDS,)),
     ],
     align=True,
@@ -54,8 +54,8 @@ def the_catalogue() -> Record:
     )
     is_in = np.zeros((_BESIDE, 64 * _WORDS), bool)
     is_in[catalogue["splits"].T, np.arange(SPLITS)] = True
-    catalogue["splits_with"] = np.packbits(is_in, axis=1, bitorder="little").view("<i8")
-    catalogue["all_splits"] = np.bitwise_or.reduce(catalogue["splits_with"])
+    catalogue["splits_with"] = np.packbits(is_in, axis=1, bitorder="little").view("<i8").T
+    catalogue["all_splits"] = np.bitwise_or.reduce(catalogue["splits_with"], axis=1)
     return catalogue
 
 
@@ -83,11 +83,11 @@ def _partition_at(catalogue: Record, ranked: Array, quad: int, split: int) -> Pa
 def _mark_legal(lookup: Record, catalogue: Record, ranks: Any, fourth: int, legal: Any) -> None:
     """Set a bit for each of a quad's splits, unless one of its triples is too weak for the quad."""
     for word in range(_WORDS):
-        legal[word] = catalogue.all_splits[word]
-    for triple in range(_BESIDE):
-        too_weak = 0 - (best_fourth(lookup, ranks[triple]) < fourth)  # every bit, or none
-        for word in range(_WORDS):
-            legal[word] &= ~(catalogue.splits_with[triple, word] & too_weak)
+        spoilt = 0
+        for triple in range(_BESIDE):  # With the triples innermost, this compiles to vectors.
+            too_weak = 0 - (best_fourth(lookup, ranks[triple]) < fourth)  # every bit, or none
+            spoilt |= catalogue.splits_with[word, triple] & too_weak
+        legal[word] = catalogue.all_splits[word] & ~spoilt
 
 
 @inline
