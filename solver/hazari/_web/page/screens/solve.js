@@ -23,6 +23,8 @@ import { answer } from "./answer.js";
 import { optionsPanel } from "./options.js";
 
 const ANY_HAND = "AS KS KD JS TC 9S 9H 7S 5S 5H 5C 4S 2D".split(" ");
+// A browser optimises the search after a few runs, which should not be while an answer is drawn.
+const WARM_UPS = 8;
 
 let rehearsedIn = ""; // a language
 
@@ -85,8 +87,10 @@ function handSoFar(picked) {
 function rehearse(tutor) {
   if (rehearsedIn === t.code) return;
   rehearsedIn = t.code;
+  const { objective } = kept.settings;
   afterPaint(() => {
     if (!document.querySelector(".picker")) return;
+    for (let turn = 0; turn < WARM_UPS; turn++) tutor.solve(ANY_HAND, { objective });
     const stage = html("div", {}, answer(tutor, { ...kept.settings, hand: ANY_HAND }));
     fixed("main").append(stage);
     stage.getBoundingClientRect();
