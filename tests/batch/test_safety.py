@@ -56,7 +56,7 @@ def test_a_resumed_run_equals_an_unbroken_one(folder, form, name):
     with under_way([*batch, output, "--workers", "1"], "*/checkpoint.json") as process:
         assert_refused(command(*batch, output), "another run")
         process.send_signal(how)
-        assert process.wait() == (130 if how == signal.SIGINT else -how)
+        assert process.wait() == -how
         assert ("--resume" in process.stderr.read()) == (how != signal.SIGKILL)
     assert output.read_text() == "an earlier result"
     with Path(f"{output}.partial/rows").open("ab") as rows:

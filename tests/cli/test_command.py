@@ -257,7 +257,7 @@ def test_a_long_run_shows_progress_and_stops_at_ctrl_c(arguments):
         assert next(line for line in process.stderr if "/s" in line).endswith("left\n")
         process.send_signal(signal.SIGINT)
         assert process.stderr.read() == "hazari-solve: interrupted\n"
-    assert process.returncode == 130
+    assert process.returncode == -signal.SIGINT
 
 
 @posix_only

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import signal
 import sys
 import threading
 from pathlib import Path
@@ -44,7 +45,7 @@ def run_interrupted(program, module, folder):
 )
 def test_ctrl_c_while_importing(program, module, tmp_path):
     done = run_interrupted(program, module, tmp_path)
-    assert (done.returncode, done.stderr) == (130, "hazari-solve: interrupted\n")
+    assert (done.returncode, done.stderr) == (-signal.SIGINT, "hazari-solve: interrupted\n")
 
 
 def test_the_library_leaves_ctrl_c_to_its_caller(tmp_path):

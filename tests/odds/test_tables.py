@@ -1,6 +1,7 @@
 import io
 import json
 import random
+import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -17,7 +18,7 @@ from hazari._odds.calibrate import calibrate
 from hazari._odds.sources import odds_for
 from hazari._odds.store import load_table, table_bytes
 from hazari._runtime.files import PACKAGE_FOLDER
-from support import HAND, ILLEGAL, assert_refused, masks, random_hands, run
+from support import COMMAND, HAND, ILLEGAL, assert_refused, masks, random_hands, run
 
 SHIPPED = PACKAGE_FOLDER / "_data" / "expert.npz"
 
@@ -175,6 +176,16 @@ def test_a_mangled_table_is_the_same_table_or_a_clear_error(tmp_path):
             np.testing.assert_array_equal(load_table(path, Rules(), "expert").win, expected["win"])
         except hazari.HazariError as error:
             assert "damaged" in str(error)
+
+
+def test_a_table_may_go_to_standard_output(tmp_path):
+    calibrate = [COMMAND, "calibrate", "--deals", "2000", "-o"]
+    printed = subprocess.run([*calibrate, "-"], capture_output=True, cwd=tmp_path, check=True)
+    assert not [*tmp_path.iterdir()]
+    subprocess.run([*calibrate, "t.npz"], capture_output=True, cwd=tmp_path, check=True)
+    saved, piped = np.load(tmp_path / "t.npz"), np.load(io.BytesIO(printed.stdout))
+    assert all((saved[name] == piped[name]).all() for name in saved)
+    assert_refused(run("web", "-o", "-"), "the name of a folder")
 
 
 def test_the_calibrate_command_writes_a_table_that_can_be_used(tmp_path):

@@ -163,4 +163,7 @@ def test_it_serves_the_site_and_nothing_else(files):
             assert ask("/", "POST")[0] == 501
         finally:
             server.send_signal(signal.SIGINT)
-        assert (server.wait(20), server.stderr.read()) == (130, "hazari-solve: interrupted\n")
+        assert (server.wait(20), server.stderr.read()) == (
+            -signal.SIGINT,
+            "hazari-solve: interrupted\n",
+        )

@@ -55,7 +55,8 @@ def leave(number: int, _: object = None) -> "NoReturn":
     if number == signal.SIGINT:
         with suppress(OSError):
             os.write(2, b"hazari-solve: interrupted\n")
-    else:
+    # A shell's loop stops only if its command dies by the signal. Windows has no such status.
+    if number != signal.SIGINT or os.name == "posix":
         signal.signal(number, signal.SIG_DFL)
         signal.raise_signal(number)
     os._exit(128 + number)

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Callable
 from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
@@ -62,7 +63,7 @@ def arena(as_json: bool, **options: Any) -> None:
 
 @click.command()
 @flags.number("--deals", CALIBRATION_DEALS, "Deals to play in all.")
-@flags.output("Where to write it.  [default: the cache folder]")
+@flags.output("Where to write it; - is standard output.  [default: the cache folder]")
 @flags.flags(flags.opponents, flags.seed, flags.house_rules, flags.workers, flags.as_json)
 def calibrate(deals: int, output: str | None, as_json: bool, **settings: Any) -> None:
     """Rebuild the self-play table and the card odds from a seed.
@@ -77,25 +78,46 @@ def calibrate(deals: int, output: str | None, as_json: bool, **settings: Any) ->
 
     game = of_the_deal(options.rules), options.opponents, options.seed, deals
     path = Path(output) if output else store.cached_path(*game)
-    if Path(os.path.realpath(path)).is_relative_to(PACKAGE_FOLDER):
-        raise HazariError(f"cannot write {shown(path)}: it is inside the installed package")
-    place = standard_streams.place_for_summary(path)
-    with explaining_failure(path):
-        if not output:
-            path.parent.mkdir(parents=True, exist_ok=True)
-        check_destination(output or path)
-        table = calibrate.calibrate(*game, options.workers)
-        with written_whole(path) as stream:
-            stream.write(table_bytes(table))
+
+    def built() -> bytes:
+        return table_bytes(calibrate.calibrate(*game, options.workers))
+
+    if output == "-":
+        place = sys.stderr
+        _print_table(built)
+    else:
+        place = standard_streams.place_for_summary(path)
+        _save_table(built, path, output)
     about = {"path": str(path), "opponents": options.opponents, "seed": options.seed}
-    about |= {"deals": deals} | recorded_rules(table.rules) | {"format_version": FORMAT_VERSION}
+    about |= {"deals": deals} | recorded_rules(game[0]) | {"format_version": FORMAT_VERSION}
     with standard_streams.if_anyone_reads(), redirect_stdout(place):
         if as_json:
             flags.print_json(about)
         else:
             opponents = f"{options.opponents} opponents"
             print(f"Calibrated on {counted(deals, 'deal')}: {opponents}, seed {options.seed}.")
-            print(f"Wrote {printable(str(path))}")
+            if output != "-":
+                print(f"Wrote {printable(str(path))}")
+
+
+def _print_table(built: Callable[[], bytes]) -> None:
+    if sys.stdout.isatty():
+        raise HazariError("a table is not for a terminal: give -o FILE")
+    sys.stdout.buffer.write(built())
+    sys.stdout.flush()
+
+
+def _save_table(built: Callable[[], bytes], path: Path, as_typed: str | None) -> None:
+    """The place is checked first, as building takes a while."""
+    if Path(os.path.realpath(path)).is_relative_to(PACKAGE_FOLDER):
+        raise HazariError(f"cannot write {shown(path)}: it is inside the installed package")
+    with explaining_failure(path):
+        if not as_typed:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        check_destination(as_typed or path)
+        content = built()
+        with written_whole(path) as stream:
+            stream.write(content)
 
 
 @click.command()

@@ -34,7 +34,7 @@ def web(output: str | None, host: str, port: int, **settings: Any) -> None:
         _serve(options, host, whole_number("port", port, 0, 65_535))
     elif flags.was_given("host") or flags.was_given("port"):
         raise HazariError("--host and --port are for serving, so they cannot go with -o")
-    elif not output:
+    elif output in ("", "-"):
         raise HazariError("-o needs the name of a folder")
     else:
         _write(options, Path(output))
