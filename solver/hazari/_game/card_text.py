@@ -9,12 +9,19 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from hazari._errors import HazariError, quoted
-from hazari._game.cards import HAND_SIZE, IDS, SUITS, VALUES
+from hazari._game.cards import GROUP_SIZES, HAND_SIZE, IDS, NAMES, SUITS, VALUES
 
 # The letters, signs and words for values and suits, and what may stand between cards.
 
 VALUE = "10|[2-9TJQKA]"
 SIGNS = dict(zip("♠♥♦♣♤♡♢♧❤", "SHDCSHDCH", strict=True))
+# Unicode has 16 places for each suit's cards. The knight, between jack and queen, is not in a pack.
+_PICTURES = {
+    chr(0x1F0A0 + 16 * row + place): value + suit
+    for row, suit in enumerate("SHDC")
+    for place, value in enumerate(" A23456789TJ QK")
+    if value != " "
+}
 _FULL_WIDTH = ord("Ａ") - ord("A")
 TO_PLAIN = str.maketrans(
     {
@@ -24,6 +31,7 @@ TO_PLAIN = str.maketrans(
             chr(ord(plain) + _FULL_WIDTH): plain.upper() for plain in "AKQJTCDHSakqjtcdhs0123456789"
         },
         **SIGNS,
+        **_PICTURES,
         **dict.fromkeys("\ufe0e\ufe0f", ""),  # these make a suit an emoji, or stop it being one
     }
 )
@@ -56,6 +64,11 @@ _WORDS = {
         *((word, "-") for word in ("void", "none")),
     )
 }
+
+_A_VALUE = f"({_ENGLISH_VALUES.replace(' ', '|')}|{VALUE})"
+_A_SUIT = f"({'|'.join(_ENGLISH_SUITS)})s?"
+_JOINED_WORDS = re.compile(f"{_A_VALUE}(?:of)?{_A_SUIT}|{_A_SUIT}{_A_VALUE}", re.I | re.ASCII)
+_VOID = re.compile(r"\b(?:void|none)\b", re.IGNORECASE)
 
 
 def meaning_of(word: str) -> str | None:
@@ -100,6 +113,8 @@ def _letters_of(word: str) -> list[str] | None:
     meaning = "-" if _MARK.match(word) else meaning_of(word)
     if meaning is not None:
         return list(meaning)
+    if joined := _JOINED_WORDS.fullmatch(word):
+        return [meaning_of(part) or part.upper() for part in joined.groups() if part]
     plain = word.translate(TO_PLAIN)
     return _LETTER.findall(plain) if _LETTERS.fullmatch(plain) else None
 
@@ -146,7 +161,7 @@ def read_loosely(text: str) -> list[int] | None:
 
 def _without_suits(text: str) -> list[int] | None:
     """Bridge notation with spaces or hyphens for its dots."""
-    if not (match := _FOUR_HOLDINGS.fullmatch(text.translate(TO_PLAIN))):
+    if not (match := _FOUR_HOLDINGS.fullmatch(_VOID.sub("-", text).translate(TO_PLAIN))):
         return None
     cards = [
         card_of(value, suit)
@@ -214,6 +229,11 @@ def count_loosely(text: str) -> int:
 
 MAX_TEXT = 10_000
 LOST_SIGNS = "the suit signs were lost on saving, so save as CSV UTF-8"
+# Some programs write an ace or a court as a number. A file may show which way; one hand does not.
+NUMBERED_VALUES = {"1": "A", "11": "J", "12": "Q", "13": "K", "14": "A"}
+DIGITS = re.compile("[0-9]+")
+_DISAGREES = "≠"  # It stands between the cards that the fields of one object name.
+_NAMES_A_CARD = ("code", "card", "name", "label", "face", "rank", "value")
 
 _TOKEN = re.compile(f"[^{GAPS}]+")
 _CARD = re.compile(f"({VALUE})([CDHS])|([CDHS])({VALUE})")
@@ -246,12 +266,39 @@ def read_text(text: str) -> list[int]:
         fault = error
     if cards := _read_forgivingly(text):
         return cards
+    raise HazariError(_cause_in(text, str(fault)))
+
+
+def _cause_in(text: str, first_fault: str) -> str:
+    """The first token that is no plain card may be a good word of another spelling."""
     if has_lost_its_signs(text):
-        raise HazariError(f"{fault}: {LOST_SIGNS}")
-    unknown = unknown_words(text)
-    if unknown and count_loosely(text) > _count_tokens(text) + len(unknown):
-        raise HazariError(f"unknown card {quoted(unknown[0])}")  # not the first good word
-    raise fault
+        return f"{first_fault}: {LOST_SIGNS}"
+    if conflict := next((token for token in tokens_of(text) if _DISAGREES in token), None):
+        return f"the fields of one card name different cards: {quoted(conflict)}"
+    unknown, plain_cards = unknown_words(text), _count_tokens(text)
+    cause = first_fault
+    if unknown and (
+        count_loosely(text) > plain_cards + len(unknown)
+        or (plain_cards < len(SUITS) and unknown[0] not in first_fault)
+    ):
+        cause = f"unknown card {quoted(unknown[0])}"
+    if _count_with_numbered_values(text):
+        return f"{cause}: an ace is A, the courts are K, Q and J, and a ten is T or 10"
+    return cause
+
+
+def with_letters(text: str, letters: Mapping[str, str]) -> str:
+    """Replace each whole number that `letters` has."""
+    return DIGITS.sub(lambda number: letters.get(number[0], number[0]), text)
+
+
+def _count_with_numbered_values(text: str) -> int:
+    """How many cards there are if 1 and 11 to 14 are values; but 0 for less than a group."""
+    count, lettered = 0, with_letters(text, NUMBERED_VALUES)
+    if lettered != text:
+        with suppress(HazariError):
+            count = len(_read_forgivingly(lettered) or _read_tokens(lettered))
+    return count if count >= min(GROUP_SIZES) else 0
 
 
 def _read_forgivingly(text: str) -> list[int] | None:
@@ -267,9 +314,30 @@ def has_lost_its_signs(text: str) -> bool:
 
 def text_of_object(fields: Mapping[Any, object]) -> str | None:
     """A card as apps hold it, such as {"rank": "A", "suit": "spades"}; None for anything else."""
-    named = {str(key).lower(): value for key, value in fields.items()}
-    value = next((named[key] for key in ("rank", "value") if key in named), None)
-    return None if value is None or "suit" not in named else f"{value} of {named['suit']}"
+    named = {str(key).lower(): value for key, value in fields.items() if value is not None}
+    if "suit" not in named:
+        return next(filter(None, (_one_card(named.get(key)) for key in ("code", "card"))), None)
+    suit, stated = named["suit"], [str(named[key]) for key in _NAMES_A_CARD if key in named]
+    # A number beside a card's name may be its points, or count the values in another way.
+    in_words = (field for field in stated if not field.isdecimal())
+    cards = (_one_card(field) or _one_card(f"{field} of {suit}") for field in in_words)
+    if found := dict.fromkeys(filter(None, cards)):
+        by_suit = (_one_card(f"{card[0]} of {suit}") or card for card in found)
+        return _DISAGREES.join(found | dict.fromkeys(by_suit))
+    value = next((named[key] for key in ("rank", "face", "value") if key in named), None)
+    return None if value is None else _one_card(f"{value} of {suit}") or f"{value} of {suit}"
+
+
+def _one_card(text: object) -> str | None:
+    return _name_of_one_card(text) if isinstance(text, str) and len(text) < 40 else None
+
+
+@lru_cache(512)
+def _name_of_one_card(text: str) -> str | None:
+    with suppress(HazariError):
+        if len(cards := read_text(text)) == 1:
+            return NAMES[cards[0]]
+    return None
 
 
 def count_cards(text: str) -> int:
@@ -279,12 +347,16 @@ def count_cards(text: str) -> int:
 
 @lru_cache(512)  # A table's first rows are weighed once for each way of reading it.
 def _count_in_part(text: str) -> int:
+    if not has_a_known_word(text):
+        return _count_with_numbered_values(text)
     with suppress(HazariError):
-        return len(_read_tokens(text)) if has_a_known_word(text) else 0
+        return len(_read_tokens(text))
     with suppress(HazariError):
         if (count := len(_read_forgivingly(text) or [])) >= NEARLY_A_HAND:
             return count
-    return max(sum(map(_count_tokens, text.split(":"))), count_loosely(text))
+    return _count_with_numbered_values(text) or max(
+        sum(map(_count_tokens, text.split(":"))), count_loosely(text)
+    )
 
 
 def _count_tokens(text: str) -> int:
@@ -309,7 +381,7 @@ def _read_token(token: str) -> list[int]:
     if plain in IDS:
         return [IDS[plain]]
     if plain.count(".") == 3:
-        return _read_bridge(plain, token)
+        return _read_bridge(_VOID.sub("-", token).translate(TO_PLAIN), token)
     cards, position = [], 0
     # No value is spelt like a suit, so cards that run together split in only one way.
     while match := _CARD.match(plain, position):

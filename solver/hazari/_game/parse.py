@@ -41,7 +41,7 @@ def read_hand(cards: Cards) -> list[int]:
 
 def read_group(cards: Cards) -> list[int]:
     with _showing("AS KS QS", cards):
-        group = _distinct(read_cards(cards))
+        group = _distinct(read_cards(_field(cards, "cards")))
         if len(group) not in GROUP_SIZES:
             raise HazariError(f"a group has 3 or 4 cards, not {len(group)}")
     return group
@@ -89,10 +89,14 @@ def _showing(example: str, cards: Cards) -> Iterator[None]:
 def _parts_of(cards: Cards) -> Sequence[Cards]:
     if isinstance(cards, str):
         return within_limit(cards).split("|")
-    # Our own arrangements and groups will do.
-    items = [getattr(item, "cards", item) for item in items_of(getattr(cards, "groups", cards))]
+    items = [_field(item, "cards") for item in items_of(_field(cards, "groups"))]
     groups = [item for item in items if isinstance(item, Iterable)]
     return groups if len(groups) == len(items) == 4 else [items]
+
+
+def _field(value: Any, name: str) -> Any:
+    """Our own arrangements and groups will do for cards, as objects or as JSON has them."""
+    return value.get(name, value) if isinstance(value, Mapping) else getattr(value, name, value)
 
 
 def items_of(cards: object) -> list[object]:
