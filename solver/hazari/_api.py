@@ -345,6 +345,8 @@ def batch(
     files: FilePath | Iterable[FilePath] | Any,
     *,
     column: str | Iterable[str] | None = None,
+    keep: str | Iterable[str] | None = None,
+    numbering: str | None = None,
     scheduler: str | None = None,
     samples: int = 0,
     seat: int | None = None,
@@ -364,7 +366,6 @@ def batch(
     if not _is_table(files):
         paths = files if isinstance(files, Iterable) and not isinstance(files, str) else [files]
         inputs = [file_name("each file", path) for path in paths]
-    columns = [column] if isinstance(column, str | int) else list(column or ())
     options = _options(
         rules,
         samples=samples,
@@ -376,6 +377,20 @@ def batch(
         workers=workers,
         table=table,
     )
+    from hazari._batch.request import checked_request
     from hazari._batch.run import batch_table
 
-    return batch_table(inputs, [str(name) for name in columns], options, scheduler)
+    request = checked_request(
+        inputs,
+        _as_names(column),
+        options,
+        form="parquet",
+        keep=_as_names(keep),
+        numbering=numbering,
+    )
+    return batch_table(request, scheduler)
+
+
+def _as_names(given: str | int | Iterable[object] | None) -> list[str]:
+    names = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    return [] if given is None else [*map(str, names)]

@@ -25,8 +25,10 @@ def stopped_run(form, version, *options):
     assert stored["totals"]["mistakes"]
     if version == 1:
         del stored["digest"]
-        for later in ("spoilt_deals", "histogram", "ledger"):
+        for later in ("spoilt_deals", "histogram", "dealt"):
             del stored["totals"][later]
+        for later in ("names_players", "journal_size", "journal_checksum", "earlier_ledger"):
+            del stored[later]
         path.write_text(json.dumps(stored | {"format_version": 1}))
     return batch, path
 

@@ -11,7 +11,8 @@ import hazari
 import naive
 from hazari._batch import names as known_names
 from hazari._batch import tasks
-from hazari._batch.write import club
+from hazari._batch.write import ledger
+from hazari._batch.write import matches as scoring
 from hazari._game.cards import text_of
 from in_process import command, interrupt
 from saving import delimited
@@ -118,8 +119,8 @@ def test_chunks_workers_and_interruptions_change_nothing(monkeypatch, form):
         return summary, Path("out.html").read_text("utf-8"), hazari.batch(f"out.{form}")
 
     evening(30)
-    monkeypatch.setattr(club, "MOST_LISTED", 5)
-    monkeypatch.setattr(club, "MOST_PLAYERS", 8 if form == "csv" else 7)
+    monkeypatch.setattr(scoring, "MOST_LISTED", 5)
+    monkeypatch.setattr(ledger, "MOST_PLAYERS", 8 if form == "csv" else 7)
     whole = outputs("--workers", 1)
     monkeypatch.setattr(tasks, "_HANDS_PER_CHUNK", 10)
     assert outputs("--workers", 2) == whole
@@ -145,15 +146,17 @@ def test_a_tie_at_the_target_is_played_off():
 
 
 def test_what_is_left_out_is_said(monkeypatch):
-    for name, most in [("MOST_PLAYERS", 5), ("MOST_LISTED", 2), ("MOST_RUNNING", 1)]:
-        monkeypatch.setattr(club, name, most)
+    monkeypatch.setattr(ledger, "MOST_PLAYERS", 5)
+    monkeypatch.setattr(scoring, "MOST_LISTED", 2)
+    monkeypatch.setattr(scoring, "MOST_RUNNING", 1)
     write_deals(*["WXYZ"] * 3, "WWYZ", ["", *"XYZ"], ["v" * 101, *"STU"])
     summary = batch("--target", 100)
     assert [each["name"] for each in summary["players"]] == [*"WXYZ", "v" * 100]
     assert [len(each["running"]) for each in summary["matches"]] == [1, 0]
     assert summary["players"][1]["matches_won"] == 3
-    parts = ["1 hand without a name", "1 deal with one name twice", "left out 3 hands of others"]
-    parts += "first 100 characters", "first 2 of 3 matches", "kept the running score"
+    parts = ["1 hand without a name", "1 deal with a blank name", "1 deal with one name twice"]
+    parts += "left out 3 hands of others", "first 100 characters"
+    parts += "first 2 of 3 matches", "kept the running score"
     assert all(part in note for part, note in zip(parts, summary["notes"], strict=True))
 
 

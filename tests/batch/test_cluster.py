@@ -94,6 +94,18 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_bytes(cluster):
     assert_as_if_local(done)
 
 
+def test_a_cluster_audits_as_a_local_run_does(cluster):
+    deals = command("deal", 120).stdout.replace(" / ", ",").splitlines()
+    rows = (f"T{number},{deal}" for number, deal in enumerate(deals))
+    Path("in.csv").write_text("\n".join(["table,Rina,Omar,Mita,Babu", *rows]))
+    audit = ["batch", "in.csv", "--samples", 20, "--keep", "table", "--json", "-o"]
+    cluster.add_worker()
+    done = command(*audit, "out.csv", "--scheduler", cluster.address)
+    assert '"fairness": {"deals": 120' in done.stdout
+    assert done.stdout == command(*audit, "local.csv").stdout
+    assert Path("out.csv").read_bytes() == Path("local.csv").read_bytes()
+
+
 @posix_only
 def test_a_frozen_worker_is_named_and_others_take_its_work(cluster, monkeypatch):
     cluster.start_worker().send_signal(signal.SIGSTOP)

@@ -1,16 +1,15 @@
 """A result under construction, in a folder beside the output, and how far it has got.
 
-OUTPUT.partial holds `rows`, the bytes so far, and `checkpoint.json`, which says how many of them
-count. A killed run may leave more; resuming cuts them off. The checkpoint holds a digest of itself.
-One of version 1 has none, so its totals are counted again from the rows, as are any that a
-checkpoint lacks.
+OUTPUT.partial holds `rows`, the bytes so far; `players`, the ledger's journal; and
+`checkpoint.json`, which says how much of each counts. A killed run may leave more; resuming cuts it
+off. The checkpoint holds a digest of itself. One of version 1 has none, so its totals are counted
+again from the rows, as are any that a checkpoint lacks.
 """
 
 import hashlib
 import json
 import os
 import time
-import zlib
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -21,6 +20,7 @@ from typing import IO, Any
 
 from hazari._batch.request import Request
 from hazari._batch.tasks import Task, TaskList, Tasks
+from hazari._batch.write.ledger import Journal
 from hazari._batch.write.totals import Totals
 from hazari._errors import HazariError, printable
 from hazari._game.house_rules import keywords
@@ -28,12 +28,12 @@ from hazari._game.options import ODDS, Options, checked_options
 from hazari._odds.sources import kind_of_odds
 from hazari._runtime.files import shown, written_whole
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 # The version of how input is read and summed up. A checkpoint that lacks it is of version 1.
-_READING = 2
+_READING = 3
 _SAVE_EVERY = 0.5  # seconds
 _UNCACHE_EVERY = 1 << 24  # bytes
-_ROWS, _CHECKPOINT, _LOCK = "rows", "checkpoint.json", "lock"
+_ROWS, _JOURNAL, _CHECKPOINT, _LOCK = "rows", "players", "checkpoint.json", "lock"
 # What a damaged checkpoint may raise.
 _DAMAGE = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 
@@ -46,12 +46,21 @@ class Checkpoint:
     size: int = 0
     checksum: int = 0  # of the first `size` bytes of `rows`
     totals: Totals = field(default_factory=Totals)
+    names_players: bool = False
+    journal_size: int = 0
+    journal_checksum: int = 0
+    earlier_ledger: dict[str, Any] | None = None  # all that a version 2 run had counted of players
     format_version: int = FORMAT_VERSION
 
 
 def identity_of(request: Request, task_list: TaskList) -> dict[str, Any]:
     """Everything that decides the result, in plain data. The worker count does not."""
-    asked = {"columns": list(request.columns), "format": request.form}
+    hints = request.hints
+    asked: dict[str, Any] = {"columns": list(hints.columns), "format": request.form}
+    if hints.keep:
+        asked["keep"] = list(hints.keep)
+    if hints.numbering:
+        asked["numbering"] = dict(hints.numbering)
     return {
         "options": _as_stored(request.options) | asked,
         "table": task_list.odds.digest(),
@@ -61,8 +70,9 @@ def identity_of(request: Request, task_list: TaskList) -> dict[str, Any]:
 
 
 class Draft:
-    def __init__(self, folder: Path, stream: IO[bytes]) -> None:
+    def __init__(self, folder: Path, stream: IO[bytes], journal: IO[bytes]) -> None:
         self.rows, self.stream = folder / _ROWS, stream
+        self._written, self.journal = Journal(stream), Journal(journal)
         self.checkpoint = Checkpoint({})
         self._checkpoint_file = folder / _CHECKPOINT
         self._next_save = 0.0
@@ -72,11 +82,11 @@ class Draft:
     def is_resumable(self) -> bool:
         return self._checkpoint_file.exists()
 
-    def start(self, identity: dict[str, Any], preamble: bytes) -> None:
+    def start(self, identity: dict[str, Any], names_players: bool, preamble: bytes) -> None:
         self.discard()
-        self.stream.truncate(0)
-        self.checkpoint = Checkpoint(identity)
-        self._write(preamble)
+        self.checkpoint = Checkpoint(identity, names_players=names_players)
+        self._cut_files()
+        self._written.write(preamble)
 
     def resume(self, identity: dict[str, Any], request: Request) -> None:
         with self._expecting_damage():
@@ -90,7 +100,7 @@ class Draft:
         for what in ("table", "input"):
             if stored.get(what) != identity[what]:
                 raise _changed(what)
-        self._cut_rows()
+        self._cut_files()
         if not is_trusted:
             self._recount(request)
         self.checkpoint.format_version = FORMAT_VERSION
@@ -103,29 +113,33 @@ class Draft:
             if not last or last[0].checksum != self.checkpoint.input_checksum:
                 raise _changed("input")
         else:
-            self._compare_with_version_1((task for task, _ in done), request)
+            self._compare_with_older((task for task, _ in done), request)
             self.checkpoint.identity["reading"] = _READING
 
-    def _compare_with_version_1(self, done: Iterator[Task], request: Request) -> None:
-        from hazari._batch.older_runs import reads_as_in_version_1
+    def _compare_with_older(self, done: Iterator[Task], request: Request) -> None:
+        from hazari._batch.older_runs import dealt_if_read_alike
 
+        saved = self.checkpoint
+        is_first = saved.identity.get("reading") != 2
         with self.rows.open("rb") as rows:
-            if reads_as_in_version_1(done, self.checkpoint.input_checksum, rows, request):
-                return
-        pipe = "the input changed, or " if None in self.checkpoint.identity["input"] else ""
+            dealt = dealt_if_read_alike(
+                done, saved.input_checksum, is_first, rows, request, saved.names_players
+            )
+        if dealt is not None:
+            saved.totals.dealt = dealt
+            return
+        pipe = "the input changed, or " if None in saved.identity["input"] else ""
         raise HazariError(
             f"cannot resume: {pipe}the version that started the run read the input differently; "
             "without --resume it starts again"
         )
 
-    def _cut_rows(self) -> None:
-        self.stream.seek(0)
-        checksum, left = 0, self.checkpoint.size
-        while left and (block := self.stream.read(min(left, 1 << 20))):
-            checksum, left = zlib.crc32(block, checksum), left - len(block)
-        if left or checksum != self.checkpoint.checksum:
+    def _cut_files(self) -> None:
+        saved = self.checkpoint
+        if not self._written.cut_to(saved.size, saved.checksum):
             raise self._damaged()
-        self.stream.truncate(self.checkpoint.size)
+        if not self.journal.cut_to(saved.journal_size, saved.journal_checksum):
+            raise self._damaged()
 
     def _recount(self, request: Request) -> None:
         from hazari._batch.older_runs import recounted  # Few runs need its readers.
@@ -136,10 +150,12 @@ class Draft:
         self.checkpoint.totals = totals
 
     def append(self, encoded: bytes, input_checksum: int) -> None:
-        """Add a chunk whose totals are already in the checkpoint."""
-        self._write(encoded)
-        self.checkpoint.chunks += 1
-        self.checkpoint.input_checksum = input_checksum
+        """Add a chunk that is already in the totals and the journal."""
+        self._written.write(encoded)
+        saved = self.checkpoint
+        saved.chunks, saved.input_checksum = saved.chunks + 1, input_checksum
+        saved.size, saved.checksum = self._written.size, self._written.checksum
+        saved.journal_size, saved.journal_checksum = self.journal.size, self.journal.checksum
         if time.monotonic() >= self._next_save:
             stored = asdict(self.checkpoint)
             with written_whole(self._checkpoint_file, durable=False) as stream:
@@ -155,12 +171,6 @@ class Draft:
 
     def discard(self) -> None:
         self._checkpoint_file.unlink(missing_ok=True)
-
-    def _write(self, data: bytes) -> None:
-        self.stream.write(data)
-        self.stream.flush()
-        self.checkpoint.size += len(data)
-        self.checkpoint.checksum = zlib.crc32(data, self.checkpoint.checksum)
 
     @contextmanager
     def _expecting_damage(self) -> Iterator[None]:
@@ -193,6 +203,9 @@ def _checkpoint_in(stored: dict[str, Any]) -> Checkpoint:
     # A chunk without rows adds no bytes, so the size is a bound only where no digest vouches.
     if not stored["chunks"] or (version == 1 and stored["chunks"] > stored["size"]):
         raise ValueError("the count of chunks is impossible")
+    if version < 3:
+        stored["earlier_ledger"] = stored["totals"].pop("ledger", None)
+        stored["names_players"] = stored["earlier_ledger"] is not None
     stored["totals"] = Totals.from_dict(stored["totals"])
     return Checkpoint(**stored)
 
@@ -229,12 +242,13 @@ def draft_of(output: Path) -> Iterator[Draft]:
     except filelock.Timeout:
         raise HazariError(f"cannot write {shown(output)}: another run is writing it") from None
     try:
-        with lock, (folder / _ROWS).open("a+b") as stream:
-            yield Draft(folder, stream)
+        with lock, (folder / _ROWS).open("a+b") as rows, (folder / _JOURNAL).open("a+b") as journal:
+            yield Draft(folder, rows, journal)
     finally:
         if not (folder / _CHECKPOINT).exists():
             with suppress(OSError):
-                for leftover in (folder / _ROWS, folder / _LOCK, *folder.glob(".hazari-*.tmp")):
+                own = (folder / name for name in (_ROWS, _JOURNAL, _LOCK))
+                for leftover in (*own, *folder.glob(".hazari-*.tmp")):
                     leftover.unlink(missing_ok=True)
                 folder.rmdir()
 

@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 
 from hazari._batch.arrow_text import contents, nulls, pieces, strings
 from hazari._batch.source.text import Passage, decoded, is_comment
+from hazari._batch.spelling import Spelling
 from hazari._game.card_text import is_blank
 from hazari._kernels.data import Array
 
@@ -33,6 +34,8 @@ class Entry(NamedTuple):
     seat: int = 0
     error: str | None = None  # if the row is already known to be bad
     player: str | None = None  # empty if the input has a place for the name, but leaves it blank
+    turn: int = 0  # by how many places a leader or dealer has moved its deal's seats
+    kept: Sequence[str | None] | None = None  # its cells of the columns given to --keep
 
 
 class Labels(NamedTuple):
@@ -40,8 +43,10 @@ class Labels(NamedTuple):
 
     lines: Array
     seats: Array
+    turns: Array
     ids: pa.Array | None = None
     players: pa.Array | None = None
+    kept: pa.Array | None = None
 
 
 class Chunk(Protocol):
@@ -100,23 +105,37 @@ class TextChunk:
                 yield place, Entry(self.passage.first_line + place, None, text)
 
     def labels_at(self, places: Array) -> Labels:
-        return Labels(self.passage.first_line + places, np.zeros(len(places), np.int8))
+        zeros = np.zeros(len(places), np.int8)
+        return Labels(self.passage.first_line + places, zeros, zeros)
 
     def checksum(self, before: int) -> int:
         return zlib.crc32(self.passage.data, before)
 
 
-def text_chunks(passages: Iterable[Passage], hands_per_chunk: int) -> Iterator[TextChunk]:
+def text_chunks(
+    passages: Iterable[Passage], spelling: Spelling, hands_per_chunk: int
+) -> Iterator[TextChunk]:
     """A passage is one chunk, unless it is long enough for two."""
     size = BYTES_PER_HAND * hands_per_chunk
     for passage in passages:
-        line, data, start = passage.first_line, passage.data, 0
+        line, data, start = passage.first_line, _in_plain_spelling(passage, spelling), 0
         while len(data) - start >= 2 * size:
             stop = data.index(b"\n", start + size - 1) + 1
             yield TextChunk(Passage(line, data[start:stop]))
             line, start = line + data.count(b"\n", start, stop), stop
         if start < len(data):
             yield TextChunk(Passage(line, data[start:]))
+
+
+def _in_plain_spelling(passage: Passage, spelling: Spelling) -> bytes:
+    if not spelling.may_change(passage.data, in_lines=True):
+        return passage.data
+    lines = passage.data.split(b"\n")
+    for place in spelling.places_to_mend(pieces(passage.data, passage.bounds())).tolist():
+        text = decoded(lines[place])
+        if (plain := spelling.plain(text)) != text:
+            lines[place] = plain.encode()
+    return b"\n".join(lines)
 
 
 # Tables give entries.
@@ -132,10 +151,12 @@ class Entries:
     seats: Array  # int8
     errors: pa.Array
     players: pa.Array
+    turns: Array  # int8
+    kept: pa.Array  # of lists
 
     @classmethod
     def of(cls, entries: Sequence[Entry]) -> "Entries":
-        lines, ids, texts, seats, errors, players = zip(*entries, strict=True)
+        lines, ids, texts, seats, errors, players, turns, kept = zip(*entries, strict=True)
         return cls(
             np.array(lines, np.int64),
             strings(ids),
@@ -143,6 +164,8 @@ class Entries:
             np.array(seats, np.int8),
             strings(errors),
             strings(players),
+            np.array(turns, np.int8),
+            _lists_of(kept),
         )
 
     @classmethod
@@ -159,7 +182,12 @@ class Entries:
 
     @property
     def text_bytes(self) -> int:
-        return int(self.texts.nbytes + self.ids.nbytes + self.players.nbytes)
+        kept = self.kept.nbytes if self.has_kept else 0
+        return int(self.texts.nbytes + self.ids.nbytes + self.players.nbytes + kept)
+
+    @property
+    def has_kept(self) -> bool:
+        return bool(self.kept.null_count < len(self))
 
     def first_named_line(self) -> int | None:
         if self.players.null_count == len(self):
@@ -192,17 +220,35 @@ class Entries:
         if self.players.null_count < len(self):
             players = self.players.take(pa.array(places, mask=np.bincount(places)[places] > 1))
             players = pc.if_else(pc.equal(players, ""), None, players)
-        return Labels(self.lines[places], self.seats[places], ids, players)
+        kept = self.kept.take(places) if self.has_kept else None
+        return Labels(
+            self.lines[places], self.seats[places], self.turns[places], ids, players, kept
+        )
 
     def checksum(self, before: int) -> int:
         parts = [self.lines.astype("<i8").data, self.seats.data]
-        for texts in (self.ids, self.texts, self.errors, self.players):
+        for texts in (self.ids, self.texts, self.errors, self.players, self.kept.flatten()):
             if texts.null_count < len(texts):
                 lengths, data = contents(texts.fill_null(""))
                 parts += lengths.astype("<i4").data, data
         for part in parts:
             before = zlib.crc32(part, before)
         return before
+
+
+def _lists_of(kept: Sequence[Sequence[str | None] | None]) -> pa.Array:
+    width = max(len(cells or ()) for cells in kept)
+    columns = [strings([cells[at] if cells else None for cells in kept]) for at in range(width)]
+    return kept_lists(columns, len(kept))
+
+
+def kept_lists(columns: Sequence[pa.Array], count: int) -> pa.Array:
+    """For each row, its cells of some columns as a list; or null if there are no columns."""
+    if not columns:
+        return pa.nulls(count, pa.list_(pa.string()))
+    rows, places = np.divmod(np.arange(count * len(columns)), len(columns))
+    cells = pa.concat_arrays(columns).take(places * count + rows)
+    return pa.ListArray.from_arrays(np.arange(count + 1, dtype=np.int32) * len(columns), cells)
 
 
 def _concatenated(arrays: Sequence[Array | pa.Array]) -> Array | pa.Array:
@@ -232,6 +278,10 @@ def _end_of_chunk(entries: Entries, hands_per_chunk: int) -> int:
     if first.text_bytes > MOST_CHARACTERS:
         fields = (first.texts, first.ids, first.players)
         lengths = [pc.utf8_length(texts).fill_null(0).to_numpy() for texts in fields]
+        if first.has_kept:
+            sizes = pc.utf8_length(first.kept.flatten()).fill_null(0).to_numpy()
+            widths = pc.list_value_length(first.kept).fill_null(0).to_numpy()
+            lengths.append(np.bincount(np.arange(len(first)).repeat(widths), sizes, len(first)))
         too_long = np.flatnonzero(np.sum(lengths, axis=0).cumsum() > MOST_CHARACTERS)
         stop = int(too_long[0]) + 1 if len(too_long) else stop
     if stop > len(entries):

@@ -15,6 +15,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from hazari._batch.chunks import Chunk, Entry
+from hazari._batch.hints import with_help_on_numbers
 from hazari._errors import HazariError
 from hazari._game.cards import PACK, mask_of
 from hazari._game.deals import hands_in, is_undivided_deal
@@ -42,6 +43,8 @@ class Hands:
     faults: dict[int, Fault]  # by row
     input_order: Array | None  # the rows as the input had them, if that is another order
     players: pa.Array | None  # if the chunk names any; null for a hand without a name
+    turns: Array  # by how many places a leader or dealer has moved each row's seat
+    kept: pa.Array | None  # lists of the cells that --keep asks for
 
     def id_at(self, row: int) -> str | None:
         return None if self.ids is None else self.ids[int(row)].as_py()
@@ -65,7 +68,17 @@ def read_hands(chunk: Chunk) -> Hands:
         order = np.argsort(new_rows)
         labels, seats, groups = chunk.labels_at(places[order]), seats[order], groups[order]
         faults = {int(new_rows[row]): fault for row, fault in faults.items()}
-    return Hands(labels.lines, labels.ids, seats, groups, faults, new_rows, labels.players)
+    return Hands(
+        labels.lines,
+        labels.ids,
+        seats,
+        groups,
+        faults,
+        new_rows,
+        labels.players,
+        labels.turns,
+        labels.kept,
+    )
 
 
 def _rows_in_seat_order(seats: Array) -> Array | None:
@@ -112,7 +125,7 @@ def _read_forgivingly(entry: Entry) -> Iterator[tuple[int, list[int], Fault | No
         try:
             yield seat, [*map(mask_of, holding_in(text)), 0, 0, 0][:4], None
         except HazariError as error:
-            yield seat, [0, 0, 0, 0], Fault(text, str(error))
+            yield seat, [0, 0, 0, 0], Fault(text, with_help_on_numbers(str(error), [text]))
 
 
 def is_readable(text: str) -> bool:
@@ -120,6 +133,13 @@ def is_readable(text: str) -> bool:
         return all(holding_in(hand) for hand in hands_in(text))
     except HazariError:
         return False
+
+
+def _has_a_hand(text: str) -> bool:
+    """Can it be read, or any one hand of it if it is a deal?"""
+    with suppress(HazariError):
+        return any(map(is_readable, hands_in(text)))
+    return False
 
 
 class Remarks:
@@ -137,7 +157,7 @@ class Remarks:
     def see(self, chunk: Chunk) -> None:
         if not self._any_readable:
             texts = (entry.text for entry in _entries_of(chunk) if not entry.error)
-            self._any_readable = any(map(is_readable, texts))
+            self._any_readable = any(map(_has_a_hand, texts))
         for entry in islice(_entries_of(chunk), _FIRST_HANDS - self._seen):
             self._look_for_a_pack(entry)
         self._undivided_line = self._undivided_line or _first_undivided(chunk)

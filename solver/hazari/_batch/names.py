@@ -5,7 +5,8 @@ A new name for a column goes here, and nowhere else. `layout` decides what to ma
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import count, takewhile
 from typing import Literal
 
@@ -18,11 +19,13 @@ Kind = Literal["hand", "cards", "groups", "seats"]
 LONGEST_NAME = 100  # characters of a player's name, in a column's heading or a summary
 
 SEAT = "seat"
-DEALER = "dealer"
-ROUND = "round"  # It identifies a deal only where players are named.
+SEAT_NAMES = (SEAT, "seatno", "seatnumber", "seatindex", "seatid")
+ROUND = "round"  # It identifies a deal only where players are named, or four rows share it.
 ID_NAMES = ("id", "handid", "dealid", "gameid", "board")
 NUMBER_NAMES = ("hand", "deal", "game", "no", "number", "handno", "dealno")  # ids, failing those
-LEAD_NAMES = ("leader", DEALER, "lead")  # These say that the order of play moves round.
+DEALER_NAMES = ("dealer", "isdealer", "dealerseat", "dealerindex")
+# These say that the order of play moves round.
+LEAD_NAMES = ("leader", "dealer", "lead", "isleader", "leads", "leaderseat", *DEALER_NAMES[1:])
 PLAYER_NAMES = ("player", "playername", "name")
 OWN_NAMES = {"line", SEAT, "hand", "group1", "expectedtricks", "error"}  # in our own results
 COMPASS = ("north", "east", "south", "west")
@@ -42,7 +45,16 @@ PLAYER_COLUMNS = (
 # Keys inside a nested value. An object's cards are under the first of CARD_KEYS that it has.
 CARD_KEYS = ("groups", "arrangement", "cards", "hand")
 DEAL_KEYS = ("seats", "deal", "players")  # of a list that is one deal, and not four rows
-PLAYER_LIST_KEYS = ("players", "names")
+PLAYER_LIST_KEYS = ("players", "names", "playernames", "player", "name")
+
+# A column with such a name gets a note if it is not used, and no other column does its job.
+LIKE_A_PLAYER = re.compile(
+    "(?:player|user|member|nick|person|who|agent)(?:s|id|name|[0-9])*|names?[0-9]?|নাম|খেলো.*"
+)
+LIKE_A_SEAT = re.compile("seat.*|(?:table|play|turn|)(?:position|pos|order|chair|direction)s?")
+LIKE_A_LEAD = re.compile(
+    ".*(?:lead|dealer).*|dealtby|starter|(?:first|starting)(?:player|seat|toplay)|first"
+)
 
 _ONE_COLUMN: dict[Kind, Names] = {
     "hand": ("hand", "cards", "deal", "hands", "seats", "holding"),
@@ -55,11 +67,17 @@ _NUMBERED: dict[Kind, tuple[int, Names]] = {
     "seats": (4, SEAT_STEMS),
 }
 _SEAT_OF_NAME = {
-    stem + name: seat
-    for names in ("1234", "nesw", COMPASS)
-    for seat, name in enumerate(names, 1)
-    for stem in ("", SEAT)
+    first: {
+        stem + name: seat
+        for names in (numbers, "nesw", COMPASS)
+        for seat, name in enumerate(names, 1)
+        for stem in ("", SEAT)
+    }
+    for first, numbers in enumerate(("0123", "1234"))
 }
+_COLUMNS = {*SEAT_NAMES, ROUND, *ID_NAMES, *NUMBER_NAMES, *LEAD_NAMES, *PLAYER_NAMES, *COMPASS}
+_COLUMNS.update(*_ONE_COLUMN.values())
+_STEMS = {"name", *(stem for _, stems in _NUMBERED.values() for stem in stems)}
 # A heading like these is a place at the table or in the sheet, and not a person.
 _PLACE = "(?:[a-dnesw]|[0-9]*|first|second|third|fourth)"
 _THING = "(?:hand|seat|cards?|col|column|field|unnamed|pos|position)"
@@ -68,9 +86,9 @@ _NOBODY = re.compile(
     "|(?:first|second|third|fourth|)(?:player)?"
 )
 
-_YES = ("x", "y", "yes", "true", "1", "1.0", "*", "✓", "✔")
+_YES = ("x", "y", "yes", "true", "t", "1", "1.0", "*", *"✓✔☑☒✅")
 BLANK = ("", "-")
-_NO = (*BLANK, "n", "no", "false", "0", "0.0")
+_NO = (*BLANK, "n", "no", "false", "f", "0", "0.0", *"☐□⬜")
 
 
 def name_key(name: str) -> str:
@@ -80,7 +98,12 @@ def name_key(name: str) -> str:
 
 def plain_name(cell: str) -> str:
     """Card_01, card 1 and CARD1 are one name for a column."""
-    return re.sub(r"[\s_\-.#:()\"'\ufeff]|(?<![0-9])0+(?=[0-9])", "", name_key(cell[:200]))
+    return _plain_name(cell[:200])
+
+
+@lru_cache(4096)  # Every row of JSON repeats its keys, and every deal its seats.
+def _plain_name(cell: str) -> str:
+    return re.sub(r"[\s_\-.#:()\"'\ufeff]|(?<![0-9])0+(?=[0-9])", "", name_key(cell))
 
 
 def ends_in_id(heading: str) -> bool:
@@ -105,18 +128,36 @@ def card_columns_among(names: Names) -> Iterator[tuple[Kind, Sequence[str]]]:
             yield "seats", seats
 
 
-def seat_in(cell: str) -> int | None:
-    """The seat, 1 to 4, that a cell names."""
-    return _SEAT_OF_NAME.get(plain_name(cell.strip().removesuffix(".0").translate(TO_PLAIN)))
+def is_a_column(name: str) -> bool:
+    """Is it one of the names that mean something in a header?"""
+    return name in _COLUMNS or (name[-1:].isdecimal() and name.rstrip("0123456789") in _STEMS)
+
+
+def plain_place(cell: str) -> str:
+    """A cell that may name a seat, as `plain_name` gives it, and with 2.0 or ২ as 2."""
+    return plain_name(cell.strip().removesuffix(".0").translate(TO_PLAIN))
+
+
+def seat_in(cell: str, first: int = 1) -> int | None:
+    """The seat, 1 to 4, that a cell names. Its file counts seats from `first`."""
+    return _SEAT_OF_NAME[first].get(plain_place(cell))
+
+
+def first_number(cells: Iterable[str]) -> int | None:
+    """Do these places count from 0 or from 1? None if they do not show it."""
+    numbers = {plain_place(cell).removeprefix(SEAT) for cell in set(cells)}
+    if "4" in numbers:
+        return 1
+    return 0 if "0" in numbers else None
 
 
 def seat_order(names: Sequence[str]) -> list[int]:
     """The places of four seats' names in the order of play: as they say, or else as they stand."""
-    return _stated_order(names) or list(range(4))
+    return stated_order(names) or list(range(4))
 
 
-def _stated_order(names: Sequence[str]) -> list[int] | None:
-    for signs in (COMPASS, "1234", "nesw"):
+def stated_order(names: Sequence[str]) -> list[int] | None:
+    for signs in (COMPASS, "1234", "0123", "nesw"):
         # A single letter would be found inside most words, so it must be the whole name.
         shows = str.__eq__ if signs == "nesw" else str.__contains__
         places = [[at for at, name in enumerate(names) if shows(name, sign)] for sign in signs]
@@ -134,25 +175,38 @@ def are_people(headings: Sequence[str], lead_moves: bool = False) -> bool:
         return False
     if lead_moves and all(name.startswith("player") for name in names):
         return True
-    return not _stated_order(names) and not any(map(_NOBODY.fullmatch, names))
+    # One alone may only look like a place, as Chand looks like hand C.
+    places = sum(bool(_NOBODY.fullmatch(name)) for name in names)
+    return all(names) and places <= 1 and not stated_order(names)
+
+
+def are_the_same(names: Sequence[str], others: Sequence[str]) -> bool:
+    """Are they the same people, in any order?"""
+    return sorted(map(name_key, names)) == sorted(map(name_key, others))
 
 
 def says_yes(cell: str) -> bool:
-    return cell.strip().casefold() in _YES
+    return _as_a_mark(cell) in _YES
 
 
 def says_no(cell: str) -> bool:
-    return cell.strip().casefold() in _NO
+    return _as_a_mark(cell) in _NO
 
 
-def place_named(cell: str, *namings: Sequence[str]) -> int | None:
+def _as_a_mark(cell: str) -> str:
+    return cell.strip().casefold().removesuffix("\ufe0f")  # That ending makes a sign an emoji.
+
+
+def place_named(cell: str, *namings: Sequence[str], first: int = 1) -> int | None:
     """Which of four hands a cell means, 0 to 3: by a name, as Player B or B, or else as a seat."""
     if not (wanted := plain_name(cell.strip().removesuffix(".0"))):
         return None
-    for spellings in ([wanted], [stem + wanted for stem in SEAT_STEMS]):
+    # Where places count from 0, a 1 is not the column hand1.
+    stems = () if first == 0 and wanted.isdecimal() else SEAT_STEMS
+    for spellings in ([wanted], [stem + wanted for stem in stems]):
         for names in namings:
             places = [place for place, name in enumerate(names) if plain_name(name) in spellings]
             if places:
                 return places[0] if len(places) == 1 else None
-    seat = seat_in(cell)
+    seat = seat_in(cell, first)
     return None if seat is None else seat - 1

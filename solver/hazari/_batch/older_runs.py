@@ -19,12 +19,13 @@ import pyarrow.json
 
 from hazari._answers.many import rank_group
 from hazari._batch.chunks import Chunk, TextChunk
-from hazari._batch.hands import Fault, Hands, read_hands
+from hazari._batch.hands import Hands, read_hands
 from hazari._batch.request import Request
 from hazari._batch.solve import analyse
 from hazari._batch.spreadsheet_guard import unguarded
 from hazari._batch.tasks import Task
 from hazari._batch.write import formats
+from hazari._batch.write.fairness import dealt_in
 from hazari._batch.write.totals import (
     ERRORS_KEPT,
     Totals,
@@ -32,8 +33,7 @@ from hazari._batch.write.totals import (
     histogram_of,
     means_of,
 )
-from hazari._display.table import TYPE_OF_RANK, schema_for
-from hazari._errors import printable
+from hazari._display.table import TYPE_OF_RANK
 from hazari._game.cards import IDS, mask_of
 from hazari._game.options import Options
 from hazari._game.rules import TYPES
@@ -48,7 +48,7 @@ def recounted(stored: Totals, rows: IO[bytes], request: Request) -> Totals | Non
     Totals of the wrong shape raise whatever they happen to.
     """
     found, form, options = Totals(), request.form, request.options
-    for table in _stored_tables(rows, form, schema_for(bool(options.samples))):
+    for table in _stored_tables(rows, form, request.schema(False)):
         found.add(_totals_in(table, options, form), options.top)
     if not all(_is_sound(mistake, request) for mistake in stored.mistakes):
         return None
@@ -166,18 +166,31 @@ def _is_sound(mistake: dict[str, Any], request: Request) -> bool:
 # Comparing what was read.
 
 
-def reads_as_in_version_1(
-    done: Iterable[Task], input_checksum: int, rows: IO[bytes], request: Request
-) -> bool:
-    """The same entries are not enough: a row that was bad then may be readable now."""
-    tables = _stored_tables(rows, request.form, schema_for(bool(request.options.samples)))
-    errors, checksum = _errors_in(tables, request.form), 0
+def dealt_if_read_alike(
+    done: Iterable[Task],
+    input_checksum: int,
+    is_version_1: bool,
+    rows: IO[bytes],
+    request: Request,
+    names_players: bool,
+) -> list[list[int]] | None:
+    """The cards that the done tasks dealt to each seat, or None if they now read differently.
+
+    The same entries are not enough: a row that was bad then may be readable now.
+    """
+    tables = _stored_tables(rows, request.form, request.schema(names_players))
+    were_bad = chain.from_iterable(table["error"].is_valid().to_pylist() for table in tables)
+    checksum, totals = 0, Totals()
     for task in done:
-        checksum = zlib.crc32(_bytes_in_version_1(task.chunk), checksum)
+        if is_version_1:
+            checksum = zlib.crc32(_bytes_in_version_1(task.chunk), checksum)
+        else:
+            checksum = task.chunk.checksum(checksum)
         hands = read_hands(task.chunk)
-        if not _has_these_errors(task, hands, [*islice(errors, len(hands.lines))]):
-            return False
-    return checksum == input_checksum
+        if not _has_these_bad_rows(task, hands, [*islice(were_bad, len(hands.lines))]):
+            return None
+        totals.add(Totals(dealt=dealt_in(hands)), top=0)
+    return totals.dealt if checksum == input_checksum else None
 
 
 def _bytes_in_version_1(chunk: Chunk) -> bytes:
@@ -188,18 +201,10 @@ def _bytes_in_version_1(chunk: Chunk) -> bytes:
     return json.dumps(fields).encode()
 
 
-def _errors_in(tables: Iterable[pa.Table], form: str) -> Iterator[str | None]:
-    for table in tables:
-        for error in table["error"].to_pylist():
-            yield _users_text(error, form)
-
-
-def _has_these_errors(task: Task, hands: Hands, errors: list[str | None]) -> bool:
-    def worded(faults: dict[int, Fault]) -> dict[int, str]:
-        return {row: printable(task.origin + cause) for row, (_, cause) in faults.items()}
-
-    if len(errors) != len(hands.lines):
+def _has_these_bad_rows(task: Task, hands: Hands, were_bad: list[bool]) -> bool:
+    if len(were_bad) != len(hands.lines):
         return False
-    stored = {row: error for row, error in enumerate(errors) if error}
+    places = np.flatnonzero(were_bad)
+    stored = set((places if hands.input_order is None else hands.input_order[places]).tolist())
     # Only solving the chunk again finds an illegal arrangement, or a card that is held twice.
-    return stored == worded(hands.faults) or stored == worded(analyse(hands, task.odds).faults)
+    return stored == hands.faults.keys() or stored == analyse(hands, task.odds).faults.keys()

@@ -9,20 +9,16 @@ from typing import NamedTuple
 from hazari._batch.chunks import BYTES_PER_HAND, Chunk, entry_chunks, text_chunks
 from hazari._batch.entries import RowReader, table_entries
 from hazari._batch.hands import Remarks, is_readable
-from hazari._batch.layout import (
-    AmbiguousError,
-    HeaderLegend,
-    Legend,
-    MissingColumnError,
-    header_legend,
-    legend_for,
-    names_players,
-)
+from hazari._batch.hints import ABOUT_NUMBERS, Hints, holds_numbers
+from hazari._batch.layout import AmbiguousError, MissingColumnError
+from hazari._batch.legends import HeaderLegend, Legend, header_legend, legend_for, names_players
 from hazari._batch.source.cells import SAMPLE_ROWS, CellTable
 from hazari._batch.source.delimited import DelimitedTable
 from hazari._batch.source.inputs import InputFile, Undecided, UnreadableError
+from hazari._batch.source.nested import Flattener
+from hazari._batch.spelling import Spelling, spelling_of
 from hazari._errors import HazariError, quoted
-from hazari._game.card_text import LOST_SIGNS, count_cards, has_lost_its_signs
+from hazari._game.card_text import LOST_SIGNS, has_lost_its_signs
 
 _MOST_NOTES = 50
 _FEWEST_HANDS_A_READ = 100
@@ -31,17 +27,18 @@ _BRIDGE_RECORD = re.compile(r"(?:[a-z]{2}\|[^|]*\|)*?md\|[1-4]?S")
 
 
 class Reader:
-    def __init__(self, source: InputFile, chosen: Sequence[str], hands_per_chunk: int) -> None:
+    def __init__(self, source: InputFile, hints: Hints, hands_per_chunk: int) -> None:
         self.source = source
         self.notes: list[str] = []  # what was assumed or passed over
         self.sheet: str | None = None  # the one being read, in a workbook of several
         self.names_players = False  # in any sheet, or in the chunks so far
-        self._chosen, self._hands_per_chunk = chosen, hands_per_chunk
+        self._hints, self._hands_per_chunk = hints, hands_per_chunk
 
     def chunks(self) -> Generator[Chunk, None, None]:
         remarks, is_empty = Remarks(), True
         block_bytes = BYTES_PER_HAND * max(self._hands_per_chunk, _FEWEST_HANDS_A_READ)
-        with self.source.reading(block_bytes, self._note) as (tables, undecided):
+        flattener = Flattener(self._hints.count_cards)
+        with self.source.reading(block_bytes, flattener, self._note) as (tables, undecided):
             for chunk in self._read_text(undecided) if undecided else self._read_tables(tables):
                 self.source.check_unchanged()
                 remarks.see(chunk)
@@ -57,14 +54,14 @@ class Reader:
         if not self.source.is_regular:
             return False
         with suppress(UnreadableError):  # That is reported when its turn comes.
-            ahead = Reader(InputFile(self.source.name), self._chosen, SAMPLE_ROWS)
+            ahead = Reader(InputFile(self.source.name), self._hints, SAMPLE_ROWS)
             with closing(ahead.chunks()) as chunks:
                 next(chunks)
             return ahead.names_players
         return False
 
     def _read_tables(self, tables: Sequence[CellTable]) -> Iterator[Chunk]:
-        self.names_players = any(names_players(table, self._chosen) for table in tables[1:])
+        self.names_players = any(names_players(table, self._hints) for table in tables[1:])
         for table in tables:
             self.sheet = table.title if len(tables) > 1 else None
             if legend := self._legend_for(table):
@@ -72,7 +69,7 @@ class Reader:
 
     def _legend_for(self, table: CellTable) -> Legend | None:
         try:
-            return legend_for(table, self._chosen, self._note)
+            return legend_for(table, self._hints, self._note)
         except AmbiguousError as doubt:
             if self.sheet is None:
                 raise
@@ -85,21 +82,38 @@ class Reader:
         for note in legend.notes:
             self._note(note)
         size = self._hands_per_chunk
-        return entry_chunks(table_entries(table, legend, size, self._note), size)
+        return entry_chunks(table_entries(table, legend, self._hints, size, self._note), size)
 
     def _read_text(self, text: Undecided) -> Iterator[Chunk]:
-        if trial := _best_separator(text, self._chosen):
-            return self._read_table(trial.table, trial.legend)
         lines = [line for _, line in text.sample]
-        if len(lines) < SAMPLE_ROWS and not any(map(count_cards, lines)):
-            lost = f": {LOST_SIGNS}" if any(map(has_lost_its_signs, lines)) else ""
-            raise HazariError(f"it holds no cards; it starts {quoted(lines[0])}{lost}")
-        return text_chunks(text.passages, self._hands_per_chunk)
+        spelling = spelling_of(lines, self._hints.numbering)
+        if trial := _best_separator(text, self._hints, spelling):
+            return self._read_table(trial.table, trial.legend)
+        if not any(map(self._hints.count_cards, lines)):
+            _check_cardless(lines)
+        if self._hints.keep:
+            raise HazariError(
+                f"it is plain text, with no column {quoted(self._hints.keep[0])} to keep"
+            )
+        for note in spelling.notes:
+            self._note(note)
+        return text_chunks(text.passages, spelling, self._hands_per_chunk)
 
     def _note(self, note: str) -> None:
         note = note if self.sheet is None else f"sheet {quoted(self.sheet)}: {note}"
         if note not in self.notes and len(self.notes) <= _MOST_NOTES:
             self.notes.append(note if len(self.notes) < _MOST_NOTES else "and more such notes")
+
+
+def _check_cardless(lines: list[str]) -> None:
+    """Refuse a text whose first lines hold no cards, unless some may yet come."""
+    refusal = f"it holds no cards; it starts {quoted(lines[0])}"
+    if 2 * sum(map(holds_numbers, lines)) >= len(lines):
+        raise HazariError(f"{refusal}: {ABOUT_NUMBERS}")
+    if len(lines) < SAMPLE_ROWS:
+        raise HazariError(
+            f"{refusal}: {LOST_SIGNS}" if any(map(has_lost_its_signs, lines)) else refusal
+        )
 
 
 # CSV or plain text? The first lines are tried with each separator, and as they stand.
@@ -116,19 +130,23 @@ class _Trial(NamedTuple):
         return self.good_lines, self.legend.header_line > 0, widest
 
 
-def _best_separator(text: Undecided, chosen: Sequence[str]) -> _Trial | None:
+def _best_separator(text: Undecided, hints: Hints, spelling: Spelling) -> _Trial | None:
     """None if the sample reads as well as plain text."""
-    if not chosen and _BRIDGE_RECORD.match(text.sample[0][1]):
+    if not hints.columns and _BRIDGE_RECORD.match(text.sample[0][1]):
         return None
     trials, doubts = [], []
     for table in text.tables:
         try:
-            if legend := header_legend(table.sample(), chosen):
-                trials.append(_Trial(table, legend, _good_lines(table, legend)))
+            if legend := header_legend(table.sample(), hints):
+                trials.append(_Trial(table, legend, _good_lines(table, legend, hints)))
         except AmbiguousError as doubt:
             doubts.append((sum(len(row.cells) for row in table.sample()), doubt))
-    is_surely_a_table = bool(chosen or text.tables[0].declared_on)
-    as_text = 0 if is_surely_a_table else sum(is_readable(line) for _, line in text.sample)
+    is_surely_a_table = bool(hints.columns or text.tables[0].declared_on)
+    as_text = (
+        0
+        if is_surely_a_table
+        else sum(is_readable(spelling.plain(line)) for _, line in text.sample)
+    )
     best = max(trials, key=lambda trial: trial.merit, default=None)
     if doubts and not as_text and not (best and best.good_lines):
         _, by_most_cells = max(doubts, key=lambda doubt: doubt[0])
@@ -147,9 +165,9 @@ def _beats_plain_text(trial: _Trial, good_as_text: int) -> bool:
     return is_grouped and trial.good_lines == good_as_text
 
 
-def _good_lines(table: DelimitedTable, legend: Legend) -> int:
+def _good_lines(table: DelimitedTable, legend: Legend, hints: Hints) -> int:
     """How many lines of the sample are taken up by rows that can be read."""
-    reader = RowReader(legend)
-    entries = [entry for row in table.sample() for entry in reader.read(row)] + reader.end_deal()
+    reader = RowReader(table, legend, hints, note=lambda _: None)
+    entries = [entry for row in table.sample() for entry in reader.read(row)] + reader.finish()
     good = {entry.line for entry in entries if not entry.error and is_readable(entry.text)}
     return sum(1 + "".join(row.cells).count("\n") for row in table.sample() if row.line in good)

@@ -6,7 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from hazari._errors import HazariError, quoted
+import pyarrow as pa
+
+from hazari._batch.hints import Hints, numbering_in
+from hazari._batch.names import LONGEST_NAME, plain_name
+from hazari._display.table import schema_for
+from hazari._errors import HazariError, legible, quoted
 from hazari._game.options import Options, one_of
 from hazari._runtime.files import (
     check_destination,
@@ -29,12 +34,15 @@ _EXTENSIONS = {
 @dataclass(frozen=True)
 class Request:
     files: tuple[str, ...]
-    columns: tuple[str, ...]
+    hints: Hints
     options: Options
     output: Path | None
     form: str
     report: Path | None
     in_memory: object = None  # an Arrow stream, in the place of files
+
+    def schema(self, names_players: bool) -> pa.Schema:
+        return schema_for(bool(self.options.samples), names_players, self.hints.keep)
 
 
 def checked_request(
@@ -44,6 +52,8 @@ def checked_request(
     output: str | None = None,
     form: str | None = None,
     report: str | None = None,
+    keep: Sequence[str] = (),
+    numbering: str | None = None,
 ) -> Request:
     in_memory = None
     if len(files) == 1 and hasattr(files[0], "__arrow_c_stream__"):
@@ -52,7 +62,11 @@ def checked_request(
         _check_inputs(files)
     request = Request(
         files=tuple(files),
-        columns=tuple(name.strip() for names in columns for name in names.split(",")),
+        hints=Hints(
+            columns=tuple(name.strip() for names in columns for name in names.split(",")),
+            keep=_checked_keep(keep),
+            numbering={} if numbering is None else numbering_in(numbering),
+        ),
         options=options,
         output=None if output is None else Path(output),
         form=_format_of(output, form),
@@ -66,6 +80,22 @@ def checked_request(
     if request.report:
         _check_report(request.report, request.output)
     return request
+
+
+def _checked_keep(keep: Sequence[str]) -> tuple[str, ...]:
+    """Names are compared as the readers compare them, so that a result can be read again."""
+    ours = {plain_name(name): name for name in schema_for(True, True).names}
+    names = [plain_name(name) for name in keep]
+    for name, plain in zip(keep, names, strict=True):
+        if plain in ours:
+            raise HazariError(
+                f"cannot keep {quoted(name)}: the result has its own column {quoted(ours[plain])}"
+            )
+        if not plain or len(name) > LONGEST_NAME or legible(name) != name:
+            raise HazariError(f"cannot keep {quoted(name)}: it is no name for a column")
+        if names.count(plain) > 1:
+            raise HazariError(f"cannot keep {quoted(name)} twice")
+    return tuple(name.strip() for name in keep)
 
 
 def check_standard_output(request: Request) -> None:

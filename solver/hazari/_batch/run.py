@@ -14,20 +14,21 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import IO, Any
+from tempfile import SpooledTemporaryFile
+from typing import IO, NamedTuple
 
 import pyarrow as pa
 
 from hazari._batch.checkpoint import Draft, draft_of, identity_of
 from hazari._batch.cluster import Runner, cluster_runner
-from hazari._batch.request import Request, check_standard_output, checked_request
+from hazari._batch.request import Request, check_standard_output
 from hazari._batch.source.inputs import UnreadableError
 from hazari._batch.tasks import Bookmark, Task, TaskList, Tasks, run_task
 from hazari._batch.write import formats
-from hazari._batch.write.club import Ledger
+from hazari._batch.write.ledger import Journal, Ledger
 from hazari._batch.write.summary import Summary, summarise
 from hazari._batch.write.totals import Totals
-from hazari._display.table import prepare_arrow, schema_for
+from hazari._display.table import prepare_arrow
 from hazari._errors import HazariError
 from hazari._game.options import Options
 from hazari._runtime import progress
@@ -40,24 +41,39 @@ from hazari._runtime.files import (
 )
 from hazari._runtime.threads import ordered_map
 
+_JOURNAL_IN_MEMORY = 1 << 22  # bytes
 _MOST_THREADS = 32  # Without samples: one reader cannot feed more, and each holds megabytes.
 
 
-def batch_table(
-    files: list[Any], columns: list[str], options: Options, scheduler: str | None
-) -> pa.Table:
-    """`files` are names, or one object with `__arrow_c_stream__`."""
-    request = checked_request(files, columns, options, form="parquet")
+class _SoFar(NamedTuple):
+    """What a run has found so far."""
+
+    totals: Totals
+    ledger: Ledger | None  # if the result has a player column
+
+
+def batch_table(request: Request, scheduler: str | None) -> pa.Table:
     if scheduler is None:
         request = replace(request, form=formats.IN_MEMORY)
     prepare_arrow()
-    with _runner(request, scheduler) as runner:
-        task_list, totals = TaskList(request), Totals()
-        results = _results(task_list.tasks(task_list.look_for_names()), runner, totals, options)
+    with _runner(request, scheduler) as runner, _fresh_run(request) as (task_list, tasks, so_far):
+        results = _results(tasks, runner, so_far, request.options)
         table = pa.concat_tables(formats.decode(encoded) for encoded, _ in results)
-    notes = "\n".join(task_list.notes(totals))
+    notes = "\n".join(task_list.notes(*so_far))
     metadata = table.schema.metadata | ({b"hazari_notes": notes} if notes else {})
     return table.replace_schema_metadata(metadata)
+
+
+@contextmanager
+def _fresh_run(
+    request: Request, for_terminal: bool = False
+) -> Iterator[tuple[TaskList, Tasks, _SoFar]]:
+    """A run that cannot be resumed. Its journal is a temporary file, once that is large."""
+    task_list = TaskList(request, for_terminal)
+    names_players = task_list.look_for_names()
+    with SpooledTemporaryFile(_JOURNAL_IN_MEMORY) as stream:
+        ledger = Ledger(request.options, Journal(stream)) if names_players else None
+        yield task_list, task_list.tasks(names_players), _SoFar(Totals(), ledger)
 
 
 def run_batch(request: Request, scheduler: str | None, resume: bool) -> Summary:
@@ -85,9 +101,10 @@ def _runner(request: Request, scheduler: str | None) -> AbstractContextManager[R
 
 
 def _results(
-    tasks: Tasks, runner: Runner, totals: Totals, options: Options
+    tasks: Tasks, runner: Runner, so_far: _SoFar, options: Options
 ) -> Generator[tuple[bytes, int], None, None]:
-    """Each chunk's bytes and the input's checksum so far, with `totals` kept up to date."""
+    """Each chunk's bytes and the input's checksum so far, with `so_far` kept up to date."""
+    totals, ledger = so_far
     bookmarks: deque[Bookmark] = deque()
 
     def handed_out() -> Iterator[Task]:
@@ -100,9 +117,8 @@ def _results(
         for encoded, found, scores in runner(handed_out()):
             bookmark = bookmarks.popleft()
             totals.add(found, options.top)
-            if scores is not None:
-                totals.ledger = totals.ledger or Ledger()
-                totals.ledger.add(scores, options)
+            if ledger and scores:
+                ledger.add(scores)
             yield encoded, bookmark.checksum
             advance(found.rows + resumed, bookmark.share)
             resumed = 0
@@ -111,35 +127,38 @@ def _results(
 def _run_to_stream(request: Request, runner: Runner, stream: IO[bytes]) -> Summary:
     if request.form == "parquet" and stream.isatty():
         raise HazariError("Parquet is not for a terminal: give -o FILE")
-    task_list, totals = TaskList(request, stream.isatty()), Totals()
-    names_players = task_list.look_for_names()
-    results = _results(task_list.tasks(names_players), runner, totals, request.options)
-    try:
-        chunks = (encoded for encoded, _ in results)
-        formats.write_stream(chunks, request.form, _schema(request, names_players), stream)
-    except OSError as error:
-        if request.report and is_closed_pipe(error):
-            progress.notice("The rows' reader has gone. Carrying on for the report.")
-            deque(results, maxlen=0)
-            _conclude(request, task_list, totals)
-        raise
-    finally:
-        results.close()
-    return _conclude(request, task_list, totals)
+    with _fresh_run(request, stream.isatty()) as (task_list, tasks, so_far):
+        results = _results(tasks, runner, so_far, request.options)
+        try:
+            chunks = (encoded for encoded, _ in results)
+            formats.write_stream(chunks, request.form, request.schema(bool(so_far.ledger)), stream)
+        except OSError as error:
+            if request.report and is_closed_pipe(error):
+                progress.notice("The rows' reader has gone. Carrying on for the report.")
+                deque(results, maxlen=0)
+                _conclude(request, task_list, so_far)
+            raise
+        finally:
+            results.close()
+        return _conclude(request, task_list, so_far)
 
 
 def _run_to_file(
     request: Request, runner: Runner, draft: Draft, resume: bool, output: Path
 ) -> Summary:
     task_list = TaskList(request)
-    tasks, names_players = _take_up(request, task_list, draft, resume)
+    tasks, checkpoint = _take_up(request, task_list, draft, resume), draft.checkpoint
+    ledger = None
+    if checkpoint.names_players:
+        ledger = Ledger(request.options, draft.journal, checkpoint.earlier_ledger)
+    so_far = _SoFar(checkpoint.totals, ledger)
     try:
-        for encoded, checksum in _results(tasks, runner, draft.checkpoint.totals, request.options):
+        for encoded, checksum in _results(tasks, runner, so_far, request.options):
             draft.append(encoded, checksum)
             if request.form != "parquet":
                 draft.uncache()
-        summary = _conclude(request, task_list, draft.checkpoint.totals)
-        _publish(request, _schema(request, names_players), draft, output)
+        summary = _conclude(request, task_list, so_far)
+        _publish(request, request.schema(checkpoint.names_players), draft, output)
     except UnreadableError:
         draft.discard()  # The input has to change, and then there is nothing to resume.
         raise
@@ -150,30 +169,22 @@ def _run_to_file(
     return summary
 
 
-def _take_up(
-    request: Request, task_list: TaskList, draft: Draft, resume: bool
-) -> tuple[Tasks, bool]:
-    """The tasks that are still to do, and whether the result has a player column."""
+def _take_up(request: Request, task_list: TaskList, draft: Draft, resume: bool) -> Tasks:
+    """The tasks that are still to do."""
     if resume and draft.is_resumable:
         draft.resume(identity_of(request, task_list), request)
-        names_players = draft.checkpoint.totals.ledger is not None  # as the run began
-        tasks = task_list.tasks(names_players)
+        tasks = task_list.tasks(draft.checkpoint.names_players)  # as the run began
         draft.skip_done(tasks, request)
-        return tasks, names_players
+        return tasks
     if resume:
         progress.notice("There is no interrupted run to resume, so this one starts from the top.")
     elif draft.is_resumable:
         progress.notice("Starting again: without --resume, the interrupted run is dropped.")
     identity = identity_of(request, task_list)
     names_players = task_list.look_for_names()
-    draft.start(
-        identity, formats.preamble(request.form, _schema(request, names_players), in_file=True)
-    )
-    return task_list.tasks(names_players), names_players
-
-
-def _schema(request: Request, names_players: bool) -> pa.Schema:
-    return schema_for(bool(request.options.samples), names_players)
+    preamble = formats.preamble(request.form, request.schema(names_players), in_file=True)
+    draft.start(identity, names_players, preamble)
+    return task_list.tasks(names_players)
 
 
 def _publish(request: Request, schema: pa.Schema, draft: Draft, output: Path) -> None:
@@ -188,8 +199,8 @@ def _publish(request: Request, schema: pa.Schema, draft: Draft, output: Path) ->
     draft.discard()
 
 
-def _conclude(request: Request, task_list: TaskList, totals: Totals) -> Summary:
-    summary = summarise(totals, request.files, task_list.notes(totals), task_list.odds.options)
+def _conclude(request: Request, task_list: TaskList, so_far: _SoFar) -> Summary:
+    summary = summarise(*so_far, request.files, task_list.notes(*so_far), task_list.odds.options)
     if request.report:
         from hazari._batch.write.report import render_report
 

@@ -14,6 +14,7 @@ from hazari._batch.solve import analyse
 from hazari._batch.source.inputs import InputFile, InputTable
 from hazari._batch.write.club import ClubScores, scores_of
 from hazari._batch.write.formats import encode
+from hazari._batch.write.ledger import Ledger
 from hazari._batch.write.rows import result_rows
 from hazari._batch.write.totals import Totals, totals_of
 from hazari._errors import quoted
@@ -34,6 +35,7 @@ class Task:
     form: str
     for_terminal: bool
     names_players: bool  # of the whole run, whether or not this chunk has any
+    keep: tuple[str, ...]
 
 
 class Done(NamedTuple):
@@ -48,7 +50,7 @@ def run_task(task: Task) -> Done:
     if task.names_players and hands.players is None:
         hands = replace(hands, players=nulls(len(hands.lines)))
     analysis = analyse(hands, task.odds)
-    rows = result_rows(analysis, options, task.origin)
+    rows = result_rows(analysis, options, task.origin, task.keep)
     return Done(
         encode(rows, task.form, task.for_terminal),
         totals_of(analysis, options, task.origin),
@@ -68,13 +70,13 @@ Tasks = Iterator[tuple[Task, Bookmark]]
 
 class TaskList:
     def __init__(self, request: Request, for_terminal: bool = False) -> None:
-        self._form, self._for_terminal = request.form, for_terminal
+        self._form, self._keep, self._for_terminal = request.form, request.hints.keep, for_terminal
         self.odds = odds_for(request.options).but(workers=1)
         size = self.odds.hands_per_chunk(request.options, _HANDS_PER_CHUNK)
         self.sources = [InputFile(name) for name in request.files] or [
             InputTable(request.in_memory)
         ]
-        self._readers = [Reader(source, request.columns, size) for source in self.sources]
+        self._readers = [Reader(source, request.hints, size) for source in self.sources]
         self._chunks: list[Iterator[Chunk]] = [reader.chunks() for reader in self._readers]
         self._lost_names: str | None = None  # where they start
 
@@ -96,10 +98,18 @@ class TaskList:
                     self._lost_names = self._lost_names or f"{origin}line {line}"
                     chunk = chunk.without_players()
                 checksum = chunk.checksum(checksum)
-                task = Task(chunk, origin, self.odds, self._form, self._for_terminal, names_players)
+                task = Task(
+                    chunk,
+                    origin,
+                    self.odds,
+                    self._form,
+                    self._for_terminal,
+                    names_players,
+                    self._keep,
+                )
                 yield task, Bookmark(checksum, self._share_read(place))
 
-    def notes(self, totals: Totals) -> list[str]:
+    def notes(self, totals: Totals, ledger: Ledger | None) -> list[str]:
         """All that the summary should say. Call this once every task is done."""
         notes = [
             f"{reader.source.label}: {note}" for reader in self._readers for note in reader.notes
@@ -110,7 +120,7 @@ class TaskList:
             notes.append(
                 f"left out the players' names from {self._lost_names}, as the run began without any"
             )
-        return notes + ([*totals.ledger.notes()] if totals.ledger else [])
+        return notes + ([*ledger.notes()] if ledger else [])
 
     def _origin(self, reader: Reader) -> str:
         file = f"{reader.source.label}: " if len(self._readers) > 1 else ""

@@ -1,6 +1,6 @@
 """Solved hands as an Arrow table, for `batch` and for `Solutions.to_arrow`."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -39,10 +39,13 @@ _FIELDS = [
 _MARGINS = [(f"{name}_margin", pa.float64()) for name in ("tricks", "points", "loss")]
 
 
-def schema_for(has_margins: bool, names_players: bool = False) -> pa.Schema:
+def schema_for(
+    has_margins: bool, names_players: bool = False, kept: Sequence[str] = ()
+) -> pa.Schema:
     fields = _FIELDS + _MARGINS if has_margins else _FIELDS
     if names_players:
         fields = [*fields, ("player", pa.string())]
+    fields = [*fields, *((name, pa.string()) for name in kept)]
     return pa.schema(fields, {"hazari_format_version": str(FORMAT_VERSION)})
 
 

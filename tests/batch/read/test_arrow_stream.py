@@ -5,7 +5,9 @@ import pyarrow.parquet
 import pytest
 
 from hazari import HazariError
+from hazari._batch.hints import Hints
 from hazari._batch.reader import Reader
+from hazari._batch.request import checked_request
 from hazari._batch.run import batch_table
 from hazari._batch.source.inputs import InputTable
 from hazari._game.cards import text_of
@@ -24,7 +26,7 @@ TABLES = {
 
 
 def batch(source, *columns):
-    table = batch_table([source], [*columns], checked_options(), None)
+    table = batch_table(checked_request([source], columns, checked_options(), form="parquet"), None)
     return table.to_pylist(), table.schema.metadata.get(b"hazari_notes", b"").split(b": ")[-1]
 
 
@@ -56,7 +58,9 @@ def test_it_is_read_as_it_comes():
 
     part = pa.record_batch({"hand": [HAND] * 60})
     stream = pa.RecordBatchReader.from_batches(part.schema, endless())
-    assert next(Reader(InputTable(stream), (), 200).chunks()).lines.tolist() == [*range(2, 202)]
+    assert next(Reader(InputTable(stream), Hints(), 200).chunks()).lines.tolist() == [
+        *range(2, 202)
+    ]
 
 
 def test_a_bad_table_is_one_clear_error():

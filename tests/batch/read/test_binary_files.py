@@ -14,10 +14,13 @@ import pytest
 import hazari
 from hazari._batch.source import arrow
 from hazari._batch.source.arrow import ParquetTable, as_text
-from hazari._batch.source.nested import cell_text
+from hazari._batch.source.nested import Flattener
 from hazari._batch.source.workbook import SheetReader, sheets_of
+from hazari._game.card_text import count_cards
 from saving import parquet, workbook, zipped
 from support import HAND, WORKED_DEAL, run_python
+
+FLATTENER = Flattener(count_cards)
 
 INPUTS = Path(__file__).with_name("inputs")
 SHEET = "xl/worksheets/sheet1.xml"
@@ -38,7 +41,9 @@ CARDS = HAND.split()
 )
 def test_a_column_reads_as_its_values_do_one_by_one(values):
     for part in (values, values[1:]):
-        assert as_text(part).to_pylist() == [cell_text(value) for value in part.to_pylist()]
+        assert as_text(part, FLATTENER).to_pylist() == [
+            FLATTENER.text(value) for value in part.to_pylist()
+        ]
 
 
 def test_maps_and_structs_read_as_objects_do(read):
@@ -105,8 +110,8 @@ def test_long_cells_of_a_column_in_use_come_few_at_a_time(monkeypatch, is_stored
     long = pa.DictionaryArray.from_arrays([0] * 200, ["x" * 200_000])
     content = parquet({"hand": long}, store_schema=False, use_dictionary=is_stored_once)
     sizes = []
-    monkeypatch.setattr(arrow, "as_text", lambda values: sizes.append(values.nbytes) or values)
-    _header, *blocks = ParquetTable(io.BytesIO(content)).blocks([0])
+    monkeypatch.setattr(arrow, "as_text", lambda values, _: sizes.append(values.nbytes) or values)
+    _header, *blocks = ParquetTable(io.BytesIO(content), FLATTENER).blocks([0])
     assert sum(len(block.run) for block in blocks) == 200
     assert max(sizes) < 5 << 20
 
@@ -127,7 +132,9 @@ def test_cells_read_as_openpyxl_reads_them():
     values += (datetime.timedelta(hours=30),)
     content = workbook([values, [], values[::-1]])
     theirs = openpyxl.load_workbook(io.BytesIO(content), data_only=True).worksheets[1].values
-    expected = [(line, [*map(cell_text, row)]) for line, row in enumerate(theirs, 1) if any(row)]
+    expected = [
+        (line, [*map(FLATTENER.text, row)]) for line, row in enumerate(theirs, 1) if any(row)
+    ]
     assert rows_of(content) == expected
 
 

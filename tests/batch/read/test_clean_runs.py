@@ -10,6 +10,7 @@ import pytest
 
 from hazari._batch import chunks, entries
 from hazari._batch.chunks import Entries, Entry, entry_chunks
+from hazari._batch.hints import Hints
 from hazari._batch.reader import Reader
 from hazari._batch.source import cells, inputs
 from hazari._game.cards import text_of
@@ -101,7 +102,7 @@ def test_columns_give_the_entries_that_rows_do(tmp_path, monkeypatch, save, layo
 
     def read(shortest_run):
         monkeypatch.setattr(cells, "_SHORTEST_RUN", shortest_run)
-        reader = Reader(inputs.InputFile(str(path)), (), 64)
+        reader = Reader(inputs.InputFile(str(path)), Hints(), 64)
         return [*map(entries_in, reader.chunks())], reader.notes
 
     monkeypatch.setattr(entries, "_column_entries", counting)

@@ -125,7 +125,7 @@ def seated(seats, ids="1111"):
         (delimited(seated("123")), "3 rows with a seat, from line 2, as a deal is four rows"),
         (delimited(seated("1224")), "4 rows with a seat"),
         (delimited(seated("1234", "1122")), "one id and each seat once"),
-        (delimited(seated("0123")), "1 row with a seat, from line 2, as a seat must be 1 to 4"),
+        (delimited(seated("5123")), "1 row with a seat, from line 2, as a seat must be 1 to 4"),
         (delimited(row[1:] for row in seated("1234")), "there is no id"),
         (workbook(seated("12")), "sheet 'Sheet1': did not referee 2 rows"),
         (json.dumps([{"id": 1, "seat": 2, "hand": HAND}]), "did not referee 1 row"),

@@ -11,6 +11,7 @@ import pytest
 import hazari
 from hazari._batch import tasks
 from hazari._batch.hands import Remarks
+from hazari._batch.hints import Hints
 from hazari._batch.reader import Reader
 from hazari._batch.request import checked_request
 from hazari._batch.run import run_batch
@@ -119,7 +120,7 @@ def test_new_permissions_are_no_change(tmp_path, monkeypatch):
 
 def test_a_file_must_not_change_while_it_waits_its_turn(tmp_path):
     (tmp_path / "in").write_bytes(TEXT)
-    source = Reader(InputFile(str(tmp_path / "in")), (), 100)
+    source = Reader(InputFile(str(tmp_path / "in")), Hints(), 100)
     truncate(tmp_path / "in")
     with pytest.raises(UnreadableError, match="it changed"):
         next(source.chunks())

@@ -25,7 +25,7 @@ from hazari._batch.source.cells import (
     blaming_the_file,
     is_empty,
 )
-from hazari._batch.source.nested import LONGEST_CARD, cell_text
+from hazari._batch.source.nested import LONGEST_CARD, Flattener
 from hazari._game.card_text import MAX_TEXT
 from hazari._game.cards import HAND_SIZE
 
@@ -38,7 +38,7 @@ _UNCONVERTIBLE = (ValueError, OverflowError, KeyError, ImportError)
 # A column as text.
 
 
-def as_text(values: pa.Array) -> pa.Array:
+def as_text(values: pa.Array, flattener: Flattener) -> pa.Array:
     """The values as text with no nulls. Strings, integers and lists of 13 cards skip Python."""
     if types.is_dictionary(values.type):
         words = values.dictionary  # Arrow cannot take from the string views that polars gives.
@@ -47,13 +47,22 @@ def as_text(values: pa.Array) -> pa.Array:
     if _is_string(values.type) or types.is_integer(values.type):
         values.validate(full=True)
         return values.cast(pa.string()).fill_null("")
-    if (hands := _joined_cards(values)) is not None:
+    if (hands := _joined_cards(values, flattener)) is not None:
         return hands
+    return strings([*map(flattener.text, _as_values(values))])
+
+
+def _as_values(values: pa.Array) -> list[object]:
     try:
-        converted = values.to_pylist()
+        return list(values.to_pylist())
     except _UNCONVERTIBLE:
-        converted = [_as_python(values[row : row + 1]) for row in range(len(values))]
-    return strings([*map(cell_text, converted)])
+        return [_as_python(values[row : row + 1]) for row in range(len(values))]
+
+
+def _holds_objects(kind: pa.DataType) -> bool:
+    if _is_list(kind):
+        return _holds_objects(kind.value_type)
+    return bool(types.is_struct(kind) or types.is_map(kind))
 
 
 def _is_string(kind: pa.DataType) -> bool:
@@ -64,10 +73,10 @@ def _is_list(kind: pa.DataType) -> bool:
     return bool(types.is_list(kind) or types.is_large_list(kind) or types.is_fixed_size_list(kind))
 
 
-def _joined_cards(values: pa.Array) -> pa.Array | None:
+def _joined_cards(values: pa.Array, flattener: Flattener) -> pa.Array | None:
     if not _is_list(values.type) or not _is_string(values.type.value_type):
         return None
-    sizes, cards = pc.list_value_length(values), as_text(values.flatten())
+    sizes, cards = pc.list_value_length(values), as_text(values.flatten(), flattener)
     if not len(cards) or pc.not_equal(sizes, HAND_SIZE).true_count:
         return None
     if contents(cards)[0].max() > LONGEST_CARD:
@@ -104,6 +113,12 @@ def _as_python(value: pa.Array) -> object:
 class _Batch(NamedTuple):
     first_line: int
     texts: dict[int, pa.Array]  # by column
+    values: dict[int, pa.Array]  # the same columns as they came
+
+    @classmethod
+    def of(cls, first_line: int, values: dict[int, pa.Array], flattener: Flattener) -> "_Batch":
+        texts = {column: as_text(values[column], flattener) for column in values}
+        return cls(first_line, texts, values)
 
     @property
     def size(self) -> int:
@@ -120,7 +135,7 @@ class _Lookout:
     def finds_something(self, line: int) -> bool:
         while self._batch is None or line >= self._batch.first_line + self._batch.size:
             self._batch = next(self._unused)
-        first_line, texts = self._batch
+        first_line, texts, _ = self._batch
         return not is_empty([column[line - first_line].as_py() for column in texts.values()])
 
 
@@ -157,7 +172,12 @@ class _ArrowRun:
 
 
 class _ArrowTable(CellTable):
-    _names: list[str]
+    def __init__(self, schema: pa.Schema, flattener: Flattener) -> None:
+        self._names: list[str] = schema.names
+        self._flattener = flattener
+        self._objects = {at for at, kind in enumerate(schema.types) if _holds_objects(kind)}
+        self._lists = {at for at, kind in enumerate(schema.types) if _is_list(kind)}
+        self._rosters: set[int] = set()  # the columns that list four players in the sample
 
     @abstractmethod
     def _first_batches(self) -> Iterator[_Batch]:
@@ -168,20 +188,43 @@ class _ArrowTable(CellTable):
 
     def sample(self) -> list[Row]:
         sample = [] if is_empty(self._names) else [Row(1, self._names)]
-        for first_line, texts in self._first_batches():
+        for batch in self._first_batches():
             # So much of a cell is enough to show what it holds.
-            starts = (pc.utf8_slice_codeunits(text, 0, MAX_TEXT + 1) for text in texts.values())
-            rows = enumerate(zip(*(text.to_pylist() for text in starts), strict=True), first_line)
-            sample += (Row(line, cells) for line, cells in rows if not is_empty(cells))
+            starts = (
+                pc.utf8_slice_codeunits(text, 0, MAX_TEXT + 1) for text in batch.texts.values()
+            )
+            by_row = enumerate(zip(*(text.to_pylist() for text in starts), strict=True))
+            rows = (Row(batch.first_line + place, cells) for place, cells in by_row)
+            self._look_for_rosters(batch)
+            nested = self._with_nested(rows, batch, self._objects | self._rosters)
+            sample += (row for row in nested if not is_empty(row.cells))
             if len(sample) >= SAMPLE_ROWS:
                 break
         return sample[:SAMPLE_ROWS]
 
     def blocks(self, used: Sequence[int]) -> Iterator[Block]:
         yield Block([Row(1, self._names)])
-        unused = [column for column in range(len(self._names)) if column not in used]
-        for run in self._runs(used, unused):
-            yield Block(run=run)
+        read = sorted(self._rosters.union(used))
+        nested = self._rosters | self._objects.intersection(used)
+        unused = [column for column in range(len(self._names)) if column not in read]
+        for run in self._runs(read, unused):
+            if nested:
+                yield Block(self._with_nested(run.rows(0, len(run)), run.batch, nested))
+            else:
+                yield Block(run=run)
+
+    def _look_for_rosters(self, batch: _Batch) -> None:
+        for column in self._objects | self._lists:
+            name, texts = self._names[column], batch.texts[column].to_pylist()
+            for value, text in zip(_as_values(batch.values[column]), texts, strict=True):
+                if self._flattener.roster(name, value) and not self._flattener.is_hand(text):
+                    self._rosters.add(column)
+
+    def _with_nested(self, rows: Iterable[Row], batch: _Batch, columns: set[int]) -> Iterator[Row]:
+        values = {column: _as_values(batch.values[column]) for column in sorted(columns)}
+        for place, row in enumerate(rows):
+            own = {column: values[column][place] for column in values}
+            yield self._flattener.with_nested(row, own, self._names)
 
 
 def _rows_at_a_time(row_bytes: int, most: int) -> int:
@@ -194,13 +237,13 @@ _blaming_the_file = partial(blaming_the_file, "Parquet file")
 
 
 class ParquetTable(_ArrowTable):
-    def __init__(self, stream: IO[bytes]) -> None:
+    def __init__(self, stream: IO[bytes], flattener: Flattener) -> None:
         from pyarrow.parquet import ParquetFile
 
         self._open = partial(ParquetFile, stream, buffer_size=1 << 16, pre_buffer=False)
         with _blaming_the_file():
             self._file = self._open()
-            self._names = self._file.schema_arrow.names
+            super().__init__(self._file.schema_arrow, flattener)
             # The file stores a nested column as several leaves.
             counts = [_count_leaves(field.type) for field in self._file.schema_arrow]
         self._leaves = np.split(np.arange(sum(counts)), np.cumsum(counts)[:-1])
@@ -221,7 +264,8 @@ class ParquetTable(_ArrowTable):
                 # It gets a reader of its own, as one that is shared has one batch size.
                 reader = self._open(metadata=self._file.metadata).reader
                 for batch in reader.iter_batches(size, [group], leaves, use_threads=False):
-                    yield _Batch(line, dict(zip(columns, map(as_text, batch.columns), strict=True)))
+                    values = dict(zip(columns, batch.columns, strict=True))
+                    yield _Batch.of(line, values, self._flattener)
                     line += len(batch)
 
     def _row_bytes(self, group: int, leaves: list[int]) -> int:
@@ -260,17 +304,18 @@ _Part = tuple[int, pa.RecordBatch]  # as the stream gives it, after the line of 
 
 
 class StreamTable(_ArrowTable):
-    def __init__(self, source: object) -> None:
+    def __init__(self, source: object, flattener: Flattener) -> None:
         with _blaming_the_table():
             reader = _reader_of(source)
-        self._names, self._parts = reader.schema.names, _parts_of(reader)
+        super().__init__(reader.schema, flattener)
+        self._parts = _parts_of(reader)
         self._sampled: list[_Part] = []  # These have still to be read for their hands.
 
     def _first_batches(self) -> Iterator[_Batch]:
         """A part of empty rows is not kept, as there may be no end of them."""
         for part in self._parts:
             is_kept = False
-            for batch in _batches_of(part, range(len(self._names)), SAMPLE_ROWS):
+            for batch in self._batches_of(part, range(len(self._names)), SAMPLE_ROWS):
                 columns = (column.to_pylist() for column in batch.texts.values())
                 if not is_kept and not all(map(is_empty, columns)):
                     self._sampled.append(part)
@@ -279,9 +324,19 @@ class StreamTable(_ArrowTable):
 
     def _runs(self, used: Sequence[int], unused: list[int]) -> Iterator[_ArrowRun]:
         for part in chain(self._sampled, self._parts):
-            lookout = _Lookout(_batches_of(part, unused, _MOST_ROWS))
-            for batch in _batches_of(part, used, _MOST_ROWS):
+            lookout = _Lookout(self._batches_of(part, unused, _MOST_ROWS))
+            for batch in self._batches_of(part, used, _MOST_ROWS):
                 yield _ArrowRun(batch, unused, lookout)
+
+    def _batches_of(self, part: _Part, columns: Iterable[int], most_rows: int) -> Iterator[_Batch]:
+        line, rows = part
+        with _blaming_the_table():
+            values = {column: rows.column(column) for column in columns}
+            row_bytes = sum(_row_bytes(column, self._flattener) for column in values.values())
+            size = _rows_at_a_time(1 + row_bytes, most_rows)
+            for start in range(0, len(rows), size):
+                some = {column: values[column].slice(start, size) for column in values}
+                yield _Batch.of(line + start, some, self._flattener)
 
 
 def _reader_of(source: object) -> pa.RecordBatchReader:
@@ -302,20 +357,10 @@ def _parts_of(reader: pa.RecordBatchReader) -> Iterator[_Part]:
             line += len(rows)
 
 
-def _batches_of(part: _Part, columns: Iterable[int], most_rows: int) -> Iterator[_Batch]:
-    line, rows = part
-    with _blaming_the_table():
-        values = {column: rows.column(column) for column in columns}
-        size = _rows_at_a_time(1 + sum(map(_row_bytes, values.values())), most_rows)
-        for start in range(0, len(rows), size):
-            texts = {column: as_text(values[column].slice(start, size)) for column in values}
-            yield _Batch(line + start, texts)
-
-
-def _row_bytes(values: pa.Array) -> int:
+def _row_bytes(values: pa.Array, flattener: Flattener) -> int:
     """What to allow for a row. A value that a dictionary stores once may be in every row."""
     if pa.types.is_dictionary(values.type) and len(values.dictionary):
-        return int(contents(as_text(values.dictionary))[0].max())
+        return int(contents(as_text(values.dictionary, flattener))[0].max())
     try:
         size = values.nbytes
     except pa.ArrowTypeError:  # An older pyarrow cannot measure a string view.

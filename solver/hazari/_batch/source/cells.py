@@ -1,7 +1,7 @@
 """What every kind of file becomes: tables of text cells, which come a block of rows at a time."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import pairwise
 from typing import Literal, NamedTuple, Protocol
@@ -25,6 +25,16 @@ class Row(NamedTuple):
     cells: Cells
     keys: Cells | None = None  # the names of its cells, in a table without a header
     error: str | None = None  # why it is bad, if its source already knows
+    inner: "Mapping[int, Inner] | None" = None  # by column: the objects that its cards came from
+    roster: Cells = ()  # four players' names, if a nested value lists them apart from the hands
+    unsaved: Sequence[int] = ()  # the columns of its formulas that have no saved value
+
+
+class Inner(NamedTuple):
+    """One object that holds cards, or the four of a deal, each as a row."""
+
+    rows: Sequence[Row]
+    keys: Cells = ()  # of the four, if they are an object's values
 
 
 class Run(Protocol):
@@ -57,9 +67,11 @@ class CellTable(ABC):
     # What says which column is which: a header row, each row's keys, or keys that a standard fixes.
     named_by: Literal["header", "keys", "standard"] = "header"
     may_be_guarded = False  # If we wrote it, some cells have an apostrophe in front.
+    is_typed = False  # People fill it in, so a second header may follow the first one's rows.
+    is_hidden = False  # of a sheet
 
     def sample(self) -> list[Row]:
-        """The first rows that are not empty, in which to look for a header."""
+        """The first rows that are not empty, from which to learn the layout."""
         return []
 
     @abstractmethod

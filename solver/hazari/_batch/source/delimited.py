@@ -26,7 +26,7 @@ Stretches = Iterator[tuple[Passage, bool]]  # as `by_regularity` gives them
 class DelimitedTable(CellTable):
     """A text as it reads with one separator."""
 
-    may_be_guarded = True
+    may_be_guarded = is_typed = True
 
     def __init__(
         self,

@@ -24,6 +24,7 @@ from hazari._batch.source.arrow import ParquetTable, StreamTable
 from hazari._batch.source.cells import CellTable, Note
 from hazari._batch.source.delimited import DelimitedTable, delimited_tables
 from hazari._batch.source.json_files import json_table, without_heading
+from hazari._batch.source.nested import Flattener
 from hazari._batch.source.pbn import PbnTable, is_pbn
 from hazari._errors import HazariError, reason_of
 from hazari._runtime.files import shown
@@ -77,11 +78,11 @@ class InputFile:
             self._watch.check(self._stream)
 
     @contextmanager
-    def reading(self, block_bytes: int, note: Note) -> Iterator[Contents]:
+    def reading(self, block_bytes: int, flattener: Flattener, note: Note) -> Iterator[Contents]:
         """Any failure within the block becomes an UnreadableError that names the input."""
         with self._opened() as self._stream, ExitStack() as cleanup:
             extension = Path(self.name.lower().removesuffix(".gz")).suffix
-            yield contents_of(self._stream, extension, block_bytes, cleanup, note)
+            yield contents_of(self._stream, extension, block_bytes, cleanup, flattener, note)
 
     def _open(self) -> AbstractContextManager[IO[bytes]]:
         return nullcontext(sys.stdin.buffer) if self.name == "-" else Path(self.name).open("rb")
@@ -107,9 +108,9 @@ class InputTable(InputFile):
         self.label, self._table = "the table", table
 
     @contextmanager
-    def reading(self, block_bytes: int, note: Note) -> Iterator[Contents]:
+    def reading(self, block_bytes: int, flattener: Flattener, note: Note) -> Iterator[Contents]:
         with _naming(self.label):
-            yield Contents([StreamTable(self._table)])
+            yield Contents([StreamTable(self._table, flattener)])
 
 
 @contextmanager
@@ -125,13 +126,18 @@ def _naming(label: str) -> Iterator[None]:
 
 
 def contents_of(
-    stream: IO[bytes], extension: str, block_bytes: int, cleanup: ExitStack, note: Note
+    stream: IO[bytes],
+    extension: str,
+    block_bytes: int,
+    cleanup: ExitStack,
+    flattener: Flattener,
+    note: Note,
 ) -> Contents:
     head = stream.read(_HEAD_BYTES)
     if head.startswith(b"\xd0\xcf\x11\xe0"):
         raise HazariError("it is an old or encrypted Excel file: save it as xlsx or CSV")
     if head.startswith(b"PAR1"):
-        return Contents([ParquetTable(_rewound(head, stream, cleanup))])
+        return Contents([ParquetTable(_rewound(head, stream, cleanup), flattener)])
     if head.startswith(b"PK\3\4"):
         from hazari._batch.source.workbook import sheets_of  # openpyxl is slow to import.
 
@@ -142,18 +148,21 @@ def contents_of(
     if not head:
         raise HazariError("it is empty")
     blocks = text.as_utf_8(head, iter(partial(stream.read, block_bytes), b""))
-    return _contents_of_text(blocks, extension, note)
+    return _contents_of_text(blocks, extension, flattener, note)
 
 
-def _contents_of_text(blocks: Iterator[bytes], extension: str, note: Note) -> Contents:
-    head = without_heading(next(blocks))
-    blocks, start = chain([head], blocks), text.decoded(head).strip()
+def _contents_of_text(
+    blocks: Iterator[bytes], extension: str, flattener: Flattener, note: Note
+) -> Contents:
+    blank_lines, head = text.after_blank_blocks(blocks)
+    head = without_heading(head)
+    blocks, start = chain(blank_lines, [head], blocks), text.decoded(head).strip()
     if start.startswith("```"):
         blocks = text.without_fences(blocks)
         start = text.decoded(b"".join(text.without_fences([head]))).strip()
     if is_pbn(start, extension):
         return Contents([PbnTable(blocks, note)])
-    if table := json_table(start, extension, blocks, note):
+    if table := json_table(start, extension, blocks, flattener, note):
         return Contents([table])
     sample, passages = text.sampled(text.passages(blocks))
     if not sample:

@@ -1,58 +1,29 @@
-"""Nested values, from JSON or Arrow, flattened to the cells that a sheet would hold."""
+"""Nested values, from JSON or Arrow, flattened to the cells that a sheet would hold.
+
+A cell shows only where the cards are. An object that holds them also becomes a row of its own, so
+that the layout decides what its keys mean, as it does for any row.
+"""
 
 import json
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Callable, Mapping, Sequence
 
 from hazari._batch import names
-from hazari._batch.names import plain_name, seat_order
-from hazari._errors import HazariError
-from hazari._game.card_text import NEARLY_A_HAND, count_cards, read_text, text_of_object
-from hazari._game.cards import HAND_SIZE, text_of
+from hazari._batch.names import plain_name, plain_place, seat_order
+from hazari._batch.source.cells import Inner, Row
+from hazari._game.card_text import NEARLY_A_HAND, text_of_object
+from hazari._game.cards import HAND_SIZE
 
 MAX_NESTING = 32
 LONGEST_CARD = 7  # characters: 13 such items are one hand, with no need to look closer
+
+Pairs = Sequence[tuple[str, object]]
 
 
 class Fields(list[tuple[str, object]]):
     """A JSON object, with a repeated key kept so that it can be reported."""
 
 
-def keys_and_cells(fields: Fields) -> tuple[list[str], list[str]]:
-    """An object as a row. Four players' names inside a field become four more columns."""
-    keys, cells = [key for key, _ in fields], [cell_text(value, 2) for _, value in fields]
-    for key, value in fields:
-        if players := _players_in(key, value):
-            return [*keys, *names.NAME_COLUMNS], cells + players
-    return keys, cells
-
-
-def cell_text(value: object, depth: int = 1) -> str:
-    """Hands get / between them, and groups get |. Raises RecursionError past MAX_NESTING."""
-    if isinstance(value, str):
-        return value
-    if not isinstance(value, list | Mapping):
-        return _scalar_text(value)
-    if depth > MAX_NESTING:
-        raise RecursionError
-    # Arrow gives a map as a plain list of pairs.
-    if isinstance(value, Fields | Mapping) or (value and isinstance(value[0], tuple)):
-        texts = {str(key): cell_text(field, depth + 1) for key, field in dict(value).items()}
-        return _object_text(texts)
-    parts = [cell_text(item, depth + 1) for item in _by_seat(value)]
-    if len(parts) == HAND_SIZE and all(len(part) <= LONGEST_CARD for part in parts):
-        return " ".join(parts)
-    if any(map(is_hand, parts)):
-        return " / ".join(parts)
-    are_groups = len(parts) == 4 and count_cards(parts[0]) > 1
-    return "|".join(parts) if are_groups else " ".join(parts)
-
-
-def is_hand(text: str) -> bool:
-    return count_cards(text) >= NEARLY_A_HAND
-
-
-def _scalar_text(value: object) -> str:
+def scalar_text(value: object) -> str:
     if value is None:
         return ""
     if isinstance(value, float) and value.is_integer():
@@ -65,41 +36,123 @@ def _scalar_text(value: object) -> str:
     return str(value)
 
 
-def _object_text(fields: dict[str, str]) -> str:
-    """An object may hold cards under a key, be one card, or be four hands by seat."""
-    for key in names.CARD_KEYS:
-        if fields.get(key):
-            return fields[key]
-    if card := text_of_object(fields):
-        with suppress(HazariError):
-            return text_of(read_text(card))
-        return card
-    if len(fields) == 4 and any(map(is_hand, hands := list(fields.values()))):
-        return " / ".join(hands[place] for place in seat_order([*map(plain_name, fields)]))
-    return json.dumps(fields, ensure_ascii=False)
-
-
-def _by_seat(items: list[object]) -> list[object]:
-    """Four objects that say their seats are put in the order of play."""
-    seats = [dict(item).get(names.SEAT) for item in items if isinstance(item, Fields | Mapping)]
-    if not len(seats) == len(items) == 4:
-        return items
-    return [items[place] for place in seat_order([plain_name(str(seat)) for seat in seats])]
-
-
-def _players_in(key: str, value: object) -> list[str]:
-    """The four names that a field holds, in the order of their hands, or else none."""
-    if not isinstance(value, list) or len(value) != 4:
-        return []
+def _pairs_of(value: object) -> Pairs | None:
+    """None unless it is an object. Arrow gives a struct as a dict, and a map as a list of pairs."""
     if isinstance(value, Fields):
-        headings = [heading.strip() for heading, _ in value]
-        are_hands = all(is_hand(cell_text(hand)) for _, hand in value)
-        return headings if are_hands and names.are_people(headings) else []
-    if all(isinstance(item, str) for item in value):
-        return value if plain_name(key) in names.PLAYER_LIST_KEYS and not is_hand(value[0]) else []
-    objects = (seat for seat in _by_seat(value) if isinstance(seat, Fields))
-    seats = [{plain_name(name): field for name, field in seat} for seat in objects]
-    for name in names.PLAYER_NAMES:
-        if len(seats) == 4 and any(name in seat for seat in seats):
-            return [cell_text(seat.get(name)) for seat in seats]
-    return []
+        return value
+    if isinstance(value, Mapping) or (
+        isinstance(value, list) and value and type(value[0]) is tuple
+    ):
+        return [(str(key), field) for key, field in dict(value).items()]
+    return None
+
+
+class Flattener:
+    """Its methods raise RecursionError for a value that is nested past MAX_NESTING."""
+
+    def __init__(self, count_cards: Callable[[str], int]) -> None:
+        self._count_cards = count_cards
+
+    def is_hand(self, text: str) -> bool:
+        return self._count_cards(text) >= NEARLY_A_HAND
+
+    def row(self, line: int, value: object) -> Row:
+        """An object's keys name its cells. Anything else is one cell."""
+        if (pairs := _pairs_of(value)) is None:
+            return self.with_nested(Row(line, [self.text(value)]), {0: value})
+        keys, cells = [key for key, _ in pairs], [self.text(field, 2) for _, field in pairs]
+        values = {column: field for column, (_, field) in enumerate(pairs)}
+        return self.with_nested(Row(line, cells, keys), values, keys)
+
+    def text(self, value: object, depth: int = 1) -> str:
+        """Hands get / between them, and groups get |."""
+        if isinstance(value, str):
+            return value
+        if not isinstance(value, list | Mapping):
+            return scalar_text(value)
+        if depth > MAX_NESTING:
+            raise RecursionError
+        if (pairs := _pairs_of(value)) is not None:
+            return self._object_text({key: self.text(field, depth + 1) for key, field in pairs})
+        parts = [self.text(item, depth + 1) for item in value]
+        if len(parts) == HAND_SIZE and all(len(part) <= LONGEST_CARD for part in parts):
+            return " ".join(parts)
+        if any(map(self.is_hand, parts)):
+            return " / ".join(parts)
+        are_groups = len(parts) == 4 and self._count_cards(parts[0]) > 1
+        return "|".join(parts) if are_groups else " ".join(parts)
+
+    def _object_text(self, fields: dict[str, str]) -> str:
+        """An object may hold cards under a key, be one card, or be four hands."""
+        by_name = {plain_name(key): text for key, text in fields.items()}
+        for key in names.CARD_KEYS:
+            if by_name.get(key) and not by_name[key].isdecimal():
+                return by_name[key]
+        if card := text_of_object({key: text for key, text in fields.items() if text}):
+            return card
+        hands = [text for text in fields.values() if self.is_hand(text)]
+        if len(hands) > 2 and len(fields) == 4:
+            return " / ".join(fields.values())
+        if hands:
+            return " / ".join(hands) if len(hands) > 2 else hands[0]
+        cards = [text for text in fields.values() if self._count_cards(text)]
+        if self.is_hand(text := ("|" if len(cards) == 4 else " ").join(cards)):
+            return text
+        return json.dumps(fields, ensure_ascii=False)
+
+    def with_nested(self, row: Row, values: Mapping[int, object], keys: Sequence[str] = ()) -> Row:
+        """Add the objects and the players' names that some of a row's values hold."""
+        inner, rosters = {}, []
+        for column, value in values.items():
+            if not isinstance(value, list | Mapping) or not self._may_have_parts(value):
+                continue
+            if not self.is_hand(row.cells[column]):
+                rosters.append(self.roster(keys[column] if keys else "", value))
+            elif found := self._inner(row.line, value):
+                inner[column] = found
+        if not inner and not rosters:
+            return row
+        roster = next(filter(None, rosters), [])
+        inner = {column: _with_names(found, dict(roster)) for column, found in inner.items()}
+        return row._replace(inner=inner or None, roster=[name for _, name in roster])
+
+    @staticmethod
+    def _may_have_parts(value: Sequence[object] | Mapping[str, object]) -> bool:
+        return len(value) == 4 or _pairs_of(value) is not None
+
+    def _inner(self, line: int, value: object) -> Inner | None:
+        if (pairs := _pairs_of(value)) is None:
+            assert isinstance(value, list)
+            are_hands = any(_pairs_of(item) and self.is_hand(self.text(item)) for item in value)
+            return Inner([self.row(line, item) for item in value]) if are_hands else None
+        row = self.row(line, value)
+        if len(pairs) != 4 or sum(map(self.is_hand, row.cells)) <= 2:
+            return Inner([row])
+        return Inner([self.row(line, field) for _, field in pairs], [key for key, _ in pairs])
+
+    def roster(self, key: str, value: object) -> list[tuple[str, str]]:
+        """Four players in seat order, each as an id and a name; or else none."""
+        if not isinstance(value, list | Mapping) or len(value) != 4:
+            return []
+        pairs = _pairs_of(value) or [("", item) for item in value]
+        is_called_so = plain_name(key) in names.PLAYER_LIST_KEYS
+        players = []
+        for label, item in pairs:
+            if (fields := _pairs_of(item)) is None:
+                fields = [("name", item)] if is_called_so and isinstance(item, str) else []
+            players.append({"id": label, names.SEAT: label} | self._by_name(fields))
+        for name in names.PLAYER_NAMES:
+            if any(name in player for player in players):
+                order = seat_order([plain_place(player[names.SEAT]) for player in players])
+                return [(players[at]["id"], players[at].get(name, "")) for at in order]
+        return []
+
+    def _by_name(self, pairs: Pairs) -> dict[str, str]:
+        return {plain_name(key): self.text(field) for key, field in pairs}
+
+
+def _with_names(inner: Inner, name_of: Mapping[str, str]) -> Inner:
+    """Hands that are keyed by their players' ids get those players' names for keys."""
+    if inner.keys and name_of.keys() == set(inner.keys) and all(name_of.values()):
+        return inner._replace(keys=[name_of[key] for key in inner.keys])
+    return inner

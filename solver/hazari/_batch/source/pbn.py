@@ -13,7 +13,7 @@ from hazari._game.card_text import within_limit
 from hazari._game.deals import in_seat_order
 from hazari._game.wording import counted
 
-_ANY_TAG = re.compile(r'^\s*\[\s*[A-Za-z]\w*\s*"', re.MULTILINE)
+_ANY_TAG = re.compile(r'^[^\S\n]*+\[\s*+[A-Za-z]\w*+\s*+"', re.MULTILINE)
 _WHOLE_DEAL, _ONE_HAND = ("board", *COMPASS), ("board", "hand")  # the keys of a row
 
 

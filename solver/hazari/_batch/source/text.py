@@ -95,6 +95,16 @@ def _transcoded(blocks: Iterable[bytes], encoding: str) -> Iterator[bytes]:
         sent_early = held_back
 
 
+def after_blank_blocks(blocks: Iterator[bytes]) -> tuple[Iterator[bytes], bytes]:
+    """Take blocks until one holds something. Returns the others' line ends, and that block."""
+    counts: list[int] = []
+    for block in blocks:
+        if block.strip():
+            return (b"\n" * count for count in counts if count), block
+        counts.append(block.count(b"\n"))
+    return iter(()), b""
+
+
 def passages(blocks: Iterable[bytes]) -> Iterator[Passage]:
     """The lines that end in each block."""
     line, carried = 1, b""

@@ -11,9 +11,11 @@ import tempfile
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from itertools import islice
 from typing import IO
+from urllib.parse import unquote
 from xml.parsers import expat
 
 from openpyxl.styles import numbers
@@ -27,7 +29,7 @@ from hazari._batch.source.cells import (
     blaming_the_file,
     is_empty,
 )
-from hazari._batch.source.nested import cell_text
+from hazari._batch.source.nested import scalar_text
 from hazari._errors import HazariError
 
 # An XML part, read as a stream in little memory, whatever it holds.
@@ -53,27 +55,36 @@ class _PartReader:
 
     def read(self, part: IO[bytes]) -> Iterator[None]:
         """Pauses after each block, for the caller to take what was found."""
-        parser, fed, depth = expat.ParserCreate(), 0, 0
+        parser, depth = expat.ParserCreate(), 0
+        # Expat holds an unfinished tag whole. Its byte index is defined only inside a handler, so
+        # the bytes since the last event are counted here.
+        since_an_event = 0
 
         def start(name: str, attributes: Attributes) -> None:
-            nonlocal depth
-            if (depth := depth + 1) > _MOST_NESTING:
+            nonlocal depth, since_an_event
+            depth, since_an_event = depth + 1, 0
+            if depth > _MOST_NESTING:
                 raise ValueError("its XML is nested too deeply")
             self.start(name.rpartition(":")[2], attributes)
 
         def end(name: str) -> None:
-            nonlocal depth
-            depth -= 1
+            nonlocal depth, since_an_event
+            depth, since_an_event = depth - 1, 0
             self.end(name.rpartition(":")[2])
+
+        def text(text: str) -> None:
+            nonlocal since_an_event
+            since_an_event = 0
+            self.text(text)
 
         parser.buffer_text = True
         parser.StartElementHandler, parser.EndElementHandler = start, end
-        parser.CharacterDataHandler, parser.StartDoctypeDeclHandler = self.text, _refuse_entities
+        parser.CharacterDataHandler, parser.StartDoctypeDeclHandler = text, _refuse_entities
         with part:
             while block := part.read(_BLOCK_BYTES):
+                since_an_event += len(block)
                 _feed(parser, block)
-                fed += len(block)
-                if fed - parser.CurrentByteIndex > _LONGEST_TAG:
+                if since_an_event > _LONGEST_TAG:
                     raise ValueError("an XML tag is too long")
                 yield
         _feed(parser, b"")
@@ -120,7 +131,7 @@ def _elements(part: IO[bytes]) -> Iterator[tuple[str, str, Attributes]]:
 _MOST_ROWS, _MOST_COLUMNS = 1 << 20, 1 << 14  # Excel's own limits
 _LONGEST_ROW = 1_000_000  # characters
 _MOST_EMPTY_COLUMNS = 256  # An empty cell farther out is only formatting.
-_ESCAPE = re.compile("_x(?![Dd][89A-Fa-f])([0-9A-Fa-f]{4})_")  # a character that XML cannot hold
+_ESCAPE = re.compile("(?:_x[0-9A-Fa-f]{4}_)+")  # UTF-16, in which an emoji takes two units
 _SPAN = struct.Struct("2q")
 
 
@@ -146,7 +157,15 @@ class _TextReader(_PartReader):
         text, self._text = self._text, ""
         if "_x" not in text or len(text) > _LONGEST_ROW:
             return text
-        return _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), text)
+        return _ESCAPE.sub(_unescaped, text)
+
+
+def _unescaped(escapes: re.Match[str]) -> str:
+    """Half an emoji stays as it was written."""
+    try:
+        return bytes.fromhex(re.sub("[_x]", "", escapes[0])).decode("utf-16-be")
+    except UnicodeDecodeError:
+        return escapes[0]
 
 
 class _SharedStrings(_TextReader):
@@ -170,55 +189,76 @@ class _SharedStrings(_TextReader):
         return self._texts.read(length).decode()
 
 
+@dataclass
+class _StoredRow:
+    number: int
+    cells: dict[int, tuple[str, Attributes]] = field(default_factory=dict)  # by column, from 1
+    unsaved: list[int] = field(default_factory=list)  # as `Row` has them
+    length: int = 0
+
+
 class SheetReader(_TextReader):
+    """What follows sheetData does not count: a drawing's anchor has an element `row` too."""
+
     def __init__(self, shown: Callable[[str, Attributes], str]) -> None:
         """`shown` makes a cell's stored text and attributes into what it shows."""
         super().__init__()
         self._shown, self._cell = shown, Attributes()
-        self._number = self._column = 0
-        self._stored: dict[int, tuple[str, Attributes]] = {}
-        self._length = 0
-        self._finished: list[tuple[int, dict[int, tuple[str, Attributes]]]] = []
+        self._is_past_data = self._has_formula = False
+        self._row, self._column = _StoredRow(0), 0
+        self._finished: list[_StoredRow] = []
 
     def rows(self, part: IO[bytes]) -> Iterator[Row]:
         for _ in self.read(part):
-            yield from (self._row(*stored) for stored in self._finished)
+            yield from map(self._as_shown, self._finished)
             self._finished.clear()
 
     def start(self, name: str, attributes: Attributes) -> None:
+        if self._is_past_data:
+            return
         if name == "c":
             place = attributes.get("r")
             self._column = _column_of(place.rstrip("0123456789")) if place else self._column + 1
-            self._cell, self._text = attributes, ""
+            self._cell, self._text, self._has_formula = attributes, "", False
             if self._column > _MOST_COLUMNS:
                 raise HazariError(f"a sheet has more than {_MOST_COLUMNS:,} columns")
         elif name == "row":
-            self._number = int(float(attributes.get("r", self._number + 1)))
-            self._column, self._length, self._stored = 0, 0, {}
-            if self._number > _MOST_ROWS:
+            number = int(float(attributes.get("r", self._row.number + 1)))
+            self._row, self._column = _StoredRow(number), 0
+            if number > _MOST_ROWS:
                 raise HazariError(f"a sheet has more than {_MOST_ROWS:,} rows")
+        elif name == "f":
+            self._has_formula = True
         else:
             super().start(name, attributes)
 
     def end(self, name: str) -> None:
-        if name == "c":
-            text = self._take_text()
-            if (text or self._column <= _MOST_EMPTY_COLUMNS) and self._length <= _LONGEST_ROW:
-                self._stored[self._column] = text, self._cell
-                self._length += len(text)
+        if self._is_past_data or name == "sheetData":
+            self._is_past_data = True
+        elif name == "c":
+            self._end_cell()
         elif name == "row":
-            self._finished.append((self._number, self._stored))
+            self._finished.append(self._row)
         else:
             super().end(name)
 
-    def _row(self, number: int, stored: dict[int, tuple[str, Attributes]]) -> Row:
-        cells, length = [""] * max(stored, default=0), 0
-        for column, (text, attributes) in stored.items():
+    def _end_cell(self) -> None:
+        text, row = self._take_text(), self._row
+        if (text or self._column <= _MOST_EMPTY_COLUMNS) and row.length <= _LONGEST_ROW:
+            row.cells[self._column] = text, self._cell
+            row.length += len(text)
+            # A formula whose saved value is empty text has the type str.
+            if self._has_formula and not text and self._cell.get("t") != "str":
+                row.unsaved.append(self._column - 1)
+
+    def _as_shown(self, row: _StoredRow) -> Row:
+        cells, length = [""] * max(row.cells, default=0), 0
+        for column, (text, attributes) in row.cells.items():
             cells[column - 1] = text = text and self._shown(text, attributes)
             if (length := length + len(text)) > _LONGEST_ROW:
                 error = f"the row is longer than {_LONGEST_ROW:,} characters"
-                return Row(number, [text[:1000]], error=error)
-        return Row(number, cells)
+                return Row(row.number, [text[:1000]], error=error)
+        return Row(row.number, cells, unsaved=row.unsaved)
 
 
 @lru_cache(_MOST_COLUMNS)
@@ -243,32 +283,34 @@ _blaming_the_file = partial(blaming_the_file, "xlsx workbook")
 
 
 class _Sheet(CellTable):
-    def __init__(self, title: str, read: Callable[[], Iterator[Row]]) -> None:
-        self.title, self._read = title, read
+    is_typed = True
+
+    def __init__(self, title: str, is_hidden: bool, read: Callable[[], Iterator[Row]]) -> None:
+        self.title, self.is_hidden, self._read = title, is_hidden, read
 
     def sample(self) -> list[Row]:
-        return [*islice(self._filled(), SAMPLE_ROWS)]
+        filled = (row for row in self._read() if row.error or not is_empty(row.cells))
+        return [*islice(filled, SAMPLE_ROWS)]
 
     def blocks(self, used: Sequence[int]) -> Iterator[Block]:
-        yield Block(self._filled())
-
-    def _filled(self) -> Iterator[Row]:
-        return (row for row in self._read() if row.error or not is_empty(row.cells))
+        rows = self._read()
+        yield Block(row for row in rows if row.error or row.unsaved or not is_empty(row.cells))
 
 
 def sheets_of(stream: IO[bytes], cleanup: ExitStack) -> list[CellTable]:
     texts, spans = (cleanup.enter_context(tempfile.SpooledTemporaryFile(1 << 20)) for _ in "12")  # noqa: SIM115
     with _blaming_the_file():
         book = _Workbook(zipfile.ZipFile(stream), _SharedStrings(texts, spans))
-    return [_Sheet(title, partial(book.rows, part)) for title, part in book.sheets]
+    return [_Sheet(title, hidden, partial(book.rows, part)) for title, hidden, part in book.sheets]
 
 
 class _Workbook:
     def __init__(self, archive: zipfile.ZipFile, strings: _SharedStrings) -> None:
         _check(archive)
         self._archive, self._strings = archive, strings
+        self._parts = {_part_key(part.filename): part for part in archive.infolist()}
         self._epoch, self._formats = dates.WINDOWS_EPOCH, list[str]()
-        self.sheets: list[tuple[str, str]] = []  # each one's title and part
+        self.sheets: list[tuple[str, bool, str]] = []  # title, whether hidden, and part
         main = dict(self._parts_of("").values())["officeDocument"]
         parts = self._parts_of(main)
         for _, name, attributes in self._listed(main, "sheet", "workbookPr"):
@@ -276,20 +318,24 @@ class _Workbook:
                 self._epoch = dates.MAC_EPOCH
             kind, part = parts.get(attributes.get("id", ""), ("", ""))
             if name == "sheet" and kind == "worksheet":
-                self.sheets.append((attributes["name"], part))
-        by_kind = {kind: part for kind, part in parts.values() if part in archive.NameToInfo}
+                is_hidden = attributes.get("state", "visible") != "visible"
+                self.sheets.append((attributes["name"], is_hidden, part))
+        by_kind = {kind: part for kind, part in parts.values() if _part_key(part) in self._parts}
         if "styles" in by_kind:
             self._formats = self._number_formats(by_kind["styles"])
         if "sharedStrings" in by_kind:
-            for _ in strings.read(archive.open(by_kind["sharedStrings"])):
+            for _ in strings.read(self._open(by_kind["sharedStrings"])):
                 pass
 
     def rows(self, part: str) -> Iterator[Row]:
         with _blaming_the_file():
-            yield from SheetReader(self._shown).rows(self._archive.open(part))
+            yield from SheetReader(self._shown).rows(self._open(part))
+
+    def _open(self, part: str) -> IO[bytes]:
+        return self._archive.open(self._parts.get(_part_key(part), part))
 
     def _listed(self, part: str, *names: str) -> list[tuple[str, str, Attributes]]:
-        wanted = (found for found in _elements(self._archive.open(part)) if found[1] in names)
+        wanted = (found for found in _elements(self._open(part)) if found[1] in names)
         if len(found := list(islice(wanted, _MOST_LISTED))) == _MOST_LISTED:
             raise HazariError("it has too many sheets or styles: save it as CSV")
         return found
@@ -335,9 +381,14 @@ class _Workbook:
             with suppress(OverflowError, ValueError):
                 return str(dates.from_excel(value, self._epoch, numbers.is_timedelta_format(code)))
             return "#VALUE!"
-        text = cell_text(value)
+        text = scalar_text(value)
         # A format of zeros shows the number 7 as 007.
         return text.zfill(len(code)) if text.isdecimal() and set(code) == {"0"} else text
+
+
+def _part_key(name: str) -> str:
+    """ECMA-376 part 2 compares the names of parts without regard to case."""
+    return unquote(name).lower()
 
 
 def _check(archive: zipfile.ZipFile) -> None:
@@ -345,7 +396,7 @@ def _check(archive: zipfile.ZipFile) -> None:
         if name in archive.NameToInfo:
             raise HazariError(f"it is {kind}: save it as an ordinary workbook (xlsx) or CSV")
     parts = archive.infolist()
-    held = [part for part in parts if not re.search("worksheets/|media/", part.filename)]
+    held = [part for part in parts if not re.search("(?i)worksheets/|media/", part.filename)]
     for counted, limit in ((parts, MAX_UNPACKED_BYTES), (held, MAX_HELD_BYTES)):
         if sum(part.file_size for part in counted) > limit:
             raise HazariError(f"it unpacks to over {limit >> 20:,} MiB: save it as CSV")

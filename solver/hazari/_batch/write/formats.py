@@ -17,48 +17,62 @@ import pyarrow.compute as pc
 from hazari._batch.arrow_text import offsets_and_bytes
 from hazari._batch.spreadsheet_guard import guarded
 from hazari._batch.write.rows import with_column
+from hazari._display.table import schema_for
 from hazari._errors import printable
 from hazari._kernels.data import Array
 from hazari._kernels.text.cells import DECIMAL_SCALE, csv_of, decimals
 
 IN_MEMORY = "arrow"
-_USERS_TEXT = ("id", "hand", "error", "player")
-_AS_GIVEN = ("id", "player")  # These hold users' text in good rows too.
+_IN_BAD_ROWS = ("hand", "error")  # Only there do these hold users' text.
+_NEVER_USERS_TEXT = frozenset(schema_for(True).names) - {"id"}
 _LENGTH_BYTES = 8
-_ROWS_PER_GROUP = 1 << 17
+_ROWS_PER_GROUP, _BYTES_PER_GROUP = 1 << 17, 1 << 25
 
 
 def preamble(form: str, schema: pa.Schema, in_file: bool) -> bytes:
     """Excel reads CSV as UTF-8 only after a byte-order mark, which is a nuisance in a pipe."""
     if form != "csv":
         return b""
-    header = ",".join(schema.names).encode() + b"\n"
+    names = guarded(pa.chunked_array([schema.names])).to_pylist()
+    cells = (
+        name if name.isidentifier() else '"{}"'.format(name.replace('"', '""')) for name in names
+    )
+    header = ",".join(cells).encode() + b"\n"
     return codecs.BOM_UTF8 + header if in_file else header
 
 
 def encode(table: pa.Table, form: str, for_terminal: bool) -> bytes:
-    for name in _among(table, _AS_GIVEN) if for_terminal else ():
+    for name in _as_given(table) if for_terminal else ():
         texts = [text and printable(text) for text in table[name].to_pylist()]
         table = with_column(table, name, pa.array(texts, pa.string()))
     if form == "jsonl":
-        return json_lines(table, _USERS_TEXT)
+        return json_lines(table, (*_as_given(table), *_IN_BAD_ROWS))
     if form == "csv":
         return csv_lines(_guarded(table))
     sink, compression = pa.BufferOutputStream(), None if form == IN_MEMORY else "lz4"
     options = pa.ipc.IpcWriteOptions(compression=compression, use_threads=False)
     with pa.ipc.new_stream(sink, table.schema, options=options) as writer:
         writer.write_table(table)
-    stream = sink.getvalue()
-    return b"".join([len(stream).to_bytes(_LENGTH_BYTES, "little"), stream])
+    return framed(sink.getvalue())
 
 
-def _among(table: pa.Table, names: tuple[str, ...]) -> list[str]:
-    return [name for name in table.column_names if name in names]
+def framed(record: bytes | pa.Buffer) -> bytes:
+    """With its length in front, so that `stored_chunks` can find it among others."""
+    return b"".join([len(record).to_bytes(_LENGTH_BYTES, "little"), record])
+
+
+def unframed(record: bytes) -> memoryview:
+    return memoryview(record)[_LENGTH_BYTES:]
+
+
+def _as_given(table: pa.Table) -> list[str]:
+    """The columns that hold users' text in good rows too: the id, the player and any kept."""
+    return [name for name in table.column_names if name not in _NEVER_USERS_TEXT]
 
 
 def _guarded(table: pa.Table) -> pa.Table:
     any_bad = table["error"].null_count < len(table)
-    for name in _among(table, _USERS_TEXT if any_bad else _AS_GIVEN):
+    for name in [*_as_given(table), *_IN_BAD_ROWS] if any_bad else _as_given(table):
         if table[name].null_count < len(table):
             table = with_column(table, name, guarded(table[name]))
     return table
@@ -66,7 +80,7 @@ def _guarded(table: pa.Table) -> pa.Table:
 
 def decode(encoded: bytes) -> pa.Table:
     """A chunk that was encoded for Parquet, or IN_MEMORY."""
-    return pa.ipc.open_stream(pa.py_buffer(encoded)[_LENGTH_BYTES:]).read_all()
+    return pa.ipc.open_stream(pa.py_buffer(unframed(encoded))).read_all()
 
 
 def stored_chunks(stream: IO[bytes]) -> Iterator[bytes]:
@@ -91,7 +105,7 @@ def write_parquet(chunks: Iterable[bytes], schema: pa.Schema, stream: IO[bytes])
         group = schema.empty_table()
         for encoded in chunks:
             group = pa.concat_tables([group, decode(encoded)])
-            if len(group) >= _ROWS_PER_GROUP:
+            if len(group) >= _ROWS_PER_GROUP or group.nbytes >= _BYTES_PER_GROUP:
                 writer.write_table(group.combine_chunks())
                 group = schema.empty_table()
         if len(group):
@@ -152,7 +166,7 @@ def json_lines(table: pa.Table, users_text: tuple[str, ...]) -> bytes:
     pieces: list[str | pa.Array] = [""]  # Text that every row shares, and columns, in turn.
     for place, name in enumerate(table.column_names):
         column = table[name].combine_chunks()
-        pieces[-1] += f'{"," if place else "{"}"{name}":'
+        pieces[-1] += f"{',' if place else '{'}{json.dumps(name, ensure_ascii=False)}:"
         if column.null_count == len(column):
             pieces[-1] += "null"
         elif pa.types.is_string(column.type):

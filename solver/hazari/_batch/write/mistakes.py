@@ -13,13 +13,23 @@ from hazari._game.grading import grade
 from hazari._game.options import Options
 from hazari._game.rules import Rules
 from hazari._game.wording import lost
-from hazari._kernels.data import Splits
+from hazari._kernels.data import Array, Record, Splits
 from hazari._results import PlayedGroup
 
 Stored = dict[str, Any]
 PlayedGroups = tuple[PlayedGroup, ...]
 
 _SIDES = ("played", "best")
+MISTAKE = np.dtype(
+    [
+        ("line", "<i8"),
+        ("seat", "i1"),
+        ("loss", "<f8"),
+        ("loss_margin", "<f8"),  # NaN without samples
+        ("masks", "<i8", (len(_SIDES), 4)),
+        ("ranks", "<i2", (len(_SIDES), 4)),
+    ]
+)
 
 
 @dataclass(frozen=True)
@@ -61,27 +71,37 @@ def costliest(mistakes: list[Stored], top: int) -> list[Stored]:
     return sorted(mistakes, key=lambda mistake: -mistake["loss"])[:top]
 
 
-def packed_mistake(analysis: Analysis, row: int, origin: str) -> Stored:
-    """A row's mistake, with each arrangement as masks and ranks, which are small to keep."""
-    hands, margins = analysis.hands, analysis.played.loss_margin
+def mistakes_at(analysis: Analysis, rows: Array) -> Array:
+    """Some rows' mistakes, as an array of MISTAKE."""
+    found, margins = np.zeros(len(rows), MISTAKE), analysis.played.loss_margin
+    found["line"], found["seat"] = analysis.hands.lines[rows], analysis.hands.seats[rows]
+    found["loss"] = analysis.loss[rows]
+    found["loss_margin"] = np.nan if margins is None else margins[rows]
+    for side, verdicts in enumerate((analysis.played, analysis.best)):
+        found["masks"][:, side], found["ranks"][:, side] = verdicts.splits.at(rows)
+    return found
+
+
+def packed(mistake: Record, row_id: str | None, origin: str) -> Stored:
+    """A mistake as plain data, with each arrangement still as masks and ranks."""
+    margin = float(mistake["loss_margin"])
+    sides = zip(_SIDES, mistake["masks"].tolist(), mistake["ranks"].tolist(), strict=True)
     return {
         "source": origin.removesuffix(": ") or None,
-        "line": int(hands.lines[row]),
-        "id": hands.id_at(row),
-        "seat": int(hands.seats[row]) or None,
-        "loss": float(analysis.loss[row]),
-        "loss_margin": None if margins is None else float(margins[row]),
-        "played": [array[row].tolist() for array in analysis.played.splits],
-        "best": [array[row].tolist() for array in analysis.best.splits],
-    }
+        "line": int(mistake["line"]),
+        "id": row_id,
+        "seat": int(mistake["seat"]) or None,
+        "loss": float(mistake["loss"]),
+        "loss_margin": None if np.isnan(margin) else margin,
+    } | {side: [masks, ranks] for side, masks, ranks in sides}
 
 
-def unpacked(packed: Stored, rules: Rules) -> Stored:
+def unpacked(mistake: Stored, rules: Rules) -> Stored:
     def groups(masks: list[int], ranks: list[int]) -> list[Stored]:
         split = Splits(np.array(masks, np.int64), np.array(ranks, np.int16))
         return [asdict(group) for group in played_groups(rules, split)]
 
-    return packed | {side: groups(*packed[side]) for side in _SIDES}
+    return mistake | {side: groups(*mistake[side]) for side in _SIDES}
 
 
 def row_mistake(stored: Stored, options: Options) -> RowMistake:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import jinja2
 
+from hazari._batch.write.fairness import WHAT_IT_CANNOT_SEE
 from hazari._batch.write.summary import ClubSummary, MatchResult, Summary, best_first
 from hazari._batch.write.totals import BARS_A_TRICK
 from hazari._errors import legible
@@ -33,6 +34,7 @@ def render_report(summary: Summary) -> str:
         thresholds=grading.thresholds(summary.objective),
         wording=wording,
         par=par,
+        what_it_cannot_see=WHAT_IT_CANNOT_SEE,
         rules=house_rules.settings(summary),
         version=__version__,
     )

@@ -1,5 +1,7 @@
 """A chunk's analysis as the rows of the result."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -14,13 +16,16 @@ from hazari._kernels.lookup import lookup_for
 _MOST_ECHOED = 300  # characters of a bad row
 
 
-def result_rows(analysis: Analysis, options: Options, origin: str) -> pa.Table:
+def result_rows(analysis: Analysis, options: Options, origin: str, keep: Sequence[str]) -> pa.Table:
     """`origin` goes before each error, to say which of several files or sheets it is in."""
     hands, is_good = analysis.hands, analysis.is_good
     splits = analysis.played.splits if is_good.all() else analysis.played.splits.at(is_good)
     cards = ids_of_splits(lookup_for(options.rules), splits)
-    schema = schema_for(bool(options.samples), hands.players is not None)
-    table = result_table(schema, is_good, cards, splits.ranks, _other_columns(analysis))
+    schema = schema_for(bool(options.samples), hands.players is not None, keep)
+    others = _other_columns(analysis)
+    if hands.kept is not None:
+        others |= {name: pc.list_element(hands.kept, place) for place, name in enumerate(keep)}
+    table = result_table(schema, is_good, cards, splits.ranks, others)
     if analysis.faults:
         table = _with_faults(table, analysis, origin)
     return table if hands.input_order is None else table.take(hands.input_order)

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from hazari._answers.describe import settings_of
-from hazari._batch.write.club import Account, Ledger, Sums
+from hazari._batch.write.fairness import Fairness, by_card, fairness_of
+from hazari._batch.write.ledger import Account, Ledger
 from hazari._batch.write.mistakes import RowMistake, row_mistake, unpacked
 from hazari._batch.write.totals import Totals
 from hazari._errors import legible
@@ -85,7 +86,7 @@ class MatchResult:
             f"{legible(self.winner)} won in {deals}" if self.winner else f"unfinished after {deals}"
         )
         if self.missed_deals:
-            return f"{said}, not counting {self.missed_deals:,} with a bad row"
+            return f"{said}, not counting {self.missed_deals:,} with a bad row or name"
         return said
 
 
@@ -102,12 +103,12 @@ def best_first(players: tuple[PlayerResult, ...]) -> list[PlayerResult]:
 
 
 def player_results(ledger: Ledger, options: Options) -> tuple[PlayerResult, ...]:
-    """Each player's result, in the order that they first appear."""
-    return tuple(_player_result(account, options) for account in ledger.accounts)
+    """The busiest players' results, in the order that they first appear."""
+    return tuple(_player_result(account, options) for account in ledger.busiest())
 
 
 def _player_result(account: Account, options: Options) -> PlayerResult:
-    alone, refereed = (Sums(*sums) for sums in account.sums)
+    alone, refereed = account.alone, account.refereed
     sums, objective = refereed if refereed.hands else alone, options.objective
     steps, taken = objective.total_steps, objective.payoff(sums.tricks, sums.points)
     par, has_result = objective.par * sums.hands, bool(refereed.hands)
@@ -134,7 +135,7 @@ def _player_result(account: Account, options: Options) -> PlayerResult:
 
 
 def match_results(ledger: Ledger) -> tuple[MatchResult, ...]:
-    names = [account.name for account in ledger.accounts]
+    names = ledger.names
     return tuple(
         MatchResult(
             players=tuple(names[player] for player in match.players),
@@ -168,7 +169,7 @@ class SeatResult:
 
 @later_settings_last
 @dataclass(frozen=True)
-class Summary(Settings):
+class _FirstFields(Settings):
     files: tuple[str, ...]
     seat: int | None
     table: str | None
@@ -189,11 +190,30 @@ class Summary(Settings):
 
 
 @dataclass(frozen=True)
-class ClubSummary(Summary):
+class _Shuffle:
+    """Both are None with too few whole deals."""
+
+    fairness: Fairness | None
+    cards_by_seat: dict[str, tuple[int, ...]] | None
+
+
+@dataclass(frozen=True)
+class _Club(_FirstFields):
+    players: tuple[PlayerResult, ...]  # the busiest
+    matches: tuple[MatchResult, ...]
+
+
+# A dataclass takes its last base's fields first. In JSON, a later release's go after the others.
+@dataclass(frozen=True)
+class Summary(_Shuffle, _FirstFields):
+    pass
+
+
+@dataclass(frozen=True)
+class ClubSummary(Summary, _Club):
     """Of input that names players."""
 
-    players: tuple[PlayerResult, ...]
-    matches: tuple[MatchResult, ...]
+    player_count: int
 
     @property
     def margins_in_words(self) -> list[str]:
@@ -205,12 +225,17 @@ class ClubSummary(Summary):
 
 
 def summarise(
-    totals: Totals, files: tuple[str, ...], notes: list[str], options: Options
+    totals: Totals,
+    ledger: Ledger | None,
+    files: tuple[str, ...],
+    notes: list[str],
+    options: Options,
 ) -> Summary:
     def estimate(name: str, unit: Objective) -> Estimate | None:
         return _estimate(totals.mean(name), unit.total_steps) if totals.mean(name).count else None
 
     deals = totals.mean("seat1_tricks").count
+    fairness = fairness_of(totals.dealt)
     summary = Summary(
         files=files,
         seat=options.seat,
@@ -229,12 +254,16 @@ def summarise(
         errors=tuple(totals.errors),
         notes=tuple(notes),
         histogram=tuple(totals.histogram),
+        fairness=fairness,
+        cards_by_seat=by_card(totals.dealt) if fairness else None,
         **settings_of(options),
     )
-    if totals.ledger is None:
+    if ledger is None:
         return summary
-    players, matches = player_results(totals.ledger, options), match_results(totals.ledger)
-    return ClubSummary(**vars(summary), players=players, matches=matches)
+    players, matches = player_results(ledger, options), match_results(ledger)
+    return ClubSummary(
+        **vars(summary), players=players, matches=matches, player_count=len(ledger.names)
+    )
 
 
 def _seat_result(totals: Totals, seat: int) -> SeatResult:

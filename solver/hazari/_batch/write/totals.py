@@ -7,8 +7,8 @@ import numpy as np
 
 from hazari._batch.names import LONGEST_NAME
 from hazari._batch.solve import Analysis
-from hazari._batch.write.club import Ledger
-from hazari._batch.write.mistakes import Stored, costliest, packed_mistake, unpacked
+from hazari._batch.write.fairness import dealt_in
+from hazari._batch.write.mistakes import Stored, costliest, mistakes_at, packed, unpacked
 from hazari._display.table import TYPE_OF_RANK
 from hazari._errors import printable
 from hazari._game.objectives import POINTS, TRICKS, Objective
@@ -35,7 +35,7 @@ class Totals:
     mistakes: list[dict[str, Any]] = field(default_factory=list)  # the costliest
     spoilt_deals: int = 0  # which a bad row keeps from being refereed
     histogram: list[int] = field(default_factory=lambda: [0] * _BARS)  # of expected tricks
-    ledger: Ledger | None = None  # if the input names players
+    dealt: list[list[int]] = field(default_factory=lambda: [[0] * 52] * 4)  # as `dealt_in` gives
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "Totals":
@@ -43,8 +43,7 @@ class Totals:
         if not stored.keys() >= _FIRST_FIELDS:
             raise KeyError("totals")
         means = {name: Mean(**mean) for name, mean in stored["means"].items()}
-        ledger = None if stored.get("ledger") is None else Ledger.from_dict(stored["ledger"])
-        return replace(cls(**stored), means=means, ledger=ledger)
+        return replace(cls(**stored), means=means)
 
     def add(self, later: "Totals", top: int) -> None:
         self.rows += later.rows
@@ -55,6 +54,7 @@ class Totals:
         self.mistakes = costliest(self.mistakes + later.mistakes, top)
         self.spoilt_deals += later.spoilt_deals
         self.histogram = np.add(self.histogram, later.histogram).tolist()
+        self.dealt = np.add(self.dealt, later.dealt).tolist()
 
     def mean(self, name: str) -> Mean:
         return self.means.get(name, Mean())
@@ -86,6 +86,7 @@ def totals_of(analysis: Analysis, options: Options, origin: str) -> Totals:
         mistakes=[_mistake(analysis, row, options, origin) for row in worst],
         spoilt_deals=count_spoilt_deals(analysis.hands.seats, ~analysis.is_good),
         histogram=histogram_of(played.tricks[good]),
+        dealt=dealt_in(analysis.hands),
     )
 
 
@@ -95,7 +96,8 @@ def _error(analysis: Analysis, row: int, origin: str) -> dict[str, Any]:
 
 
 def _mistake(analysis: Analysis, row: int, options: Options, origin: str) -> Stored:
-    mistake = unpacked(packed_mistake(analysis, row, origin), options.rules)
+    (found,) = mistakes_at(analysis, np.array([row]))
+    mistake = unpacked(packed(found, analysis.hands.id_at(row), origin), options.rules)
     players = analysis.hands.players
     name = None if players is None else players[int(row)].as_py()
     return mistake | {"player": name[:LONGEST_NAME]} if name else mistake

@@ -44,6 +44,14 @@ def deal(count: int, seed: int, holding: str | None, output: str | None) -> None
     multiple=True,
     help="The cards' column, by name or number. Repeat it for several.",
 )
+@click.option(
+    "--keep", metavar="COLUMN", multiple=True, help="Copy this column into the result. Repeatable."
+)
+@click.option(
+    "--numbering",
+    metavar="N=CARDS",
+    help="The cards are numbers: the first number, =, and all 52 cards in order.",
+)
 @click.option("--report", metavar="FILE.html", help="Also write a page with plots.")
 @click.option("--resume", is_flag=True, help="Finish an interrupted run into the same -o FILE.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on a Dask cluster.")
@@ -53,6 +61,8 @@ def batch(
     output: str | None,
     form: str | None,
     column: tuple[str, ...],
+    keep: tuple[str, ...],
+    numbering: str | None,
     report: str | None,
     resume: bool,
     scheduler: str | None,
@@ -76,7 +86,9 @@ def batch(
     form = form or ("jsonl" if as_json and not output else None)
     from hazari._batch.request import checked_request
 
-    request = checked_request(_expanded(files), column, options, output, form, report)
+    request = checked_request(
+        _expanded(files), column, options, output, form, report, keep, numbering
+    )
     from hazari._batch.checkpoint import odds_to_resume
     from hazari._batch.run import run_batch
 

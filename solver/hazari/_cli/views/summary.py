@@ -4,6 +4,7 @@ from typing import TextIO
 
 from rich.text import Text
 
+from hazari._batch.write.fairness import WHAT_IT_CANNOT_SEE, Fairness
 from hazari._batch.write.mistakes import RowMistake
 from hazari._batch.write.summary import ClubSummary, Estimate, PlayerResult, Summary, best_first
 from hazari._cli.views.screen import Screen
@@ -43,6 +44,8 @@ def show_summary(summary: Summary, stream: TextIO) -> None:
         screen.say(
             "", screen.table([counted(summary.deals, "deal"), "tricks", "points"], rows, right=1)
         )
+    if summary.fairness and summary.cards_by_seat:
+        _show_shuffle(screen, summary.fairness, summary.cards_by_seat)
     for mistake in summary.mistakes:
         _show_mistake(screen, mistake, summary.objective)
     if summary.mistakes:
@@ -50,6 +53,37 @@ def show_summary(summary: Summary, stream: TextIO) -> None:
     sampled = f"Odds from {counted(summary.samples, 'sample')} a hand. "
     odds = sampled if summary.samples else f"From {unsampled_odds(summary.odds)} a hand.\n"
     screen.say("", f"{odds}± is the 95% margin of a mean.", *house_rules(summary), style="dim")
+
+
+def _show_shuffle(screen: Screen, fairness: Fairness, counts: dict[str, tuple[int, ...]]) -> None:
+    def mark(count: int) -> str:
+        surprise = fairness.surprise(count)
+        if abs(surprise) < 2:
+            return "."
+        if abs(surprise) < 4:
+            return "+" if surprise > 0 else "-"
+        return "#" if surprise > 0 else "="
+
+    suits = [[card for card in counts if card[1] == suit] for suit in "SHDC"]
+    header = [
+        "",
+        *(screen.face(cards[0])[1:] + "".join(card[0] for card in cards) for cards in suits),
+    ]
+    rows = (
+        [
+            f"seat {seat + 1}",
+            *("".join(mark(counts[card][seat]) for card in cards) for cards in suits),
+        ]
+        for seat in range(4)
+    )
+    screen.say("", f"{fairness.verdict}.", style="bold")
+    screen.say(f"{fairness.evidence}.", screen.table(header, rows, right=1))
+    screen.say(
+        "+ is dealt more and - less, by 2 standard deviations; chance marks about 9.",
+        "# and = are 4, which chance seldom gives.",
+        WHAT_IT_CANNOT_SEE,
+        style="dim",
+    )
 
 
 def _show_mistake(screen: Screen, mistake: RowMistake, objective: str) -> None:
