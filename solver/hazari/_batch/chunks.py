@@ -237,7 +237,7 @@ class Entries:
 
 
 def _lists_of(kept: Sequence[Sequence[str | None] | None]) -> pa.Array:
-    width = max(len(cells or ()) for cells in kept)
+    width = max(map(len, filter(None, kept)), default=0)
     columns = [strings([cells[at] if cells else None for cells in kept]) for at in range(width)]
     return kept_lists(columns, len(kept))
 

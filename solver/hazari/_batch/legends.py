@@ -257,16 +257,16 @@ class Sections:
         legend = self.legend
         if not (self._may_change and isinstance(legend, HeaderLegend)):
             return [(row, legend)]
-        if legend.layout_of(row) is None:
-            return []
         layout = legend.layout
         if not row.error and not _SURELY_CARDS.match(cell_in(row.cells, layout.cards[0])):
+            if legend.layout_of(row) is None:
+                return []
             if _is_a_header(row.cells, layout.names, self._hints, bool(layout.headings)):
                 return self._start_at(row)
             if _filled(row.cells) == 1 < len(layout.names) and not _is_data(row.cells, self._hints):
                 self._titles.append(row)
                 return self._release(_MOST_TITLES)
-        return [*self._release(), *self._place(row)]
+        return self._release() + self._place(row)
 
     def finish(self) -> list[Placed]:
         return [*self._release(), *self._settle()]

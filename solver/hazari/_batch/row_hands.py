@@ -224,16 +224,17 @@ def _says_more(entry: Entry) -> bool:
 
 
 def _flat_hands(layout: Layout, row: Row, open_id: str | None) -> RowHands:
-    entries, lead = _entries_in(layout, row), _lead_in(layout, row)
-    hands, seat = RowHands(entries), cell_in(row.cells, layout.seat)
+    entries = _entries_in(layout, row)
+    hands = RowHands(entries)
+    if layout.seat is None and layout.lead is None and not (layout.names_players or row.roster):
+        return hands
+    lead, seat = _lead_in(layout, row), cell_in(row.cells, layout.seat)
     has_a_seat = bool(seat) and bool(names.plain_name(seat))
     may_join = len(entries) == 1 and layout.kind != "seats"
     if may_join and open_id and (has_a_seat or lead) and not entries[0].id:
         hands = RowHands([entries[0]._replace(id=open_id)])
     if may_join and has_a_seat and not _overflows(layout, row.cells):
         hands = _with_seat(hands.entries[0], seat, layout)
-    if not (lead or layout.names_players or row.roster):
-        return hands
     entries = _with_people(hands, layout, row)
     if lead is None:
         return hands._replace(entries=entries)
@@ -263,13 +264,15 @@ def _entries_in(layout: Layout, row: Row) -> list[Entry]:
         return [
             Entry(line, row_id, " ".join(cells), error="there are cards beyond the last column")
         ]
+    if layout.may_spill and len(cells) > len(layout.names):
+        return [Entry(line, row_id, _spilt(cells[layout.cards[0] :], plain))]
+    if layout.kind == "hand":
+        return [Entry(line, row_id, plain(cell_in(cells, layout.cards[0])))]
     parts = [plain(cell_in(cells, column)) for column in layout.cards]
     if layout.kind == "groups":
         dealt = plain(cell_in(cells, layout.dealt))
         return [_arranged(Entry(line, row_id, "|".join(parts)), dealt)]
-    if layout.may_spill and len(cells) > len(layout.names):
-        return [Entry(line, row_id, _spilt(cells[layout.cards[0] :], plain))]
-    if layout.kind != "seats":
+    if layout.kind == "cards":
         return [Entry(line, row_id, " ".join(parts))]
     if len(parts) != 4:
         error = f"a deal has 4 hands, not {len(parts)}"

@@ -381,7 +381,7 @@ def _read_token(token: str) -> list[int]:
     if plain in IDS:
         return [IDS[plain]]
     if plain.count(".") == 3:
-        return _read_bridge(_VOID.sub("-", token).translate(TO_PLAIN), token)
+        return _read_bridge(_VOID.sub("-", plain), token)
     cards, position = [], 0
     # No value is spelt like a suit, so cards that run together split in only one way.
     while match := _CARD.match(plain, position):
@@ -398,5 +398,5 @@ def _read_bridge(plain: str, token: str) -> list[int]:
     for suit, holding in zip("SHDC", plain.split("."), strict=True):
         if not _BRIDGE_SUIT.fullmatch(holding):
             raise HazariError(f"unknown card in {quoted(holding)} of {quoted(token)}")
-        cards += (card_of(value, suit) for value in re.findall(VALUE, holding))
+        cards += [IDS[value + suit] for value in holding.replace("10", "T") if value in VALUES]
     return cards

@@ -80,7 +80,7 @@ class CellTable(ABC):
 
 
 def is_empty(cells: Cells) -> bool:
-    return all(map(is_blank, filter(None, cells)))
+    return is_blank("".join(cells))
 
 
 def stretches(is_regular: Array) -> Iterator[tuple[int, int, bool]]:

@@ -16,6 +16,8 @@ from hazari._game.cards import HAND_SIZE
 MAX_NESTING = 32
 LONGEST_CARD = 7  # characters: 13 such items are one hand, with no need to look closer
 
+_NESTED = (list, dict)
+
 Pairs = Sequence[tuple[str, object]]
 
 
@@ -40,9 +42,7 @@ def _pairs_of(value: object) -> Pairs | None:
     """None unless it is an object. Arrow gives a struct as a dict, and a map as a list of pairs."""
     if isinstance(value, Fields):
         return value
-    if isinstance(value, Mapping) or (
-        isinstance(value, list) and value and type(value[0]) is tuple
-    ):
+    if isinstance(value, dict) or (isinstance(value, list) and value and type(value[0]) is tuple):
         return [(str(key), field) for key, field in dict(value).items()]
     return None
 
@@ -68,14 +68,14 @@ class Flattener:
         """Hands get / between them, and groups get |."""
         if isinstance(value, str):
             return value
-        if not isinstance(value, list | Mapping):
+        if not isinstance(value, _NESTED):
             return scalar_text(value)
         if depth > MAX_NESTING:
             raise RecursionError
         if (pairs := _pairs_of(value)) is not None:
             return self._object_text({key: self.text(field, depth + 1) for key, field in pairs})
-        parts = [self.text(item, depth + 1) for item in value]
-        if len(parts) == HAND_SIZE and all(len(part) <= LONGEST_CARD for part in parts):
+        parts = [item if isinstance(item, str) else self.text(item, depth + 1) for item in value]
+        if len(parts) == HAND_SIZE and max(map(len, parts)) <= LONGEST_CARD:
             return " ".join(parts)
         if any(map(self.is_hand, parts)):
             return " / ".join(parts)
@@ -104,7 +104,7 @@ class Flattener:
         """Add the objects and the players' names that some of a row's values hold."""
         inner, rosters = {}, []
         for column, value in values.items():
-            if not isinstance(value, list | Mapping) or not self._may_have_parts(value):
+            if not isinstance(value, _NESTED) or not self._may_have_parts(value):
                 continue
             if not self.is_hand(row.cells[column]):
                 rosters.append(self.roster(keys[column] if keys else "", value))
@@ -132,7 +132,7 @@ class Flattener:
 
     def roster(self, key: str, value: object) -> list[tuple[str, str]]:
         """Four players in seat order, each as an id and a name; or else none."""
-        if not isinstance(value, list | Mapping) or len(value) != 4:
+        if not isinstance(value, _NESTED) or len(value) != 4:
             return []
         pairs = _pairs_of(value) or [("", item) for item in value]
         is_called_so = plain_name(key) in names.PLAYER_LIST_KEYS

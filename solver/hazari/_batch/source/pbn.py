@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from itertools import chain
+from operator import itemgetter
+from typing import NamedTuple
 
 from hazari._batch.names import COMPASS
 from hazari._batch.source.cells import Block, CellTable, Note, Row
@@ -38,11 +39,11 @@ class PbnTable(CellTable):
 _STRING = r'"(?:[^"\\]|\\.)*+"'
 _TOKEN = re.compile(rf'{_STRING}|[\[\]{{;"]|[^\s\[\]{{;"]+')
 _DEAL_TAG = re.compile(r'\[\s*deal\s*"', re.IGNORECASE)
+_ESCAPED = re.compile(r'\\(["\\])')
 _MOST_TOKENS_IN_A_TAG = 8
 
 
-@dataclass(frozen=True)
-class Tag:
+class Tag(NamedTuple):
     line: int
     name: str  # empty for the end of a game
     value: str = ""
@@ -70,7 +71,7 @@ def _tags(tokens: Iterable[tuple[int, str] | Tag]) -> Iterator[Tag]:
 def _finished(line: int, tag: list[str]) -> Iterator[Tag]:
     match tag:
         case ["[", name, value, "]"] if len(value) > 1 and value.startswith('"'):
-            yield Tag(line, name.casefold(), re.sub(r'\\(["\\])', r"\1", value[1:-1]))
+            yield Tag(line, name.casefold(), _ESCAPED.sub(itemgetter(1), value[1:-1]))
         case _ if any(word.casefold() == "deal" for word in tag[:2]):
             yield Tag(line, "deal", " ".join(tag), 'a Deal tag must read [Deal "..."]')
 
@@ -159,7 +160,7 @@ def _with_inherited_tags(games: Iterable[tuple[int, dict[str, Tag]]]) -> Iterato
             carried = carried | {name} if tag.value.startswith("##") else carried - {name}
         tags = {name: Tag(start, name) for name in carried} | game
         yield {
-            name: tag if tag.error else replace(tag, value=last_values.get(name, ""))
+            name: tag if tag.error else Tag(tag.line, name, last_values.get(name, ""))
             for name, tag in tags.items()
         }
 

@@ -176,11 +176,12 @@ class _SharedStrings(_TextReader):
         self._texts, self._spans, self._size = texts, spans, 0
 
     def end(self, name: str) -> None:
-        super().end(name)
         if name == "si":
             length = self._texts.write(self._take_text().encode())
             self._spans.write(_SPAN.pack(self._size, length))
             self._size += length
+        else:
+            super().end(name)
 
     def at(self, place: int) -> str:
         self._spans.seek(place * _SPAN.size)
@@ -293,12 +294,11 @@ class _Sheet(CellTable):
         return [*islice(filled, SAMPLE_ROWS)]
 
     def blocks(self, used: Sequence[int]) -> Iterator[Block]:
-        rows = self._read()
-        yield Block(row for row in rows if row.error or row.unsaved or not is_empty(row.cells))
+        yield Block(self._read())
 
 
 def sheets_of(stream: IO[bytes], cleanup: ExitStack) -> list[CellTable]:
-    texts, spans = (cleanup.enter_context(tempfile.SpooledTemporaryFile(1 << 20)) for _ in "12")  # noqa: SIM115
+    texts, spans = (cleanup.enter_context(tempfile.TemporaryFile()) for _ in "12")  # noqa: SIM115
     with _blaming_the_file():
         book = _Workbook(zipfile.ZipFile(stream), _SharedStrings(texts, spans))
     return [_Sheet(title, hidden, partial(book.rows, part)) for title, hidden, part in book.sheets]
