@@ -19,10 +19,16 @@ def blocks(page, language):
     )
 
 
+def with_examples():
+    for page in PAGES:
+        if "hazari-solve web" in "".join(blocks(page, "sh")):  # It compiles the site.
+            yield pytest.param(page, id=page.name, marks=pytest.mark.slow)
+        elif blocks(page, "(?:python|sh)"):
+            yield pytest.param(page, id=page.name)
+
+
 @pytest.mark.skipif(os.name != "posix", reason="the examples are for a POSIX shell")
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if blocks(page, "(?:python|sh)")], ids=lambda page: page.name
-)
+@pytest.mark.parametrize("page", [*with_examples()])
 def test_the_examples_run(page, tmp_path):
     for code in blocks(page, "python"):
         done = run_python(code, cwd=tmp_path)

@@ -13,7 +13,7 @@ import pytest
 
 import hazari
 from in_process import command, interrupt
-from support import ROOT, run
+from support import ROOT, assert_refused, run
 
 STORED = ROOT / "tests" / "stored"
 
@@ -50,12 +50,38 @@ def test_an_interrupted_run_resumes(stored):
     assert (stored / "resumed.csv").read_bytes() == (stored / "results.csv").read_bytes()
 
 
-def test_a_run_with_a_version_2_checkpoint_resumes(tmp_path, monkeypatch):
-    monkeypatch.chdir(shutil.copytree(STORED / "checkpoint-v2", tmp_path / "stored"))
-    done = command("batch", "deals.txt", "--samples", 50, "-o", "resumed.csv", "--resume", "--json")
+@pytest.mark.parametrize(
+    ("version", "given"), [(2, ["deals.txt"]), (3, ["deals.csv", "--keep", "is_bot"])]
+)
+def test_a_run_with_a_later_checkpoint_resumes(version, given, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(STORED / f"checkpoint-v{version}", tmp_path / "stored"))
+    done = command("batch", *given, "--samples", 50, "-o", "resumed.csv", "--resume", "--json")
     assert (done.returncode, done.stderr) == (0, "")
     assert Path("resumed.csv").read_bytes() == Path("results.csv").read_bytes()
     assert holds(json.loads(done.stdout), json.loads(Path("summary.json").read_text()))
+
+
+@pytest.fixture
+def version_2_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(STORED / "runs-v2", tmp_path / "stored"))
+    options = ["--samples", 50, "--top", 2, "--json", "-o"]
+    return lambda name, *flags: command("batch", name, *options, f"{name}.csv", *flags)
+
+
+@pytest.mark.parametrize("name", ["named.jsonl", "nameless.jsonl"])
+def test_a_version_2_run_of_a_nested_log_resumes(version_2_run, name):
+    resumed, rows = version_2_run(name, "--resume"), Path(f"{name}.csv").read_bytes()
+    unbroken = version_2_run(name)
+    assert (resumed.returncode, json.loads(resumed.stdout)) == (0, json.loads(unbroken.stdout))
+    assert rows == Path(f"{name}.csv").read_bytes()
+
+
+@pytest.mark.parametrize("name", ["arranged.jsonl", "commas.csv"])
+def test_a_version_2_run_that_dropped_arrangements_is_refused_and_kept(version_2_run, name):
+    rows = Path(f"{name}.csv.partial", "rows")
+    before = rows.read_bytes()
+    assert_refused(version_2_run(name, "--resume"), "read the input differently")
+    assert rows.read_bytes() == before
 
 
 def test_a_version_2_table_gives_the_same_json():

@@ -12,6 +12,8 @@ class HazariError(ValueError):
 
 def printable(text: str) -> str:
     """Spell out control characters, so that a terminal shows them instead of obeying them."""
+    if text.isprintable():
+        return text
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 

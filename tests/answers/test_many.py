@@ -136,6 +136,7 @@ def test_many_threads_at_once():
         assert set(pool.map(answers, range(6))) == {answers(0)}
 
 
+@pytest.mark.slow
 def test_the_very_first_calls_may_come_from_many_threads(tmp_path):
     code = f"""
 from concurrent.futures import ThreadPoolExecutor

@@ -12,6 +12,7 @@ from hazari._batch import cluster as cluster_module
 from in_process import after_chunk, command
 from support import COMMAND, assert_refused
 
+pytestmark = pytest.mark.slow
 distributed = pytest.importorskip("distributed")
 cloudpickle = pytest.importorskip("cloudpickle")
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs SIGSTOP")

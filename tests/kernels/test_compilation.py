@@ -37,6 +37,7 @@ def solve_with(cache):
     return done.notices
 
 
+@pytest.mark.slow
 def test_compilation_is_announced_happens_once_and_survives_a_race_and_damage(tmp_path):
     with ThreadPoolExecutor() as pool:
         assert any("Compiling" in notices for notices in pool.map(solve_with, [tmp_path] * 2))
@@ -51,6 +52,7 @@ def test_compilation_is_announced_happens_once_and_survives_a_race_and_damage(tm
     assert solve_with(tmp_path) == ""
 
 
+@pytest.mark.slow
 def test_it_works_where_nothing_can_be_stored(tmp_path):
     (tmp_path / "file").touch()  # Unlike permissions, this stops root too.
     assert "cannot be kept" in solve_with(tmp_path / "file" / "cache")

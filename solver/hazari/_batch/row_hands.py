@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from hazari._batch import names
@@ -85,11 +86,14 @@ class HandFinder:
         return entry._replace(kept=cells or None)
 
     def _layout_inside(self, outer: Layout, row: Row) -> Layout:
-        self._inner = self._inner or KeyLegend(self._hints, outer.habits, self._note_inside)
+        if self._inner is None:
+            note = partial(self._note_inside, outer.habits)
+            self._inner = KeyLegend(self._hints, outer.habits, note)
         return self._inner.layout_of(row)
 
-    def _note_inside(self, note: str) -> None:
-        self._note(f"in the nested objects: {note}")
+    def _note_inside(self, habits: Habits, note: str) -> None:
+        if note not in habits.notes:  # Those are said once, of the whole file.
+            self._note(f"in the nested objects: {note}")
 
     def _unwrapped(self, layout: Layout, row: Row) -> tuple[Layout, Row]:
         """A lone object with the cards becomes the row, and takes the row's other columns along."""

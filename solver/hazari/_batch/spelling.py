@@ -19,8 +19,8 @@ from hazari._game.card_text import (
     MAX_TEXT,
     NEARLY_A_HAND,
     NUMBERED_VALUES,
+    cards_if_any,
     count_cards,
-    read_text,
     with_letters,
 )
 from hazari._game.cards import GROUP_SIZES, HAND_SIZE, NAMES
@@ -115,8 +115,7 @@ def _letters_for(texts: list[str]) -> dict[str, str]:
     numbers, values = set[str](), set[str]()
     for text in re.split("[/|]", "/".join(texts)):
         # With a two for each doubtful number, what is left shows the other values.
-        with suppress(HazariError):
-            cards = read_text(with_letters(text, dict.fromkeys(["0", *NUMBERED_VALUES], "2")))
+        if cards := cards_if_any(with_letters(text, dict.fromkeys(["0", *NUMBERED_VALUES], "2"))):
             values.update(NAMES[card][0] for card in cards)
             numbers.update(DIGITS.findall(text))
     meant = set(_COURTS) if numbers & {"13", "14"} else set()
@@ -157,9 +156,8 @@ def _hand_with_bars(hand: str, is_grouped: bool) -> str:
     parts = in_four_parts(closed) or in_four_parts(_OTHER_GAPS.sub("\n", closed)) or hand.split()
     if len(parts) != 4:
         return hand
-    try:
-        groups = [read_text(part) for part in parts]
-    except HazariError:
+    groups = [cards for cards in map(cards_if_any, parts) if cards is not None]
+    if len(groups) != 4:
         return hand
     has_their_sizes = sorted(map(len, groups)) == list(GROUP_SIZES)
     suits = sorted("".join({NAMES[card][1] for card in group}) for group in groups)

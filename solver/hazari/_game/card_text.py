@@ -108,6 +108,7 @@ class _Atom(NamedTuple):
         return self.letter in SUITS
 
 
+@lru_cache(512)
 def _letters_of(word: str) -> list[str] | None:
     """A word's values and suits, or - for a dash or colon. None if the word is unknown."""
     meaning = "-" if _MARK.match(word) else meaning_of(word)
@@ -269,6 +270,15 @@ def read_text(text: str) -> list[int]:
     raise HazariError(_cause_in(text, str(fault)))
 
 
+def cards_if_any(text: str) -> list[int] | None:
+    """What `read_text` gives, or None for a bad text. Finding why it is bad takes far longer."""
+    with suppress(HazariError):
+        return _read_tokens(text)
+    with suppress(HazariError):
+        return _read_forgivingly(text) or None
+    return None
+
+
 def _cause_in(text: str, first_fault: str) -> str:
     """The first token that is no plain card may be a good word of another spelling."""
     if has_lost_its_signs(text):
@@ -294,10 +304,8 @@ def with_letters(text: str, letters: Mapping[str, str]) -> str:
 
 def _count_with_numbered_values(text: str) -> int:
     """How many cards there are if 1 and 11 to 14 are values; but 0 for less than a group."""
-    count, lettered = 0, with_letters(text, NUMBERED_VALUES)
-    if lettered != text:
-        with suppress(HazariError):
-            count = len(_read_forgivingly(lettered) or _read_tokens(lettered))
+    lettered = with_letters(text, NUMBERED_VALUES)
+    count = 0 if lettered == text else len(cards_if_any(lettered) or [])
     return count if count >= min(GROUP_SIZES) else 0
 
 
@@ -334,10 +342,8 @@ def _one_card(text: object) -> str | None:
 
 @lru_cache(512)
 def _name_of_one_card(text: str) -> str | None:
-    with suppress(HazariError):
-        if len(cards := read_text(text)) == 1:
-            return NAMES[cards[0]]
-    return None
+    cards = cards_if_any(text) or []
+    return NAMES[cards[0]] if len(cards) == 1 else None
 
 
 def count_cards(text: str) -> int:

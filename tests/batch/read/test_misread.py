@@ -124,7 +124,7 @@ def test_a_formula_without_a_value_spoils_its_row_only_where_it_is_read(given, r
     assert [*map(bool, read(workbook(rows))["error"])] == [False, True]
 
 
-@pytest.mark.parametrize("members", [900, 40_000])
+@pytest.mark.parametrize("members", [900, pytest.param(40_000, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("indent", [None, 1])
 def test_the_array_of_hands_may_come_late(read, members, indent):
     others = [{"name": f"Member {n}", "city": "Sylhet" * 10} for n in range(members)]
