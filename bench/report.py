@@ -1,9 +1,9 @@
 """Every speed and memory target, as ratios measured side by side in one run.
 
     python bench/report.py [--no-avx512] [library] [ranking] [start] [batch] [formats] [memory]
-                           [web]
+                           [growth] [web]
 
-Needs a C compiler, 2 GB of temporary disk and an idle machine; `web` needs Node and Chromium too.
+Needs a C compiler, 4 GB of temporary disk and an idle machine; `web` needs Node and Chromium too.
 Exit 1 if a target is missed.
 """
 
@@ -22,6 +22,7 @@ import numpy as np
 
 import hazari
 from formats import formats
+from growth import growth
 from hazari._game.rules import STANDARD
 from hazari._kernels.lookup import ranks_by_cards
 from inputs import HAND, IS_TRIAL, random_cards, rounds, sized, slowest_hands
@@ -169,8 +170,8 @@ def batch(baseline: Baseline, folder: Path) -> Iterator[Row]:
         "time: 5,000,000 hands / 500,000",
         Ratio.of([big.seconds / small.seconds for small, big in pairs]),
     )
-    growth = Ratio.of([big.mebibytes / small.mebibytes for small, big in pairs])
-    yield Row("memory: 5,000,000 hands / 500,000", growth, at_most=1.25)
+    peaks = Ratio.of([big.mebibytes / small.mebibytes for small, big in pairs])
+    yield Row("memory: 5,000,000 hands / 500,000", peaks, at_most=1.25)
     yield Row(
         "memory: 5,000,000 hands, in MiB",
         Ratio.of([big.mebibytes for _, big in pairs]),
@@ -179,7 +180,7 @@ def batch(baseline: Baseline, folder: Path) -> Iterator[Row]:
 
 
 def memory(_baseline: Baseline, _folder: Path) -> Iterator[Row]:
-    def growth(*arguments: object, size: int) -> Ratio:
+    def tenfold(*arguments: object, size: int) -> Ratio:
         process(COMMAND, *arguments, 100)
         big, small = (
             lambda n=n: process(COMMAND, *arguments, sized(n)).mebibytes for n in (10 * size, size)
@@ -187,9 +188,9 @@ def memory(_baseline: Baseline, _folder: Path) -> Iterator[Row]:
         return side_by_side(big, small, 3)
 
     yield Row(
-        "memory: 2,000,000 samples / 200,000", growth(HAND, "--samples", size=200_000), at_most=1.1
+        "memory: 2,000,000 samples / 200,000", tenfold(HAND, "--samples", size=200_000), at_most=1.1
     )
-    arena = growth("arena", "expert", "--field", "greedy", "--deals", size=200_000)
+    arena = tenfold("arena", "expert", "--field", "greedy", "--deals", size=200_000)
     yield Row("memory: 2,000,000 arena deals / 200,000", arena, at_most=1.1)
     hands = random_cards(5_000_000)
     times = side_by_side(solving(hands[:500_000]), solving(hands), 3)
@@ -197,7 +198,7 @@ def memory(_baseline: Baseline, _folder: Path) -> Iterator[Row]:
 
 
 def main() -> int:
-    every_part = library, ranking, start, batch, formats, memory, web
+    every_part = library, ranking, start, batch, formats, memory, growth, web
     parts = {part.__name__: part for part in every_part}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", type=parts.__getitem__)
