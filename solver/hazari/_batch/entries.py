@@ -1,7 +1,7 @@
 """Stage 3, hands, first half: a table's cells become entries, with their seats and players.
 
-Any row can be read alone (`row_hands`), and rows are then gathered into deals. Runs of plain rows
-give the same entries far sooner, a column at a time.
+Any row can be read alone (`row_hands`, `nested_hands`), and rows are then gathered into deals. Runs
+of plain rows give the same entries far sooner, a column at a time.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -16,7 +16,8 @@ from hazari._batch.chunks import MOST_CHARACTERS, Entries, Entry, kept_lists
 from hazari._batch.hints import Hints
 from hazari._batch.layout import AmbiguousError, Layout, cell_in, listed
 from hazari._batch.legends import SURELY_CARDS, HeaderLegend, Legend, Placed, Sections
-from hazari._batch.row_hands import WITH_A_SEAT, HandFinder, Lead, RowHands
+from hazari._batch.nested_hands import HandFinder
+from hazari._batch.row_hands import WITH_A_SEAT, Lead, RowHands
 from hazari._batch.source.cells import SAMPLE_ROWS, Cells, CellTable, Note, Row, Run, stretches
 from hazari._batch.spreadsheet_guard import unguarded
 from hazari._errors import HazariError, quoted
@@ -29,6 +30,10 @@ _NOT_FOUR_SEATS = WITH_A_SEAT + "a deal is four rows together, with one id and e
 _NOT_FOUR_ROWS = "did not referee {rows}, from line {line}, as a deal is four rows with one id"
 _NONE_OF_THE_FOUR = "from line {line}, as the leader or dealer is none of the four"
 _NO_LEADER = "did not referee {hands}, " + _NONE_OF_THE_FOUR
+_PLACE_OR_ID = (
+    "took the leader or dealer for a place in {hands}, from line {line}, "
+    "though it is another player's id too"
+)
 _LED_BY_SEAT = "let seat 1 lead in {rows}, " + _NONE_OF_THE_FOUR
 
 
@@ -175,7 +180,12 @@ class RowReader:
         circle = sorted(range(4), key=lambda place: deal[place].seat)
         players = [deal[place].player or "" for place in circle]
         self._check_counting(leads, deal[0].line)
-        leader = _leader([leads[place] for place in circle], players)
+        leads = [leads[place] for place in circle]
+        leader, by_id = _leader(leads, players), _leader_by_id(leads)
+        if leader is None:
+            leader = by_id
+        elif by_id not in (None, leader):
+            self._doubt(deal, _PLACE_OR_ID)
         if leader is not None:
             return [
                 each._replace(seat=(each.seat - 1 - leader) % 4 + 1, turn=leader) for each in deal
@@ -225,6 +235,16 @@ def _leader(leads: Sequence[Lead | None], players: Cells) -> int | None:
     return (place + 1) % 4 if first_lead.is_dealer else place
 
 
+def _leader_by_id(leads: Sequence[Lead | None]) -> int | None:
+    """The same, if all four give one player's id."""
+    if len(said := {lead.cell.strip() if lead else "" for lead in leads}) != 1:
+        return None
+    for place, lead in enumerate(leads):
+        if lead and lead.player_id and lead.player_id in said:
+            return (place + 1) % 4 if lead.is_dealer else place
+    return None
+
+
 # Runs of plain rows, a column at a time.
 
 _SHORTEST_GROUP = 4  # bytes
@@ -259,11 +279,11 @@ def _suits_columns(layout: Layout, width: int) -> bool:
     """Rows must be read alone if their meaning depends on others, or their cells are compared."""
     if not max([*layout.used, *layout.watched]) < width <= (layout.width or width):
         return False
-    is_checked = layout.kind == "groups" and (layout.dealt is not None or len(layout.cards) == 1)
+    is_checked = layout.kind == "groups" and (layout.dealt is not None or len(layout.cards) != 4)
     is_odd_deal = len(layout.cards) != 4 if layout.kind == "seats" else len(layout.players) == 4
     is_reordered = bool(layout.headings and layout.players)
     is_in_order = layout.seat is None and layout.lead is None and not is_reordered
-    return is_in_order and not is_checked and not is_odd_deal
+    return is_in_order and not (is_checked or is_odd_deal or layout.has_objects_for_names)
 
 
 def _surely_cards(texts: pa.Array) -> Array:

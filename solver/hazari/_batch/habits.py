@@ -3,7 +3,9 @@
 Columns go by their names here, as the rows of JSON need not have the same ones in the same order.
 """
 
-from collections.abc import Iterator, Sequence
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import accumulate, groupby
 
@@ -31,6 +33,7 @@ class Habits:
     with_hands: Names = ()  # the columns that hold a hand or more in some row
     shared: Names = ()  # the columns that a deal's four rows share, the likeliest id first
     like_players: Names = ()  # the columns with four different words in a deal's four rows
+    objects: Mapping[str, Names] = field(default_factory=dict)  # the keys in columns that hold any
 
     @property
     def notes(self) -> list[str]:
@@ -72,7 +75,21 @@ def habits_of(rows: Sequence[Row], hints: Hints, more_cards: Sequence[str] = ())
         ),
         shared=_shared(columns),
         like_players=tuple(name for name, cells in columns.items() if _are_like_names(cells)),
+        objects={
+            name: tuple(fields)
+            for row in deals + hands
+            for name, cell in row.items()
+            if (fields := fields_in(cell))
+        },
     )
+
+
+def fields_in(cell: str) -> ByName:
+    """What a cell says if it is an object without cards, which a source gives as JSON."""
+    if cell.startswith("{"):
+        with suppress(ValueError, RecursionError):
+            return {plain_name(key): str(value) for key, value in json.loads(cell).items()}
+    return {}
 
 
 def with_inner_rows(rows: Sequence[Row]) -> Iterator[Row]:

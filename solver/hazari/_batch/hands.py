@@ -156,8 +156,7 @@ class Remarks:
 
     def see(self, chunk: Chunk) -> None:
         if not self._any_readable:
-            texts = (entry.text for entry in _entries_of(chunk) if not entry.error)
-            self._any_readable = any(map(_has_a_hand, texts))
+            self._any_readable = any(_has_a_hand(entry.text) for entry in _entries_of(chunk))
         for entry in islice(_entries_of(chunk), _FIRST_HANDS - self._seen):
             self._look_for_a_pack(entry)
         self._undivided_line = self._undivided_line or _first_undivided(chunk)

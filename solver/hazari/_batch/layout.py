@@ -8,9 +8,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby, zip_longest
+from operator import itemgetter
 
 from hazari._batch import names as known
-from hazari._batch.habits import Habits
+from hazari._batch.habits import Habits, fields_in
 from hazari._batch.hints import Hints, with_help_on_numbers
 from hazari._batch.names import Kind, Names, place_named, plain_name
 from hazari._batch.source.cells import Cells, Row
@@ -41,6 +42,7 @@ class Layout:
     seat: int | None = None
     players: tuple[int, ...] = ()  # the column of a hand's player, or four of a deal's
     lead: int | None = None  # the column that says who leads, or who deals
+    player_id: int | None = None  # beside a player's name, for a leader who is given by id
     kept: tuple[int | None, ...] = ()  # for each name given to --keep
     ignored: tuple[int, ...] = ()  # other columns that hold groups or hands
     unused: tuple[int, ...] = ()  # all the columns without a role that hold something
@@ -73,10 +75,26 @@ class Layout:
         return self.kind == "hand" and self.cards[0] == len(self.names) - 1
 
     @property
+    def has_objects_for_names(self) -> bool:
+        return any(self.names[column] in self.habits.objects for column in self.players)
+
+    def arrangement_in(self, parts: Sequence[str]) -> str:
+        """The text of an arrangement, from the cells of its columns."""
+        if len(parts) == HAND_SIZE:
+            numbers = [known.group_of_card(self.names[column]) for column in self.cards]
+            runs = groupby(zip(numbers, parts, strict=True), itemgetter(0))
+            return "|".join(" ".join(card for _, card in run) for _, run in runs)
+        return " ".join(["|".join(parts[:4]), parts[4]]) if self.has_a_spare else "|".join(parts)
+
+    @property
+    def has_a_spare(self) -> bool:
+        return len(self.cards) == 5 and cell_in(self.names, self.cards[4]) in known.SPARE_NAMES
+
+    @property
     def used(self) -> list[int]:
         """The columns that have a role."""
         columns = {*self.cards, *self.players, *self.kept}
-        columns.update([self.dealt, self.id, self.seat, self.lead])
+        columns.update([self.dealt, self.id, self.seat, self.lead, self.player_id])
         return sorted(column for column in columns if column is not None)
 
     @property
@@ -88,7 +106,18 @@ class Layout:
             notes.append(f"read the {self}")
         if self.ignored:
             notes.append(f"ignored the cards in {listed(self.ignored)}; --column can choose them")
-        return [*notes, *self._notes_on_people(), *self.habits.notes]
+        if self.players and _are_in_another_order(self):
+            notes.append(
+                f"took the names in {listed(self.players)} for north, east, south and west"
+            )
+        return [*notes, *self._notes_on_people(), *self._notes_on_objects(), *self.habits.notes]
+
+    def _notes_on_objects(self) -> Iterator[str]:
+        for name in dict.fromkeys(self.names):
+            for key in self.habits.objects.get(name, ()):
+                is_a_lead = self.lead is None and known.LIKE_A_LEAD.fullmatch(key)
+                if is_a_lead or (self.seat is None and known.LIKE_A_SEAT.fullmatch(key)):
+                    yield f"ignored {quoted(key)} inside {quoted(name)}: put it beside the hands"
 
     def _notes_on_people(self) -> Iterator[str]:
         """Say so if a column may name the leader, a seat or a player, and no other does."""
@@ -131,7 +160,7 @@ def find_layout(header: Cells, rows: Sequence[Row], hints: Hints, habits: Habits
     if not (layout := _layout_of_cards(columns, names, sizes, hints, habits)):
         return None
     is_nested = any(row.inner or row.roster for row in rows)
-    layout = replace(layout, names=names, habits=habits, is_nested=is_nested)
+    layout = _with_spare(replace(layout, names=names, habits=habits, is_nested=is_nested), sizes)
     layout = _with_people(with_kept(layout, hints), header, rows, sizes)
     free = sorted(set(range(len(sizes))).difference(layout.cards, [layout.dealt]))
     layout = replace(layout, id=_id_column(layout, header, sizes, free))
@@ -155,6 +184,14 @@ def find_layout(header: Cells, rows: Sequence[Row], hints: Hints, habits: Habits
         unused=tuple(column for column in idle if sizes[column] != _EMPTY),
         watched=tuple(at for at in idle if sizes[at] == _EMPTY and at < len(names)),
     )
+
+
+def _with_spare(layout: Layout, sizes: list[int]) -> Layout:
+    """Four groups of three cards may have the thirteenth in a column of its own."""
+    spares = [layout.names.index(name) for name in known.SPARE_NAMES if name in layout.names]
+    if layout.kind == "groups" and spares and [sizes[at] for at in layout.cards] == [3, 3, 3, 3]:
+        return replace(layout, cards=(*layout.cards, spares[0]))
+    return layout
 
 
 def with_kept(layout: Layout, hints: Hints) -> Layout:
@@ -249,6 +286,10 @@ def _as_seats(seen: list[Layout], names: Names, sizes: list[int]) -> list[Layout
     columns = [column for layout in seen for column in layout.cards]
     if len(columns) == 1:
         return [replace(seen[0], kind="hand")]
+    if columns and all(known.LIKE_A_DEAL.fullmatch(cell_in(names, at)) for at in columns):
+        raise AmbiguousError(
+            f"{listed(tuple(columns))} seem to be a deal each: give each deal a row, or four rows"
+        )
     if len(seen) != 4 or len(columns) != 4 or max(sizes[at] for at in columns) > 2 * HAND_SIZE:
         return seen
     order = known.seat_order([names[at] if at < len(names) else "" for at in columns])
@@ -303,6 +344,7 @@ def _with_people(layout: Layout, header: Cells, rows: Sequence[Row], sizes: list
         if all(name in free for name in wanted):
             layout = replace(layout, players=tuple(free[name] for name in wanted))
             break
+    layout = _with_names_beside_their_hands(layout)
     headings = [cell_in(header, column).strip() for column in layout.cards]
     # The seats of our own results are the order of play already, whatever --keep has copied.
     leads = (free[name] for name in known.LEAD_NAMES if name in free and not layout.is_own_output)
@@ -313,6 +355,9 @@ def _with_people(layout: Layout, header: Cells, rows: Sequence[Row], sizes: list
     elif not (layout.players or layout.habits.marks_the_lead):
         leads = (at for at in leads if any(known.says_yes(cell_in(row.cells, at)) for row in rows))
     layout = replace(layout, lead=next(leads, None))
+    if layout.lead is not None and len(layout.players) == 1:
+        ids = (free[name] for name in known.PLAYER_ID_NAMES if name in free)
+        layout = replace(layout, player_id=next(ids, None))
     if layout.kind != "seats" or not known.are_people(headings, layout.lead is not None):
         return layout
     if layout.players and not any(
@@ -322,19 +367,43 @@ def _with_people(layout: Layout, header: Cells, rows: Sequence[Row], sizes: list
     return replace(layout, headings=tuple(headings))
 
 
+def _are_in_another_order(layout: Layout) -> bool:
+    """Are there numbered names, and hands whose compass points are not in the order of play?"""
+    if (
+        layout.kind != "seats"
+        or len(layout.cards) != 4
+        or layout.players != tuple(sorted(layout.players))
+    ):
+        return False
+    hands, players = (cell_in(layout.names, each[0]) for each in (layout.cards, layout.players))
+    return hands in ("n", "north") and "1" in players and list(layout.cards) != sorted(layout.cards)
+
+
+def _with_names_beside_their_hands(layout: Layout) -> Layout:
+    if layout.players and _are_in_another_order(layout):
+        for step in (-1, 1):
+            beside = tuple(column + step for column in layout.cards)
+            if set(beside) == set(layout.players):
+                return replace(layout, players=beside)
+    return layout
+
+
 def cell_in(cells: Cells, column: int | None) -> str:
     return cells[column] if column is not None and column < len(cells) else ""
 
 
 def roster_of(layout: Layout, row: Row) -> list[str]:
     """The names that a row lists apart from its hands."""
-    listed_names = [cell_in(row.cells, column) for column in layout.players] or row.roster
-    return [name.strip() for name in listed_names]
+    cells = [cell_in(row.cells, column) for column in layout.players]
+    if layout.has_objects_for_names:
+        cells = [fields_in(cell).get("name", cell) for cell in cells]
+    return [name.strip() for name in cells or (player.name for player in row.roster)]
 
 
 def _names_a_place(column: int, row: Row, layout: Layout, headings: Cells) -> bool:
     """A column called dealer may also hold the house's croupier, and lead the first card played."""
     cell, namings = cell_in(row.cells, column), [roster_of(layout, row), headings]
+    namings.append([player.id for player in row.roster])
     for inner in (row.inner or {}).values():
         namings += [inner.keys, *([cell] for own in inner.rows for cell in own.cells)]
     return plain_name(cell) == "0" or place_named(cell, *namings) is not None

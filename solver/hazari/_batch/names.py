@@ -11,6 +11,7 @@ from itertools import count, takewhile
 from typing import Literal
 
 from hazari._game.card_text import TO_PLAIN
+from hazari._game.cards import HAND_SIZE
 
 Names = tuple[str, ...]  # each as `plain_name` gives it
 # How a row holds its cards: in one column, a column a card, a column a group or a column a seat.
@@ -27,6 +28,8 @@ DEALER_NAMES = ("dealer", "isdealer", "dealerseat", "dealerindex")
 # These say that the order of play moves round.
 LEAD_NAMES = ("leader", "dealer", "lead", "isleader", "leads", "leaderseat", *DEALER_NAMES[1:])
 PLAYER_NAMES = ("player", "playername", "name")
+PLAYER_ID_NAMES = ("playerid", "userid", "memberid")
+SPARE_NAMES = ("spare", "sparecard", "extra", "extracard")
 OWN_NAMES = {"line", SEAT, "hand", "group1", "expectedtricks", "error"}  # in our own results
 COMPASS = ("north", "east", "south", "west")
 SEAT_STEMS = (SEAT, "player", "hand", "p", "h", "s")
@@ -45,16 +48,22 @@ PLAYER_COLUMNS = (
 # Keys inside a nested value. An object's cards are under the first of CARD_KEYS that it has.
 CARD_KEYS = ("groups", "arrangement", "cards", "hand")
 DEAL_KEYS = ("seats", "deal", "players")  # of a list that is one deal, and not four rows
+GROUP_KEYS = ("group", "groupindex", "groupno", "set", "trick")  # in a card's own object
 PLAYER_LIST_KEYS = ("players", "names", "playernames", "player", "name")
 
 # A column with such a name gets a note if it is not used, and no other column does its job.
 LIKE_A_PLAYER = re.compile(
-    "(?:player|user|member|nick|person|who|agent)(?:s|id|name|[0-9])*|names?[0-9]?|নাম|খেলো.*"
+    "(?:player|user|member|nick|person|who|agent)(?:s|id|index|name|[0-9])*"
+    "|(?:display|full|screen|)names?[0-9]?|নাম|খেলো.*"
 )
 LIKE_A_SEAT = re.compile("seat.*|(?:table|play|turn|)(?:position|pos|order|chair|direction)s?")
 LIKE_A_LEAD = re.compile(
-    ".*(?:lead|dealer).*|dealtby|starter|(?:first|starting)(?:player|seat|toplay)|first"
+    ".*(?:lead|dealer).*|(?:dealtby|led|start(?:s|ed|er)|open(?:s|ed|er)|(?:goes|went|plays?|)first"
+    "|(?:first|start|starting)(?:player|seat|toplay|turn))[?]?"
 )
+# These head the columns of a sheet that has a row a player and a column a deal.
+LIKE_A_DEAL = re.compile("(?:deal|round|game|board|match)[0-9]+")
+_CARD_OF_A_GROUP = re.compile("(?:group|g|trick|set)([0-4])(?:card|c|)([0-4])")
 
 _ONE_COLUMN: dict[Kind, Names] = {
     "hand": ("hand", "cards", "deal", "hands", "seats", "holding"),
@@ -123,9 +132,16 @@ def card_columns_among(names: Names) -> Iterator[tuple[Kind, Sequence[str]]]:
             found = list(takewhile(present.__contains__, (f"{stem}{n}" for n in numbers)))
             if len(found) >= least:
                 yield kind, found
+    if len(grouped := sorted(filter(_CARD_OF_A_GROUP.fullmatch, present))) == HAND_SIZE:
+        yield "groups", grouped
     for seats in (COMPASS, "nesw"):
         if present.issuperset(seats):
             yield "seats", seats
+
+
+def group_of_card(name: str) -> str | None:
+    """The group's number in a name such as g2card1."""
+    return match[1] if (match := _CARD_OF_A_GROUP.fullmatch(name)) else None
 
 
 def is_a_column(name: str) -> bool:

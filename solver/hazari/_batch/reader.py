@@ -62,9 +62,14 @@ class Reader:
 
     def _read_tables(self, tables: Sequence[CellTable]) -> Iterator[Chunk]:
         self.names_players = any(names_players(table, self._hints) for table in tables[1:])
+        first_titles: dict[int, str] = {}  # by the hash of a sheet's first rows
         for table in tables:
             self.sheet = table.title if len(tables) > 1 else None
             if legend := self._legend_for(table):
+                if self.sheet is not None:
+                    start = hash(tuple(tuple(row.cells) for row in table.sample()))
+                    if (first := first_titles.setdefault(start, self.sheet)) != self.sheet:
+                        self._note(f"counted it too, though it starts as {quoted(first)} does")
                 yield from self._read_table(table, legend)
 
     def _legend_for(self, table: CellTable) -> Legend | None:

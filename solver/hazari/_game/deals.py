@@ -22,9 +22,11 @@ _SEAT_LABEL = re.compile(
 _MOST_LABELS = 60  # four seats, and an S for every card
 # What may stand between four hands where no / does, or four groups where no | does.
 _BETWEEN_PARTS = tuple(
-    map(
-        re.compile,
-        (r"\n", r"\t", ";", r"[\])]\s*,?\s*[\[(]", r"['\"]\s*,\s*['\"]", ",", r"\|", r"\s{2,}"),
+    re.compile(separator)
+    for separator in (
+        *(r"\n", r"\t", ";"),
+        *(r"[\])]\s*,?\s*[\[(]", r"[\])]{2}\s*,?\s*[\[(]{2}"),  # lists, and lists of lists
+        *(r"['\"]\s*,\s*['\"]", ",", r"\|", r"\s{2,}"),
     )
 )
 

@@ -26,7 +26,7 @@ class Row(NamedTuple):
     keys: Cells | None = None  # the names of its cells, in a table without a header
     error: str | None = None  # why it is bad, if its source already knows
     inner: "Mapping[int, Inner] | None" = None  # by column: the objects that its cards came from
-    roster: Cells = ()  # four players' names, if a nested value lists them apart from the hands
+    roster: "Sequence[Player]" = ()  # four in seat order, if they are listed apart from the hands
     unsaved: Sequence[int] = ()  # the columns of its formulas that have no saved value
 
 
@@ -35,6 +35,13 @@ class Inner(NamedTuple):
 
     rows: Sequence[Row]
     keys: Cells = ()  # of the four, if they are an object's values
+
+
+class Player(NamedTuple):
+    name: str
+    id: str
+    fields: Mapping[str, str]  # all that is said of this player, by plain name
+    place: int | None  # in the list, from 0; None if they are an object's values
 
 
 class Run(Protocol):

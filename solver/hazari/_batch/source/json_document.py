@@ -12,7 +12,7 @@ from itertools import chain, islice
 
 from hazari._batch import names
 from hazari._batch.names import plain_name
-from hazari._batch.source.cells import SAMPLE_ROWS, Block, Cells, CellTable, Note, Row
+from hazari._batch.source.cells import SAMPLE_ROWS, Block, CellTable, Note, Player, Row
 from hazari._batch.source.nested import MAX_NESTING, Fields, Flattener
 from hazari._batch.source.text import MAX_LINE_BYTES, as_windows_1252
 from hazari._errors import HazariError, quoted
@@ -211,7 +211,7 @@ class RowFinder:
             else:
                 yield row_of(*cursor.value(), self._flattener)
 
-    def _wrapped(self, cursor: Cursor, depth: int, roster: Cells) -> Iterator[Row]:
+    def _wrapped(self, cursor: Cursor, depth: int, roster: Sequence[Player]) -> Iterator[Row]:
         """Four players who are listed above the rows play in each deal that names none."""
         columns, line, has_rows = _Columns(), cursor.line, False
         for key in cursor.fields():
@@ -221,16 +221,16 @@ class RowFinder:
             elif start == "{" and depth < _DEEPEST and self._is_wrapper(cursor):
                 yield from self._wrapped(cursor, depth + 1, roster)
                 has_rows = True
+            elif start == "[" and not has_rows and (players := self._players_in(key, cursor)):
+                roster = players
+                cursor.value()
             elif start != "[" or _LIST_OF_CARDS.match(cursor.ahead()):
                 self._pass_over(key, [cursor.value()[1]])
-            elif any(map(self._holds_a_hand, first := _first_elements(cursor))):
+            elif any(map(self._holds_a_hand, _first_elements(cursor))):
                 self._note(f"read the rows under {quoted(key)}")
                 rows = (row_of(*item, self._flattener) for item in cursor.elements())
                 yield from (row if row.roster else row._replace(roster=roster) for row in rows)
                 has_rows = True
-            elif not has_rows and (players := self._players_in(key, first)):
-                roster = players
-                cursor.value()
             else:
                 self._pass_over(key, (value for _, value in cursor.elements()))
         if has_rows:
@@ -239,11 +239,13 @@ class RowFinder:
         elif depth == 1 or any(map(self._holds_a_hand, islice(columns.rows(), SAMPLE_ROWS))):
             yield from (row_of(line, fields, self._flattener) for fields in columns.rows())
 
-    def _players_in(self, key: str, values: list[object]) -> Cells:
-        if plain_name(key) not in names.PLAYER_LIST_KEYS:
-            return ()
-        with suppress(RecursionError):
-            return [name for _, name in self._flattener.roster(key, values)]
+    def _players_in(self, key: str, cursor: Cursor) -> Sequence[Player]:
+        """The players in the array that starts here, if it lists four and no hands."""
+        if plain_name(key) in names.PLAYER_LIST_KEYS:
+            values = _first_elements(cursor)
+            with suppress(RecursionError):
+                if not any(map(self._holds_a_hand, values)):
+                    return self._flattener.roster(key, values)
         return ()
 
     def _pass_over(self, key: str, values: Iterable[object]) -> None:

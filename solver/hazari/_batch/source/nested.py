@@ -5,11 +5,11 @@ that the layout decides what its keys mean, as it does for any row.
 """
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from hazari._batch import names
-from hazari._batch.names import plain_name, plain_place, seat_order
-from hazari._batch.source.cells import Inner, Row
+from hazari._batch.names import GROUP_KEYS, plain_name, plain_place, seat_order
+from hazari._batch.source.cells import Inner, Player, Row
 from hazari._game.card_text import NEARLY_A_HAND, text_of_object
 from hazari._game.cards import HAND_SIZE
 
@@ -76,7 +76,7 @@ class Flattener:
             return self._object_text({key: self.text(field, depth + 1) for key, field in pairs})
         parts = [item if isinstance(item, str) else self.text(item, depth + 1) for item in value]
         if len(parts) == HAND_SIZE and max(map(len, parts)) <= LONGEST_CARD:
-            return " ".join(parts)
+            return " ".join(parts) if isinstance(value[0], str) else _hand_text(parts, value)
         if any(map(self.is_hand, parts)):
             return " / ".join(parts)
         are_groups = len(parts) == 4 and self._count_cards(parts[0]) > 1
@@ -113,8 +113,8 @@ class Flattener:
         if not inner and not rosters:
             return row
         roster = next(filter(None, rosters), [])
-        inner = {column: _with_names(found, dict(roster)) for column, found in inner.items()}
-        return row._replace(inner=inner or None, roster=[name for _, name in roster])
+        inner = {column: _with_names(found, roster) for column, found in inner.items()}
+        return row._replace(inner=inner or None, roster=roster)
 
     @staticmethod
     def _may_have_parts(value: Sequence[object] | Mapping[str, object]) -> bool:
@@ -130,29 +130,84 @@ class Flattener:
             return Inner([row])
         return Inner([self.row(line, field) for _, field in pairs], [key for key, _ in pairs])
 
-    def roster(self, key: str, value: object) -> list[tuple[str, str]]:
-        """Four players in seat order, each as an id and a name; or else none."""
+    def roster(self, key: str, value: object) -> list[Player]:
+        """Four players in seat order, or else none."""
         if not isinstance(value, _NESTED) or len(value) != 4:
             return []
         pairs = _pairs_of(value) or [("", item) for item in value]
         is_called_so = plain_name(key) in names.PLAYER_LIST_KEYS
         players = []
-        for label, item in pairs:
+        for _, item in pairs:
             if (fields := _pairs_of(item)) is None:
                 fields = [("name", item)] if is_called_so and isinstance(item, str) else []
-            players.append({"id": label, names.SEAT: label} | self._by_name(fields))
-        for name in names.PLAYER_NAMES:
-            if any(name in player for player in players):
-                order = seat_order([plain_place(player[names.SEAT]) for player in players])
-                return [(players[at]["id"], players[at].get(name, "")) for at in order]
-        return []
+            players.append(self._by_name(fields))
+        return _in_seat_order(players, [label for label, _ in pairs])
 
     def _by_name(self, pairs: Pairs) -> dict[str, str]:
         return {plain_name(key): self.text(field) for key, field in pairs}
 
 
-def _with_names(inner: Inner, name_of: Mapping[str, str]) -> Inner:
-    """Hands that are keyed by their players' ids get those players' names for keys."""
-    if inner.keys and name_of.keys() == set(inner.keys) and all(name_of.values()):
-        return inner._replace(keys=[name_of[key] for key in inner.keys])
+def _hand_text(cards: Sequence[str], objects: Iterable[object]) -> str:
+    """Thirteen cards, in four groups if each one's object says which it is in."""
+    groups: dict[str, list[str]] = {}
+    for card, value in zip(cards, objects, strict=True):
+        said = (field for key, field in _pairs_of(value) or () if plain_name(key) in GROUP_KEYS)
+        groups.setdefault(scalar_text(next(said, None)), []).append(card)
+    if len(groups) < 4:
+        return " ".join(cards)
+    return "|".join(" ".join(groups[group]) for group in sorted(groups))
+
+
+# Players who are listed apart from their hands.
+
+
+def _in_seat_order(objects: Sequence[Mapping[str, str]], labels: Sequence[str]) -> list[Player]:
+    """`labels` are the keys that the objects are under, which may be their ids or their seats."""
+    name = next((key for key in names.PLAYER_NAMES if any(key in each for each in objects)), None)
+    if name is None:
+        return []
+    players, seats = [], []
+    for place, (fields, label) in enumerate(zip(objects, labels, strict=True)):
+        own_id = _first_of(fields, ("id", *names.PLAYER_ID_NAMES)) or label
+        players.append(Player(fields.get(name, ""), own_id, fields, None if label else place))
+        seats.append(plain_place(_first_of(fields, names.SEAT_NAMES) or label))
+    return [players[at] for at in seat_order(seats)]
+
+
+def _first_of(fields: Mapping[str, str], keys: Sequence[str]) -> str:
+    return next((fields[key] for key in keys if key in fields), "")
+
+
+def _with_names(inner: Inner, roster: Sequence[Player]) -> Inner:
+    """Hands that point to their players, by their keys or by a field, get those players' names."""
+    if not roster or len(inner.rows) != 4 or not all(player.name for player in roster):
+        return inner
+    if owners := _pointed_to(inner.keys, roster):
+        return inner._replace(keys=owners)
+    cells = [dict(zip(row.keys or (), row.cells, strict=False)) for row in inner.rows]
+    for key in cells[0]:
+        pointers = [own.get(key, "") for own in cells]
+        is_a_player = names.LIKE_A_PLAYER.fullmatch(plain_name(key))
+        if is_a_player and (owners := _pointed_to(pointers, roster, or_by_place=True)):
+            return inner._replace(rows=[*map(_with_name, inner.rows, owners)])
     return inner
+
+
+def _pointed_to(
+    pointers: Sequence[str], roster: Sequence[Player], or_by_place: bool = False
+) -> list[str] | None:
+    """The names of four players, from their ids or from their places in the list."""
+    namings = [{player.id: player.name for player in roster}]
+    if or_by_place:
+        listed = [player.name for player in sorted(roster, key=lambda player: player.place or 0)]
+        namings += (dict(zip(places, listed, strict=True)) for places in ("0123", "1234"))
+    for name_of in namings:
+        if len(name_of) == 4 and name_of.keys() == set(pointers):
+            return [name_of[pointer] for pointer in pointers]
+    return None
+
+
+def _with_name(row: Row, name: str) -> Row:
+    """The name takes the place of a key `player`, which held only the pointer to it."""
+    keys = ["" if plain_name(key) == "player" else key for key in row.keys or ()]
+    return row._replace(keys=[*keys, "player"], cells=[*row.cells, name])

@@ -1,0 +1,209 @@
+"""Each hand keeps its own player and its own groups, however a file lists them apart."""
+
+import json
+
+import pytest
+
+import hazari
+from saving import delimited, parquet, workbook
+
+NAMES = ["Rina", "Omar", "Mita", "Babu"]
+GROUPS = [  # Rina takes all 360 points from any seat. The solver would arrange them otherwise.
+    "AC 3C 2C | TH 9H 8S | 7S 6H 5D | QD QC 6C 3H",
+    "8D 7D 6D | AS JS 5S | KC JC 4C | 2S 2H AD 4H",
+    "TS 9S 8H | KH QH 7H | KD TD 3D | QS 7C 5H 2D",
+    "TC 9C 8C | 6S 5C 4D | KS 4S 3S | JH JD AH 9D",
+]
+HANDS = [sorted(groups.replace("|", "").split()) for groups in GROUPS]
+LISTS = [[group.split() for group in groups.split("|")] for groups in GROUPS]
+IDS = ["u7", "u3", "u9", "u5"]
+PLAYERS = [{"id": each, "name": name} for each, name in zip(IDS, NAMES, strict=True)]
+NOT_ITS_HAND = "the groups do not hold the same cards as the hand"
+
+
+def keyed(keys, values):
+    return dict(zip(keys, values, strict=True))
+
+
+def objects(**columns):
+    return [keyed(columns, row) for row in zip(*columns.values(), strict=True)]
+
+
+def backwards(fields):
+    return dict(reversed(fields.items()))
+
+
+@pytest.fixture(params=["json", "jsonl", "parquet"])
+def read_deal(request, read):
+    def read_deal(options=None, **fields):
+        deal = {"id": 1} | fields
+        content = {
+            "json": lambda: json.dumps([deal], indent=1),
+            "jsonl": lambda: f"{json.dumps(deal)}\n",
+            "parquet": lambda: parquet({key: [value] for key, value in deal.items()}),
+        }[request.param]()
+        return read(content, f"input.{request.param}", **options or {})
+
+    return read_deal
+
+
+def assert_as_written(found):
+    own = {
+        name: sorted(hand.split())
+        for name, hand in zip(found["player"], found["hand"], strict=True)
+    }
+    assert own == keyed(NAMES, HANDS)
+    assert found["points"][found["player"].index("Rina")] == 360
+    assert None not in found["loss"]
+
+
+def with_group_numbers(lists):
+    return [
+        {"rank": card[0], "suit": card[1], "group": number}
+        for number, group in reversed([*enumerate(lists, 1)])
+        for card in group
+    ]
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"players": PLAYERS[::-1], "hands": objects(player_id=IDS, groups=LISTS)},
+        {"players": PLAYERS[::-1], "hands": objects(player=IDS, groups=LISTS)},
+        {"players": NAMES, "hands": objects(player_index=range(4), groups=LISTS)[::-1]},
+        {"hands": keyed(NAMES, HANDS), "groups": backwards(keyed(NAMES, LISTS))},
+        {"players": objects(name=NAMES, cards=[*map(with_group_numbers, LISTS)])},
+        {"players": objects(player=PLAYERS, groups=LISTS)},
+    ],
+)
+def test_a_nested_deal_is_read_as_written(read_deal, fields):
+    assert_as_written(read_deal(**fields))
+
+
+def test_the_hands_give_the_order_of_play_and_not_the_groups(read_deal):
+    found = read_deal(hands=keyed(NAMES, HANDS), groups=backwards(keyed(NAMES, LISTS)))
+    assert found["player"] == NAMES
+
+
+def test_listed_seats_order_hands_that_point_to_their_players(read_deal):
+    players = objects(id=IDS, name=NAMES, seat=[2, 4, 1, 3])
+    found = read_deal(players=players, hands=objects(player_id=IDS, groups=LISTS))
+    assert_as_written(found)
+    assert found["player"] == ["Mita", "Rina", "Babu", "Omar"]
+
+
+def test_hands_that_could_follow_the_list_or_its_seats_are_not_guessed(read_deal):
+    found = read_deal(players=objects(name=NAMES, seat=[2, 4, 1, 3]), hands=LISTS)
+    assert "in the order of the players' list or of their seats" in found["error"][0]
+    assert "nothing was read" not in found["notes"]
+
+
+def test_groups_must_hold_their_own_players_hand(read_deal):
+    found = read_deal(hands=keyed(NAMES, HANDS), groups=keyed(NAMES, LISTS[::-1]))
+    assert found["error"] == [NOT_ITS_HAND] * 4
+    assert read_deal(players=NAMES, hands=HANDS, groups=LISTS[::-1])["error"] == [NOT_ITS_HAND]
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"hands": keyed(NAMES, HANDS), "groups": {"Omar": LISTS[1]}},
+        {"players": NAMES, "hands": HANDS, "groups": [None, LISTS[1], None, None]},
+    ],
+)
+def test_only_some_players_need_groups(read_deal, fields):
+    found = read_deal(**fields)
+    assert (found["player"], found["error"]) == (NAMES, [None] * 4)
+    assert [loss is not None for loss in found["loss"]] == [False, True, False, False]
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"players": objects(id=IDS, name=NAMES, groups=LISTS)},
+        {"players": PLAYERS, "hands": LISTS},
+    ],
+)
+def test_a_nested_leader_may_be_given_by_id(read_deal, fields):
+    assert read_deal(leader="u9", **fields)["seat"] == [3, 4, 1, 2]
+
+
+def test_a_sheets_dealer_may_be_given_by_id(read):
+    rows = zip("1111", IDS, NAMES, ["u3"] * 4, GROUPS, strict=True)
+    found = read(delimited([["deal", "player id", "name", "dealer", "groups"], *rows]))
+    assert found["seat"] == [3, 4, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("fields", "note"),
+    [
+        (
+            {"leader": 2, "players": objects(id=[4, 3, 1, 2], name=NAMES, groups=LISTS)},
+            "for a place in 4 hands, from line",
+        ),
+        ({"meta": {"leader": "Mita"}, "hands": keyed(NAMES, LISTS)}, "'leader' inside 'meta'"),
+        ({"players": objects(username=NAMES, groups=LISTS)}, "ignored the key 'username'"),
+        ({"Led?": "Mita", "hands": keyed(NAMES, LISTS)}, "ignored the column 'led?'"),
+    ],
+)
+def test_what_is_doubtful_or_unused_gets_a_note(read_deal, fields, note):
+    assert note in read_deal(**fields)["notes"]
+
+
+def test_a_key_of_the_listed_players_can_be_kept(read_deal):
+    players = objects(name=NAMES, is_bot=["no", "no", "no", "yes"])
+    found = read_deal({"keep": ["is_bot"]}, players=players, hands=LISTS)
+    assert found["is_bot"] == ["no", "no", "no", "yes"]
+
+
+def test_short_names_above_the_deals_are_not_taken_for_cards(read):
+    assert_as_written(read(json.dumps({"players": NAMES, "deals": [{"id": 1, "hands": LISTS}]})))
+
+
+def row_a_player(headings, cells_of):
+    rows = ([1, name, seat + 1, *cells_of(LISTS[seat])] for seat, name in enumerate(NAMES))
+    return [["Deal", "Player", "Seat", *headings], *rows]
+
+
+SHEETS = {
+    "a name beside each hand": [
+        ["Deal", "Player 1", "North", "Player 2", "South", "Player 3", "East", "Player 4", "West"],
+        [1, *(cell for pair in zip(NAMES, GROUPS, strict=True) for cell in pair)],
+    ],
+    "a column a card of a group": row_a_player(
+        [f"G{group} card {card}" for group in "1234" for card in "1234"[: 3 + (group == "4")]],
+        lambda lists: [card for group in lists for card in group],
+    ),
+    "the spare apart": row_a_player(
+        ["Group 1", "Group 2", "Group 3", "Group 4", "Spare"],
+        lambda lists: [*(" ".join(group[:3]) for group in lists), lists[3][3]],
+    ),
+    "lists as pandas prints them": [
+        ["name1", "name2", "name3", "name4", "hands"],
+        [*NAMES, str(LISTS)],
+    ],
+}
+
+
+@pytest.mark.parametrize("save", [delimited, workbook])
+@pytest.mark.parametrize("sheet", SHEETS)
+def test_a_sheet_is_read_as_written(read, sheet, save):
+    assert_as_written(read(save(SHEETS[sheet])))
+
+
+def test_numbered_names_apart_from_their_hands_get_a_note(read):
+    header = ["North", "South", "East", "West", "name1", "name2", "name3", "name4"]
+    found = read(delimited([header, [*GROUPS, *NAMES]]))
+    assert "the names in columns 5-8 for north, east, south and west" in found["notes"]
+
+
+def test_a_column_a_deal_is_refused(read):
+    header = ["Player", "Deal 1", "Deal 2", "Deal 3", "Deal 4"]
+    with pytest.raises(hazari.HazariError, match="columns 2-5 seem to be a deal each"):
+        read(delimited([header, *([name, *GROUPS] for name in NAMES)]))
+
+
+def test_a_copy_of_a_sheet_gets_a_note(read):
+    sheet, other = ([["Deal", *NAMES], [deal, *GROUPS]] for deal in (1, 2))
+    assert "counted it too, though it starts as" in read(workbook(sheet, sheet))["notes"]
+    assert "counted it too" not in read(workbook(sheet, other))["notes"]
