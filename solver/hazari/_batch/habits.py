@@ -8,18 +8,21 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import accumulate, groupby
+from typing import TypeVar
 
 from hazari._batch import names as known
 from hazari._batch.hints import Hints
 from hazari._batch.names import Names, plain_name, plain_place
 from hazari._batch.source.cells import Cells, Row
 from hazari._batch.spelling import Spelling, spelling_of
-from hazari._game.card_text import NEARLY_A_HAND
+from hazari._game.card_text import MAX_TEXT, NEARLY_A_HAND, cards_if_any
 from hazari._game.cards import GROUP_SIZES, HAND_SIZE
 
 _LONGEST_CARD = 20  # characters, in a column of its own
+_MOST_SLIPS = 4  # cards that a deal holds twice
 _MOST_COLUMNS = 200  # that are searched for an id or for names
 
+Item = TypeVar("Item")
 ByName = dict[str, str]  # a row's cells
 
 
@@ -58,10 +61,18 @@ def habits_of(rows: Sequence[Row], hints: Hints, more_cards: Sequence[str] = ())
     first_seat, first_lead = known.first_number(seats), known.first_number(places)
     are_in_deals = any(map(_all_differ, _fours(seats))) if any(seats) else any(marks)
     columns = _columns(hands) if are_in_deals else {}
+    spelling = spelling_of([*texts, *more_cards], hints.numbering)
+    has_packs = bool(columns) and any(_are_a_pack(four, spelling) for four in _fours(hands))
+    listed = [player.fields for row in every for player in row.roster]
+    if first_lead is None and 0 in (
+        first_seat,
+        known.first_number(_column(listed, known.SEAT_NAMES)),
+    ):
+        first_lead = 0
     return Habits(
-        spelling=spelling_of([*texts, *more_cards], hints.numbering),
+        spelling=spelling,
         first_seat=0 if first_seat == 0 else 1,
-        first_lead=0 if first_lead is None and first_seat == 0 else first_lead,
+        first_lead=first_lead,
         lead_is_a_number=not {"0", "2", "3", "4"}.isdisjoint(map(plain_place, places)),
         marks_the_lead=any(known.says_yes(cell) or known.seat_in(cell) for cell in marks)
         or "0" in places,
@@ -73,7 +84,7 @@ def habits_of(rows: Sequence[Row], hints: Hints, more_cards: Sequence[str] = ())
                 if hints.count_cards(row[name]) >= NEARLY_A_HAND
             }
         ),
-        shared=_shared(columns),
+        shared=_shared(columns) if has_packs else (),
         like_players=tuple(name for name, cells in columns.items() if _are_like_names(cells)),
         objects={
             name: tuple(fields)
@@ -113,7 +124,7 @@ def _by_name(row: Row) -> ByName:
     return dict(reversed([*named]))
 
 
-def _column(rows: Sequence[ByName], names: Names) -> list[str]:
+def _column(rows: Sequence[Mapping[str, str]], names: Names) -> list[str]:
     return [next((row[name] for name in names if name in row), "") for row in rows]
 
 
@@ -123,8 +134,21 @@ def _columns(rows: Sequence[ByName]) -> dict[str, list[str]]:
     return {name: _column(rows, (name,)) for name in others[:_MOST_COLUMNS]}
 
 
-def _fours(cells: Cells) -> Iterator[Cells]:
-    return (cells[start : start + 4] for start in range(0, len(cells) - 3, 4))
+def _fours(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
+    return (items[start : start + 4] for start in range(0, len(items) - 3, 4))
+
+
+def _are_a_pack(rows: Sequence[ByName], spelling: Spelling) -> bool:
+    """Hardly any card is held twice. Four hands from different deals would share about 16."""
+    held = [
+        {
+            card
+            for cell in row.values()
+            for card in cards_if_any(spelling.plain(cell[:MAX_TEXT])) or ()
+        }
+        for row in rows
+    ]
+    return sum(map(len, held)) - len(set[int]().union(*held)) <= _MOST_SLIPS
 
 
 def _all_differ(cells: Cells) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import takewhile
@@ -130,11 +130,20 @@ def legend_for(table: CellTable, hints: Hints, note: Note) -> Legend | None:
     return under_a_header
 
 
-def names_players(table: CellTable, hints: Hints) -> bool:
-    with suppress(HazariError):  # That is reported when the table's turn comes.
-        legend = None if table.is_hidden else header_legend(table.sample(), hints)
-        return legend is not None and legend.layout.names_players
-    return False
+def first_layouts(sheets: Sequence[CellTable], hints: Hints) -> Iterator[Layout]:
+    """A look ahead at each sheet that will be read."""
+    for sheet in sheets:
+        with suppress(HazariError):  # That is reported when the sheet's turn comes.
+            if not sheet.is_hidden and (legend := header_legend(sheet.sample(), hints)):
+                yield legend.layout
+
+
+def with_leads_from_0(legend: Legend) -> Legend:
+    """For a sheet that shows no way of counting places, beside one that counts from 0."""
+    if not isinstance(legend, HeaderLegend) or legend.layout.habits.first_lead is not None:
+        return legend
+    habits = replace(legend.layout.habits, first_lead=0)
+    return replace(legend, layout=replace(legend.layout, habits=habits))
 
 
 # Finding the first header.
@@ -166,6 +175,8 @@ def _legend_under(
     data = takewhile(lambda row: not _is_a_header(row.cells, names, hints), sample[first_data:])
     layout = _layout_under(header.cells, [*sample[place + 1 : first_data], *data], hints)
     notes = [f"passed over the title above the header on line {header.line}"] if place else []
+    if header.unsaved:
+        notes.append(f"a formula in the header on line {header.line} has no saved value")
     if not _names_columns(header.cells, hints):
         notes.append(f"took line {header.line} for a header")
     return HeaderLegend(layout, header.line, (*notes, *layout.notes)) if layout else None
@@ -223,8 +234,8 @@ _MOST_TITLES = 5  # lines above a later header
 Placed = tuple[Row, Legend]
 
 
-def _is_a_header(cells: Cells, above: Names, hints: Hints, are_people: bool = False) -> bool:
-    """Does a row under the header `above` start another table? `are_people` is said of `above`."""
+def _is_a_header(cells: Cells, above: Names, hints: Hints) -> bool:
+    """Does a row under the header `above` start another table?"""
     names = tuple(map(plain_name, cells))
     filled = [name for name in names if name]
     if filled and filled == [name for name in above if name]:
@@ -236,7 +247,22 @@ def _is_a_header(cells: Cells, above: Names, hints: Hints, are_people: bool = Fa
         return True
     if len(others) > 4:  # The columns beside the players' may have any names, if they stay.
         others = [name for name in others if name not in above]
-    return known.are_people(others) and (are_people or len(filled) > 4)
+    has_known_names = len(filled) > len(others)
+    return known.are_people(others) and has_known_names
+
+
+def _names_other_people(cells: Cells, above: Layout, hints: Hints) -> bool:
+    """Does a row have names where the header above has them? One may be left blank."""
+    if (
+        not above.headings
+        or _is_data(cells, hints)
+        or any(cell.strip().isdecimal() for cell in cells)
+    ):
+        return False
+    headings = {cell_in(cells, column) for column in above.cards}
+    if all(map(str.islower, above.headings)):
+        headings = set(map(str.title, headings))
+    return sum(map(known.could_be_a_name, headings)) >= 3
 
 
 class Sections:
@@ -261,7 +287,7 @@ class Sections:
         if not row.error and not _SURELY_CARDS.match(cell_in(row.cells, layout.cards[0])):
             if legend.layout_of(row) is None:
                 return []
-            if _is_a_header(row.cells, layout.names, self._hints, bool(layout.headings)):
+            if self._is_a_header(row.cells, layout):
                 return self._start_at(row)
             if _filled(row.cells) == 1 < len(layout.names) and not _is_data(row.cells, self._hints):
                 self._titles.append(row)
@@ -270,6 +296,10 @@ class Sections:
 
     def finish(self) -> list[Placed]:
         return [*self._release(), *self._settle()]
+
+    def _is_a_header(self, cells: Cells, above: Layout) -> bool:
+        hints = self._hints
+        return _is_a_header(cells, above.names, hints) or _names_other_people(cells, above, hints)
 
     def _start_at(self, header: Row) -> list[Placed]:
         if self._titles:

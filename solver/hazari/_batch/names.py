@@ -95,6 +95,8 @@ _NOBODY = re.compile(
     "|(?:first|second|third|fourth|)(?:player)?"
 )
 
+_LABEL = re.compile("[a-z]|top|bottom|left|right|up|down|me|you|.*[0-9].*")
+
 _YES = ("x", "y", "yes", "true", "t", "1", "1.0", "*", *"✓✔☑☒✅")
 BLANK = ("", "-")
 _NO = (*BLANK, "n", "no", "false", "f", "0", "0.0", *"☐□⬜")
@@ -194,6 +196,17 @@ def are_people(headings: Sequence[str], lead_moves: bool = False) -> bool:
     # One alone may only look like a place, as Chand looks like hand C.
     places = sum(bool(_NOBODY.fullmatch(name)) for name in names)
     return all(names) and places <= 1 and not stated_order(names)
+
+
+def are_labels(keys: Sequence[str]) -> bool:
+    """Could they all be places at a table or ids, and not names?"""
+    return all(_LABEL.fullmatch(plain_name(key)) for key in keys)
+
+
+def could_be_a_name(cell: str) -> bool:
+    """A word such as "absent" or "n/a" is more likely a remark."""
+    word = cell.strip()
+    return word[:1].isalpha() and not word.islower() and word.casefold() not in ("x", "n/a")
 
 
 def are_the_same(names: Sequence[str], others: Sequence[str]) -> bool:

@@ -181,13 +181,17 @@ class HandFinder:
     def _nested_deal(
         self, layout: Layout, row: Row, members: list[_Member], keys: Cells
     ) -> RowHands:
-        members = _named_by_keys(members, keys, layout.lead is not None)
+        roster = roster_of(layout, row)
+        if len(roster) != 4 or not names.are_labels(keys) or names.are_the_same(keys, roster):
+            members = _named_by_keys(members, keys, layout.lead is not None)
+        elif keys and not names.stated_order([*map(names.plain_name, keys)]):
+            self._note("gave the hands to the listed players in the order of the hands' keys")
         order, doubt = _order_of_play(members, keys, layout, row)
         members, keys = [members[at] for at in order], [keys[at] for at in order] if keys else ()
         entries = _entries_of_members(layout, row, [member.entry for member in members])
         if not any(member.entry.player or member.seat for member in members):
             check_order_of(row.roster)
-        entries = _with_roster(entries, roster_of(layout, row), self._note)
+        entries = _with_roster(entries, roster, self._note)
         leads = [member.lead for member in members]
         if lead := lead_in(layout, row):
             lead = lead._replace(headings=keys or lead.headings)

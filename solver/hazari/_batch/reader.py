@@ -11,7 +11,14 @@ from hazari._batch.entries import RowReader, table_entries
 from hazari._batch.hands import Remarks, is_readable
 from hazari._batch.hints import ABOUT_NUMBERS, Hints, holds_numbers
 from hazari._batch.layout import AmbiguousError, MissingColumnError
-from hazari._batch.legends import HeaderLegend, Legend, header_legend, legend_for, names_players
+from hazari._batch.legends import (
+    HeaderLegend,
+    Legend,
+    first_layouts,
+    header_legend,
+    legend_for,
+    with_leads_from_0,
+)
 from hazari._batch.source.cells import SAMPLE_ROWS, CellTable
 from hazari._batch.source.delimited import DelimitedTable
 from hazari._batch.source.inputs import InputFile, Undecided, UnreadableError
@@ -32,6 +39,7 @@ class Reader:
         self.notes: list[str] = []  # what was assumed or passed over
         self.sheet: str | None = None  # the one being read, in a workbook of several
         self.names_players = False  # in any sheet, or in the chunks so far
+        self._sheets_by_start: dict[int, str] = {}  # by the hash of their first rows
         self._hints, self._hands_per_chunk = hints, hands_per_chunk
 
     def chunks(self) -> Generator[Chunk, None, None]:
@@ -61,16 +69,22 @@ class Reader:
         return False
 
     def _read_tables(self, tables: Sequence[CellTable]) -> Iterator[Chunk]:
-        self.names_players = any(names_players(table, self._hints) for table in tables[1:])
-        first_titles: dict[int, str] = {}  # by the hash of a sheet's first rows
+        layouts = [*first_layouts(tables, self._hints)] if len(tables) > 1 else []
+        self.names_players = any(layout.names_players for layout in layouts)
+        counts_from_0 = {layout.habits.first_lead for layout in layouts} - {None} == {0}
         for table in tables:
             self.sheet = table.title if len(tables) > 1 else None
             if legend := self._legend_for(table):
-                if self.sheet is not None:
-                    start = hash(tuple(tuple(row.cells) for row in table.sample()))
-                    if (first := first_titles.setdefault(start, self.sheet)) != self.sheet:
-                        self._note(f"counted it too, though it starts as {quoted(first)} does")
-                yield from self._read_table(table, legend)
+                self._note_if_a_copy(table)
+                yield from self._read_table(
+                    table, with_leads_from_0(legend) if counts_from_0 else legend
+                )
+
+    def _note_if_a_copy(self, table: CellTable) -> None:
+        if self.sheet is not None:
+            start = hash(tuple(tuple(row.cells) for row in table.sample()))
+            if (first := self._sheets_by_start.setdefault(start, self.sheet)) != self.sheet:
+                self._note(f"counted it too, though it starts as {quoted(first)} does")
 
     def _legend_for(self, table: CellTable) -> Legend | None:
         try:

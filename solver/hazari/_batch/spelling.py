@@ -21,19 +21,25 @@ from hazari._game.card_text import (
     NUMBERED_VALUES,
     cards_if_any,
     count_cards,
+    is_blank,
     with_letters,
 )
 from hazari._game.cards import GROUP_SIZES, HAND_SIZE, NAMES
 from hazari._game.deals import hands_in, in_four_parts
 from hazari._kernels.data import Array
 
-# A quick sign of groups, for a file whose first rows have none: two short parts in a row.
-_GAPS = ",;\t\n)]"
-_GAP = r"[,;\t\n)\]]"
-_PART = r"[^,;\t\n)\]]{6,24}"
-_SHORT_PARTS = re.compile(f"{_GAP}{_PART}{_GAP}+{_PART}{_GAP}")
-_SHORT_PARTS_IN_BYTES = _SHORT_PARTS.pattern.replace("24", "30")  # A suit's sign takes three.
-_OTHER_GAPS = re.compile(r"\s[-–—+]\s|/")
+# Quick signs of groups, for a file whose first rows have none. They are looked for in bytes, so
+# that Arrow finds the same ones.
+_GAPS = ",;\t\n)]-–—"
+_A_GAP = re.compile(f"[{re.escape(_GAPS)}]")
+_SIGNS = (
+    r"[,;\t\n)\]][^,;\t\n)\]]{6,70}[,;\t\n)\]]+[^,;\t\n)\]]{6,70}[,;\t\n)\]]",  # two short parts
+    r";[^;]{8,40};[^;]{8,40};",  # the same, with commas between their cards
+    r" - [^-]{6,40} - |–|—",
+    r"[,-][^ ,-]{2,8} [^ ,-]{2,8}[,-][^ ,-]{2,8}[,-]",  # as in AC-3C-2C TH-9H-8S
+)
+_SIGN_OF_GROUPS = re.compile("|".join(_SIGNS).encode())
+_ANY_GAP = re.compile(r"[,;\t\n()\[\]/]|\s[-–—+]\s|\.\s|\sand\s")
 _WIDE_SPACE = re.compile(r"[^\S\t\n]{2,}")  # It may only line the cards up, so it makes no groups.
 _COURTS = {"11", "12", "13"}
 
@@ -69,19 +75,19 @@ class Spelling:
             text = with_card_names(text, self.numbering)
         if self.letters:
             text = with_letters(text, self.letters)
-        if self.is_grouped or _SHORT_PARTS.search(text):
+        if self.is_grouped or _may_have_groups(text):
             return _with_bars(text, self.is_grouped)
         return text
 
     def may_change(self, data: bytes, in_lines: bool = False) -> bool:
         """A quick look at the bytes of many texts, which may be `in_lines`, a text to each."""
         gaps = _GAPS.replace("\n", "") if in_lines else _GAPS
-        return not self.is_plain or any(gap in data for gap in gaps.encode())
+        return not self.is_plain or any(_holds(data, gap) for gap in gaps)
 
     def places_to_mend(self, texts: pa.Array) -> Array:
         """Which texts `plain` may change."""
         if self.is_plain:
-            return np.flatnonzero(matching(texts, _SHORT_PARTS_IN_BYTES))
+            return np.flatnonzero(matching(texts, _SIGN_OF_GROUPS.pattern.decode()))
         return np.arange(len(texts))
 
     def plain_column(self, texts: pa.Array) -> pa.Array:
@@ -92,6 +98,11 @@ class Spelling:
         for place in places.tolist():
             mended[place] = self.plain(mended[place])
         return strings(mended)
+
+
+def _holds(data: bytes, character: str) -> bool:
+    """Its last byte is enough to rule it out, and one byte is found far sooner than several."""
+    return character.encode()[-1] in data
 
 
 def spelling_of(sample: Iterable[str], numbering: Numbering) -> Spelling:
@@ -133,6 +144,10 @@ def _letters_for(texts: list[str]) -> dict[str, str]:
 # Groups with something else between them.
 
 
+def _may_have_groups(text: str) -> bool:
+    return bool(_A_GAP.search(text) and _SIGN_OF_GROUPS.search(text.encode(errors="replace")))
+
+
 def _has_groups(text: str) -> bool:
     return _with_bars(text, is_grouped=False) != text
 
@@ -149,20 +164,27 @@ def _with_bars(text: str, is_grouped: bool) -> str:
 
 
 def _hand_with_bars(hand: str, is_grouped: bool) -> str:
-    """A hand's four suits are no groups, unless the file has groups and their sizes are right."""
     if "|" in hand:
         return hand
     closed = _WIDE_SPACE.sub(" ", hand)
-    parts = in_four_parts(closed) or in_four_parts(_OTHER_GAPS.sub("\n", closed)) or hand.split()
-    if len(parts) != 4:
-        return hand
-    groups = [cards for cards in map(cards_if_any, parts) if cards is not None]
-    if len(groups) != 4:
-        return hand
-    has_their_sizes = sorted(map(len, groups)) == list(GROUP_SIZES)
-    suits = sorted("".join({NAMES[card][1] for card in group}) for group in groups)
-    if suits == [*"CDHS"]:
-        are_groups = has_their_sizes and is_grouped
-    else:
-        are_groups = has_their_sizes or (is_grouped and sum(map(len, groups)) == HAND_SIZE)
-    return "|".join(parts) if are_groups else hand
+    for parts in (in_four_parts(closed) or [], _ANY_GAP.split(closed), hand.split()):
+        if groups := _as_groups([part for part in parts if not is_blank(part)], is_grouped):
+            return "|".join(groups)
+    return hand
+
+
+def _as_groups(parts: list[str], is_grouped: bool) -> list[str] | None:
+    """In a file of groups, parts of other sizes are a slip, which the parser will then report."""
+    if not 2 <= len(parts) <= 5:
+        return None
+    groups = [cards_if_any(part) or [] for part in parts]
+    sizes = [*map(len, groups)]
+    suits = ["".join({NAMES[card][1] for card in group}) for group in groups]
+    if sum(sizes) != HAND_SIZE or 0 in sizes:
+        return None
+    if sizes == [3, 3, 3, 3, 1]:  # The spare stands apart.
+        return [*parts[:3], " ".join(parts[3:])]
+    has_their_sizes = sorted(sizes) == list(GROUP_SIZES)
+    if len(set(suits)) == len(suits) and max(map(len, suits)) == 1:  # It may be a hand by suits.
+        return parts if has_their_sizes and is_grouped else None
+    return parts if has_their_sizes or is_grouped else None

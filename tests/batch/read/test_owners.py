@@ -207,3 +207,83 @@ def test_a_copy_of_a_sheet_gets_a_note(read):
     sheet, other = ([["Deal", *NAMES], [deal, *GROUPS]] for deal in (1, 2))
     assert "counted it too, though it starts as" in read(workbook(sheet, sheet))["notes"]
     assert "counted it too" not in read(workbook(sheet, other))["notes"]
+
+
+def rewritten(groups, between_cards, *between_groups):
+    parts = [between_cards.join(group.split()) for group in groups.split("|")]
+    return "".join(part + gap for part, gap in zip(parts, [*between_groups, ""], strict=True))
+
+
+@pytest.mark.parametrize("deals_before", [0, 150])
+@pytest.mark.parametrize(
+    "gaps",
+    [
+        (", ", "; ", "; ", "; "),
+        (" ", " - ", " - ", " - "),
+        (" ", " – ", " – ", " – "),
+        ("-", " ", " ", " "),
+        (",", " ", " ", " "),
+        (" ", ", ", "\n", ", "),
+    ],
+)
+def test_groups_are_read_whatever_stands_between_them(read, gaps, deals_before):
+    plain, last = [*map(" ".join, HANDS)], [rewritten(groups, *gaps) for groups in GROUPS]
+    found = read(delimited([NAMES, *[plain] * deals_before, last], delimiter="\t"))
+    assert_as_written({name: found[name][-4:] for name in ("player", "hand", "points", "loss")})
+
+
+def test_a_spare_may_stand_apart_in_a_cell_or_a_list(read, read_deal):
+    fives = [[*lists[:3], lists[3][:3], lists[3][3:]] for lists in LISTS]
+    assert_as_written(read_deal(hands=keyed(NAMES, fives)))
+    assert_as_written(read(workbook([NAMES, ["\n".join(map(" ".join, five)) for five in fives]])))
+
+
+def test_a_missing_comma_among_arrangements_is_a_bad_row(read):
+    cells = [groups.replace(" |", ",") for groups in GROUPS]
+    found = read(delimited([NAMES, [cells[0].replace(",", "", 1), *cells[1:]]]))
+    assert found["error"][0] == "groups must have 3, 3, 3 and 4 cards, not 6, 3, 4"
+
+
+@pytest.mark.parametrize(
+    ("between", "players"),
+    [
+        (["", "won", "lost", "absent", "late"], NAMES),
+        (["R2", "n/a", "-", "?", "x"], NAMES),
+        (["Table 2", "Ali", "Bina", "Chand", "Dipu"], ["Ali", "Bina", "Chand", "Dipu"]),
+        (["", "Ali", "", "Chand", "Dipu"], [None] * 4),
+    ],
+)
+def test_only_names_start_another_table(read, between, players):
+    found = read(delimited([["Deal", *NAMES], [1, *GROUPS], between, [2, *GROUPS]]))
+    assert (found["player"][-4:], found["points"][-4]) == (players, 360)
+
+
+def test_unrelated_hands_are_not_made_a_deal_by_their_date(read):
+    rows = ([f"h{seat}", "1 May", seat, GROUPS[0]] for seat in range(1, 5))
+    found = read(delimited([["id", "date", "seat", "hand"], *rows]))
+    assert (found["id"], found["error"]) == (["h1", "h2", "h3", "h4"], [None] * 4)
+
+
+def test_a_dealer_counts_as_the_listed_seats_and_the_other_sheets_do(read, read_deal):
+    found = read_deal(dealer=1, players=objects(name=NAMES, seat=range(4)), hands=LISTS)
+    assert found["seat"] == [3, 4, 1, 2]
+    sheets = ([["Dealer", *NAMES], [dealer, *GROUPS]] for dealer in (1, 0))
+    assert read(workbook(*sheets))["seat"] == [3, 4, 1, 2, 4, 1, 2, 3]
+
+
+def test_a_list_of_players_may_first_come_late_in_parquet(read):
+    found = read(
+        parquet({"players": [None] * 150 + [NAMES[::-1]], "hands": [keyed(NAMES, LISTS)] * 151})
+    )
+    assert found["player"][-8:] == NAMES + NAMES[::-1]
+
+
+def test_keys_that_are_only_labels_leave_the_names_to_the_list(read_deal):
+    found = read_deal(players=NAMES, hands=keyed("ABCD", LISTS))
+    assert_as_written(found)
+    assert "in the order of the hands' keys" in found["notes"]
+
+
+def test_a_heading_that_is_an_unsaved_formula_gets_a_note(read):
+    found = read(workbook([["Deal", "=X1", *NAMES[1:]], [1, *GROUPS]]))
+    assert "a formula in the header on line 1 has no saved value" in found["notes"]

@@ -17,6 +17,7 @@ import pyarrow.compute as pc
 from pyarrow import types
 
 from hazari._batch.arrow_text import contents, strings
+from hazari._batch.names import PLAYER_LIST_KEYS, plain_name
 from hazari._batch.source.cells import (
     SAMPLE_ROWS,
     Block,
@@ -216,6 +217,8 @@ class _ArrowTable(CellTable):
     def _look_for_rosters(self, batch: _Batch) -> None:
         for column in self._objects | self._lists:
             name, texts = self._names[column], batch.texts[column].to_pylist()
+            if plain_name(name) in PLAYER_LIST_KEYS and not any(texts):  # They may come later.
+                self._rosters.add(column)
             for value, text in zip(_as_values(batch.values[column]), texts, strict=True):
                 if self._flattener.roster(name, value) and not self._flattener.is_hand(text):
                     self._rosters.add(column)

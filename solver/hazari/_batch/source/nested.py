@@ -79,8 +79,9 @@ class Flattener:
             return " ".join(parts) if isinstance(value[0], str) else _hand_text(parts, value)
         if any(map(self.is_hand, parts)):
             return " / ".join(parts)
-        are_groups = len(parts) == 4 and self._count_cards(parts[0]) > 1
-        return "|".join(parts) if are_groups else " ".join(parts)
+        if len(parts) not in (4, 5) or self._count_cards(parts[0]) <= 1:
+            return " ".join(parts)
+        return "|".join(parts) if len(parts) == 4 else "; ".join(parts)  # The fifth may be a spare.
 
     def _object_text(self, fields: dict[str, str]) -> str:
         """An object may hold cards under a key, be one card, or be four hands."""
