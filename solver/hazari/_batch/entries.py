@@ -163,7 +163,7 @@ class RowReader:
             return self._alone(hands.entries, hands.doubt)
         if not hands.joins:
             if hands.leads and len(hands.entries) == 4:
-                return self._led(hands.entries, hands.leads, has_seats=False)
+                return self._led(hands.entries, hands.leads, hands.has_seats)
             return hands.entries
         self._deal.append(hands)
         if len(self._deal) < 4:

@@ -95,7 +95,7 @@ _NOBODY = re.compile(
     "|(?:first|second|third|fourth|)(?:player)?"
 )
 
-_LABEL = re.compile("[a-z]|top|bottom|left|right|up|down|me|you|.*[0-9].*")
+_LABEL = re.compile("[a-z]|.*[0-9].*|top|bottom|left|right|up|down|me|you|red|blue|green|yellow")
 
 _YES = ("x", "y", "yes", "true", "t", "1", "1.0", "*", *"✓✔☑☒✅")
 BLANK = ("", "-")

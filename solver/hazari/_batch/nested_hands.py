@@ -198,7 +198,9 @@ class HandFinder:
             ids = [member.id for member in members]
             leads = [lead._replace(player_id=each) for each in player_ids(entries, row, ids)]
         if doubt or any(leads) or layout.kind == "seats" or any(map(_says_more, entries)):
-            return RowHands(entries, doubt=doubt, leads=leads if any(leads) else ())
+            return RowHands(
+                entries, doubt=doubt, leads=leads if any(leads) else (), has_seats=lead is None
+            )
         # A stored run has counted such a deal as one entry.
         return RowHands([Entry(row.line, entries[0].id, "/".join(each.text for each in entries))])
 
@@ -265,7 +267,8 @@ def _with_roster(entries: list[Entry], roster: Cells, note: Note) -> list[Entry]
     if any(entry.player is not None for entry in entries):
         if roster and not names.are_the_same(owners, roster):
             note("ignored a list of players, as the hands have other names of their own")
-        return with_players(entries, owners)
+        spelt = {names.name_key(name): name for name in roster}
+        return with_players(entries, [spelt.get(names.name_key(name), name) for name in owners])
     return with_players(entries, roster) if len(roster) == 4 else entries
 
 

@@ -40,6 +40,7 @@ class RowHands(NamedTuple):
     joins: bool = False  # It makes a deal with the rows beside it: by its seat, or else in order.
     doubt: str = ""  # why it cannot be refereed, although it gives a seat
     leads: Sequence[Lead | None] = ()  # one for each entry, if it says who leads
+    has_seats: bool = False  # Its four hands are refereed even if `leads` names none of them.
 
 
 def flat_hands(layout: Layout, row: Row, open_id: str | None) -> RowHands:

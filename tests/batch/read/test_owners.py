@@ -287,3 +287,13 @@ def test_keys_that_are_only_labels_leave_the_names_to_the_list(read_deal):
 def test_a_heading_that_is_an_unsaved_formula_gets_a_note(read):
     found = read(workbook([["Deal", "=X1", *NAMES[1:]], [1, *GROUPS]]))
     assert "a formula in the header on line 1 has no saved value" in found["notes"]
+
+
+def test_keys_take_the_spelling_of_the_list(read_deal):
+    assert_as_written(read_deal(players=NAMES, hands=keyed(map(str.lower, NAMES), LISTS)))
+
+
+def test_a_players_key_that_names_no_leader_leaves_the_deal_refereed(read_deal):
+    found = read_deal(players=objects(name=NAMES, groups=LISTS, dealer=["house"] * 4))
+    assert_as_written(found)
+    assert "let seat 1 lead" in found["notes"]
