@@ -31,7 +31,12 @@ def set_up(requirement: str) -> None:
         return
     print("Setting up .venv. This takes a minute, once.", file=sys.stderr)
     install = ["install", "--quiet", "--disable-pip-version-check", "--editable", requirement]
-    for step in ([sys.executable, "-m", "venv", str(VENV)], [str(PYTHON), "-m", "pip", *install]):
+    steps = (
+        [sys.executable, "-m", "venv", str(VENV)],
+        [str(PYTHON), "-m", "pip", *install],
+        [str(PYTHON), "-m", "compileall", "-q", "solver"],  # An editable install leaves this out.
+    )
+    for step in steps:
         if subprocess.call(step, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr):
             sys.exit("Setting up failed; the cause is above.")
     stamp_for(requirement).touch()

@@ -58,6 +58,7 @@ def test_it_works_where_nothing_can_be_stored(tmp_path):
     assert "cannot be kept" in solve_with(tmp_path / "file" / "cache")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "change",
     [

@@ -25,7 +25,7 @@ from hazari._game.card_text import (
     with_letters,
 )
 from hazari._game.cards import GROUP_SIZES, HAND_SIZE, NAMES
-from hazari._game.deals import hands_in, in_four_parts
+from hazari._game.deals import as_divided, in_four_parts
 from hazari._kernels.data import Array
 
 # Quick signs of groups, for a file whose first rows have none. They are looked for in bytes, so
@@ -158,7 +158,7 @@ def _with_bars(text: str, is_grouped: bool) -> str:
     hands = [text] if count >= NEARLY_A_HAND else []
     if count >= 2 * HAND_SIZE:
         with suppress(HazariError):  # That is reported when the text is parsed.
-            hands = hands_in(text)
+            hands = as_divided(text) or []
     barred = [_hand_with_bars(hand, is_grouped) for hand in hands]
     return text if barred == hands else " / ".join(barred)
 

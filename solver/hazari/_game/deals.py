@@ -94,7 +94,7 @@ def _is_one_hand(text: str) -> bool:
 
 def hands_in(text: str) -> list[str]:
     """The text itself if it is meant as one hand, or its four parts if as a deal."""
-    if hands := _as_divided(text):
+    if hands := as_divided(text):
         return hands
     cards = read_cards(text)
     if len(cards) != 52:
@@ -107,12 +107,12 @@ def hands_in(text: str) -> list[str]:
 def is_undivided_deal(text: str) -> bool:
     """Is it 52 cards with nothing to show where a hand ends, which `hands_in` cuts in four?"""
     try:
-        return not _as_divided(text) and bool(hands_in(text))
+        return not as_divided(text) and bool(hands_in(text))
     except HazariError:
         return False
 
 
-def _as_divided(text: str) -> list[str] | None:
+def as_divided(text: str) -> list[str] | None:
     """One hand, or four as the text itself divides them."""
     is_long = len(within_limit(text)) >= _SHORTEST_DEAL
     if is_long and (hands := _by_labels(text)):
