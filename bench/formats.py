@@ -20,7 +20,7 @@ import pyarrow.parquet
 from hazari._game.cards import NAMES, VALUES
 from hazari._game.wording import face
 from inputs import IS_TRIAL, random_cards, sized
-from timing import COMMAND, TABLE_HEAD, Ratio, Row, Usage, process, side_by_side
+from timing import TABLE_HEAD, Ratio, Row, batch_process, side_by_side
 
 Hands = list[list[int]]  # Each four are a deal.
 Writer = Callable[[Path, Hands], None]
@@ -129,7 +129,7 @@ class Files:
             write(path, hands[: 4 * sized(each // 4)])
 
     def steady_rate(self) -> float:
-        long, short = map(_batch, self._paths)
+        long, short = map(batch_process, self._paths)
         self.growths.append(long.mebibytes / short.mebibytes)
         extra_seconds = long.seconds if IS_TRIAL else long.seconds - short.seconds
         return (self.counts[0] - self.counts[1]) / extra_seconds
@@ -137,11 +137,6 @@ class Files:
     def memory(self, name: str) -> Row:
         label = "memory: {}, {:,} hands / {:,}".format(name, *self.counts)
         return Row(label, Ratio.of(self.growths), at_most=1.25)
-
-
-def _batch(path: Path) -> Usage:
-    (out := path.with_name("out.csv")).unlink(missing_ok=True)
-    return process(COMMAND, "batch", path, "-o", out, "--workers", 1)
 
 
 def formats(_baseline: object, folder: Path) -> Iterator[Row]:

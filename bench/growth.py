@@ -22,21 +22,16 @@ from hazari._batch.source.inputs import InputFile
 from hazari._batch.write.fairness import dealt_in
 from hazari._game.cards import text_of
 from inputs import HAND, random_cards, rounds, sized
-from timing import COMMAND, Ratio, Row, Usage, process, seconds, side_by_side
+from timing import Ratio, Row, Usage, batch_process, seconds, side_by_side
 
 ROUNDS = 3
 LONG_CELL = 90_000  # characters
 
 
-def _batch(path: Path, form: str = "csv") -> Usage:
-    (out := path.with_name(f"out.{form}")).unlink(missing_ok=True)
-    return process(COMMAND, "batch", path, "-o", out, "--workers", 1)
-
-
 def _tenfold(write: Callable[[int], Path], count: int, form: str = "csv") -> list[list[Usage]]:
     """For each round, the usage for `count` and for a tenth of it."""
     paths = [write(sized(each)) for each in (count, count // 10)]
-    usages = [[_batch(path, form) for path in paths] for _ in range(rounds(ROUNDS))]
+    usages = [[batch_process(path, form) for path in paths] for _ in range(rounds(ROUNDS))]
     for path in paths:
         path.unlink(missing_ok=True)
     return usages

@@ -78,6 +78,12 @@ def process(*arguments: object, exit_code: int = 0, **env: str) -> Usage:
     return Usage(float(elapsed), int(peak) / (1 << 20 if sys.platform == "darwin" else 1 << 10))
 
 
+def batch_process(path: Path, form: str = "csv") -> Usage:
+    """`batch` on one worker, with its result beside its input."""
+    (out := path.with_name(f"out.{form}")).unlink(missing_ok=True)
+    return process(COMMAND, "batch", path, "-o", out, "--workers", 1)
+
+
 def side_by_side(ours: Callable[[], float], theirs: Callable[[], float], rounds: int) -> Ratio:
     """Each of our figures over the mean of theirs just before and after, as the machine drifts."""
     ratios, before = [], theirs()

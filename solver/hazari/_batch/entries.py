@@ -181,12 +181,14 @@ class RowReader:
         players = [deal[place].player or "" for place in circle]
         self._check_counting(leads, deal[0].line)
         leads = [leads[place] for place in circle]
-        leader, by_id = _leader(leads, players), _leader_by_id(leads)
-        if leader is None:
-            leader = by_id
-        elif by_id not in (None, leader):
+        named, by_id = _place_named(leads, players), _place_with_id(leads)
+        if named is None:
+            named = by_id
+        elif by_id not in (None, named):
             self._doubt(deal, _PLACE_OR_ID)
-        if leader is not None:
+        if named is not None:
+            is_dealer = next(lead.is_dealer for lead in leads if lead)
+            leader = (named + 1) % 4 if is_dealer else named
             return [
                 each._replace(seat=(each.seat - 1 - leader) % 4 + 1, turn=leader) for each in deal
             ]
@@ -217,8 +219,8 @@ class RowReader:
             self._doubts[wording] = line, count + len(entries)
 
 
-def _leader(leads: Sequence[Lead | None], players: Cells) -> int | None:
-    """Which of four places round the table leads, or None if their cells do not say."""
+def _place_named(leads: Sequence[Lead | None], players: Cells) -> int | None:
+    """Which of four places round the table leads or deals, or None if their cells do not say."""
     cells = [lead.cell.strip() if lead else "" for lead in leads]
     first_lead = next(lead for lead in leads if lead)
     marked = [place for place, cell in enumerate(cells) if not names.says_no(cell)]
@@ -230,18 +232,16 @@ def _leader(leads: Sequence[Lead | None], players: Cells) -> int | None:
         places = {
             names.place_named(cell, players, first_lead.headings, first=first) for cell in said
         }
-    if len(places) != 1 or (place := places.pop()) is None:
-        return None
-    return (place + 1) % 4 if first_lead.is_dealer else place
+    return places.pop() if len(places) == 1 else None
 
 
-def _leader_by_id(leads: Sequence[Lead | None]) -> int | None:
+def _place_with_id(leads: Sequence[Lead | None]) -> int | None:
     """The same, if all four give one player's id."""
     if len(said := {lead.cell.strip() if lead else "" for lead in leads}) != 1:
         return None
     for place, lead in enumerate(leads):
         if lead and lead.player_id and lead.player_id in said:
-            return (place + 1) % 4 if lead.is_dealer else place
+            return place
     return None
 
 

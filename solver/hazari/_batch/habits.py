@@ -64,10 +64,8 @@ def habits_of(rows: Sequence[Row], hints: Hints, more_cards: Sequence[str] = ())
     spelling = spelling_of([*texts, *more_cards], hints.numbering)
     has_packs = bool(columns) and any(_are_a_pack(four, spelling) for four in _fours(hands))
     listed = [player.fields for row in every for player in row.roster]
-    if first_lead is None and 0 in (
-        first_seat,
-        known.first_number(_column(listed, known.SEAT_NAMES)),
-    ):
+    first_listed_seat = known.first_number(_column(listed, known.SEAT_NAMES))
+    if first_lead is None and 0 in (first_seat, first_listed_seat):
         first_lead = 0
     return Habits(
         spelling=spelling,
@@ -125,7 +123,7 @@ def _by_name(row: Row) -> ByName:
 
 
 def _column(rows: Sequence[Mapping[str, str]], names: Names) -> list[str]:
-    return [next((row[name] for name in names if name in row), "") for row in rows]
+    return [known.first_of(row, names) for row in rows]
 
 
 def _columns(rows: Sequence[ByName]) -> dict[str, list[str]]:

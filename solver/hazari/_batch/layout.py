@@ -106,7 +106,7 @@ class Layout:
             notes.append(f"read the {self}")
         if self.ignored:
             notes.append(f"ignored the cards in {listed(self.ignored)}; --column can choose them")
-        if self.players and _are_in_another_order(self):
+        if _are_in_another_order(self):
             notes.append(
                 f"took the names in {listed(self.players)} for north, east, south and west"
             )
@@ -369,18 +369,15 @@ def _with_people(layout: Layout, header: Cells, rows: Sequence[Row], sizes: list
 
 def _are_in_another_order(layout: Layout) -> bool:
     """Are there numbered names, and hands whose compass points are not in the order of play?"""
-    if (
-        layout.kind != "seats"
-        or len(layout.cards) != 4
-        or layout.players != tuple(sorted(layout.players))
-    ):
+    are_in_order = bool(layout.players) and list(layout.players) == sorted(layout.players)
+    if layout.kind != "seats" or len(layout.cards) != 4 or not are_in_order:
         return False
     hands, players = (cell_in(layout.names, each[0]) for each in (layout.cards, layout.players))
     return hands in ("n", "north") and "1" in players and list(layout.cards) != sorted(layout.cards)
 
 
 def _with_names_beside_their_hands(layout: Layout) -> Layout:
-    if layout.players and _are_in_another_order(layout):
+    if _are_in_another_order(layout):
         for step in (-1, 1):
             beside = tuple(column + step for column in layout.cards)
             if set(beside) == set(layout.players):

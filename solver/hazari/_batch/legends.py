@@ -109,11 +109,10 @@ class _StandardLegend(Legend):
         return self._layouts[keys]
 
 
-def legend_for(table: CellTable, hints: Hints, note: Note) -> Legend | None:
+def legend_for(table: CellTable, sample: Sequence[Row], hints: Hints, note: Note) -> Legend | None:
     """None if the table is hidden or empty, or holds no hands."""
     if table.named_by == "standard":
         return _StandardLegend(hints)
-    sample = table.sample()
     if table.named_by == "keys":
         habits = habits_of([row for row in sample if not row.error], hints)
         legend = KeyLegend(hints, habits, note)
@@ -287,7 +286,8 @@ class Sections:
         if not row.error and not _SURELY_CARDS.match(cell_in(row.cells, layout.cards[0])):
             if legend.layout_of(row) is None:
                 return []
-            if self._is_a_header(row.cells, layout):
+            is_a_header = _is_a_header(row.cells, layout.names, self._hints)
+            if is_a_header or _names_other_people(row.cells, layout, self._hints):
                 return self._start_at(row)
             if _filled(row.cells) == 1 < len(layout.names) and not _is_data(row.cells, self._hints):
                 self._titles.append(row)
@@ -296,10 +296,6 @@ class Sections:
 
     def finish(self) -> list[Placed]:
         return [*self._release(), *self._settle()]
-
-    def _is_a_header(self, cells: Cells, above: Layout) -> bool:
-        hints = self._hints
-        return _is_a_header(cells, above.names, hints) or _names_other_people(cells, above, hints)
 
     def _start_at(self, header: Row) -> list[Placed]:
         if self._titles:

@@ -5,7 +5,7 @@ A new name for a column goes here, and nowhere else. `layout` decides what to ma
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import count, takewhile
 from typing import Literal
@@ -115,6 +115,11 @@ def plain_name(cell: str) -> str:
 @lru_cache(4096)  # Every row of JSON repeats its keys, and every deal its seats.
 def _plain_name(cell: str) -> str:
     return re.sub(r"[\s_\-.#:()\"'\ufeff]|(?<![0-9])0+(?=[0-9])", "", name_key(cell))
+
+
+def first_of(cells: Mapping[str, str], names: Names) -> str:
+    """The cell under the first of these names that is there."""
+    return next((cells[name] for name in names if name in cells), "")
 
 
 def ends_in_id(heading: str) -> bool:

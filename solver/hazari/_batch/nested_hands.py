@@ -140,7 +140,10 @@ class HandFinder:
         held = self._four_in(layout, row, layout.dealt) if len(layout.cards) == 1 else None
         if held is None or not all(owners := _owners(*held)):
             return None
-        labels, texts = self._groups_in(layout, row)
+        grouped = self._four_in(layout, row, layout.cards[0])
+        if grouped and any(member.seat or member.lead for member in grouped[0]):
+            return None  # The groups say more than the hands do, so they must make the deal.
+        labels, texts = _arrangements_in(layout, row, grouped)
         if not any(labels):
             labels = owners
         if len(labels) != len(texts) or not set(labels) <= set(owners):
@@ -151,17 +154,6 @@ class HandFinder:
             for member, owner in zip(held[0], owners, strict=True)
         ]
         return members, held[1]
-
-    def _groups_in(self, layout: Layout, row: Row) -> tuple[Cells, Cells]:
-        """The arrangements of a deal, after their owners if it gives any."""
-        column, plain = layout.cards[0], layout.habits.spelling.plain
-        if grouped := self._four_in(layout, row, column):
-            if any(member.seat or member.lead for member in grouped[0]):
-                return [], []  # These say more than the hands do, so they must make the deal.
-            return _owners(*grouped), [member.entry.text for member in grouped[0]]
-        if objects := _inner_of(row, column).rows:  # Only some of the four have groups.
-            return [*map(names.name_key, objects[0].keys or ())], [*map(plain, objects[0].cells)]
-        return [], plain(cell_in(row.cells, column)).split("/")
 
     def _member(self, outer: Layout, row: Row) -> _Member:
         try:
@@ -216,6 +208,16 @@ def _owners(members: list[_Member], keys: Cells) -> list[str]:
     """What tells each one's hand from the others: its key, or its player."""
     labels = keys or [member.entry.player or member.id for member in members]
     return [*map(names.name_key, labels)]
+
+
+def _arrangements_in(layout: Layout, row: Row, grouped: _Four | None) -> tuple[Cells, Cells]:
+    """The owners of a deal's arrangements, if it gives any, and their texts."""
+    column, plain = layout.cards[0], layout.habits.spelling.plain
+    if grouped:
+        return _owners(*grouped), [member.entry.text for member in grouped[0]]
+    if objects := _inner_of(row, column).rows:  # Only some of the four have groups.
+        return [*map(names.name_key, objects[0].keys or ())], [*map(plain, objects[0].cells)]
+    return [], plain(cell_in(row.cells, column)).split("/")
 
 
 def _with_groups(dealt: Entry, groups: str) -> Entry:

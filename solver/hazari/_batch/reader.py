@@ -19,7 +19,7 @@ from hazari._batch.legends import (
     legend_for,
     with_leads_from_0,
 )
-from hazari._batch.source.cells import SAMPLE_ROWS, CellTable
+from hazari._batch.source.cells import SAMPLE_ROWS, CellTable, Row
 from hazari._batch.source.delimited import DelimitedTable
 from hazari._batch.source.inputs import InputFile, Undecided, UnreadableError
 from hazari._batch.source.nested import Flattener
@@ -74,21 +74,22 @@ class Reader:
         counts_from_0 = {layout.habits.first_lead for layout in layouts} - {None} == {0}
         for table in tables:
             self.sheet = table.title if len(tables) > 1 else None
-            if legend := self._legend_for(table):
-                self._note_if_a_copy(table)
+            sample = table.sample()
+            if legend := self._legend_for(table, sample):
+                self._note_if_a_copy(sample)
                 yield from self._read_table(
                     table, with_leads_from_0(legend) if counts_from_0 else legend
                 )
 
-    def _note_if_a_copy(self, table: CellTable) -> None:
+    def _note_if_a_copy(self, sample: Sequence[Row]) -> None:
         if self.sheet is not None:
-            start = hash(tuple(tuple(row.cells) for row in table.sample()))
+            start = hash(tuple(tuple(row.cells) for row in sample))
             if (first := self._sheets_by_start.setdefault(start, self.sheet)) != self.sheet:
                 self._note(f"counted it too, though it starts as {quoted(first)} does")
 
-    def _legend_for(self, table: CellTable) -> Legend | None:
+    def _legend_for(self, table: CellTable, sample: Sequence[Row]) -> Legend | None:
         try:
-            return legend_for(table, self._hints, self._note)
+            return legend_for(table, sample, self._hints, self._note)
         except AmbiguousError as doubt:
             if self.sheet is None:
                 raise

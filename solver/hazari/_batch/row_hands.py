@@ -46,7 +46,8 @@ class RowHands(NamedTuple):
 def flat_hands(layout: Layout, row: Row, open_id: str | None) -> RowHands:
     entries = entries_in(layout, row)
     hands = RowHands(entries)
-    if layout.seat is None and layout.lead is None and not (layout.names_players or row.roster):
+    has_people = layout.lead is not None or layout.names_players or bool(row.roster)
+    if layout.seat is None and not has_people:
         return hands
     lead, seat = lead_in(layout, row), cell_in(row.cells, layout.seat)
     has_a_seat = bool(seat) and bool(names.plain_name(seat))
@@ -55,6 +56,8 @@ def flat_hands(layout: Layout, row: Row, open_id: str | None) -> RowHands:
         hands = RowHands([entries[0]._replace(id=open_id)])
     if may_join and has_a_seat and not _overflows(layout, row.cells):
         hands = _with_seat(hands.entries[0], seat, layout)
+    if not has_people:
+        return hands
     entries = _with_people(hands, layout, row)
     if lead is None:
         return hands._replace(entries=entries)

@@ -31,14 +31,15 @@ from hazari._kernels.data import Array
 # Quick signs of groups, for a file whose first rows have none. They are looked for in bytes, so
 # that Arrow finds the same ones.
 _GAPS = ",;\t\n)]-–—"
+_GAP_BYTES = bytes(gap.encode()[-1] for gap in _GAPS)  # One byte is enough to rule a gap out.
 _A_GAP = re.compile(f"[{re.escape(_GAPS)}]")
-_SIGNS = (
+_GROUP_PATTERNS = (
     r"[,;\t\n)\]][^,;\t\n)\]]{6,70}[,;\t\n)\]]+[^,;\t\n)\]]{6,70}[,;\t\n)\]]",  # two short parts
     r";[^;]{8,40};[^;]{8,40};",  # the same, with commas between their cards
     r" - [^-]{6,40} - |–|—",
     r"[,-][^ ,-]{2,8} [^ ,-]{2,8}[,-][^ ,-]{2,8}[,-]",  # as in AC-3C-2C TH-9H-8S
 )
-_SIGN_OF_GROUPS = re.compile("|".join(_SIGNS).encode())
+_SIGN_OF_GROUPS = re.compile("|".join(_GROUP_PATTERNS).encode())
 _ANY_GAP = re.compile(r"[,;\t\n()\[\]/]|\s[-–—+]\s|\.\s|\sand\s")
 _WIDE_SPACE = re.compile(r"[^\S\t\n]{2,}")  # It may only line the cards up, so it makes no groups.
 _COURTS = {"11", "12", "13"}
@@ -81,8 +82,8 @@ class Spelling:
 
     def may_change(self, data: bytes, in_lines: bool = False) -> bool:
         """A quick look at the bytes of many texts, which may be `in_lines`, a text to each."""
-        gaps = _GAPS.replace("\n", "") if in_lines else _GAPS
-        return not self.is_plain or any(_holds(data, gap) for gap in gaps)
+        gaps = _GAP_BYTES.replace(b"\n", b"") if in_lines else _GAP_BYTES
+        return not self.is_plain or any(gap in data for gap in gaps)
 
     def places_to_mend(self, texts: pa.Array) -> Array:
         """Which texts `plain` may change."""
@@ -98,11 +99,6 @@ class Spelling:
         for place in places.tolist():
             mended[place] = self.plain(mended[place])
         return strings(mended)
-
-
-def _holds(data: bytes, character: str) -> bool:
-    """Its last byte is enough to rule it out, and one byte is found far sooner than several."""
-    return character.encode()[-1] in data
 
 
 def spelling_of(sample: Iterable[str], numbering: Numbering) -> Spelling:

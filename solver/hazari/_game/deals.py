@@ -24,9 +24,15 @@ _MOST_LABELS = 60  # four seats, and an S for every card
 _BETWEEN_PARTS = tuple(
     re.compile(separator)
     for separator in (
-        *(r"\n", r"\t", ";"),
-        *(r"[\])]\s*,?\s*[\[(]", r"[\])]{2}\s*,?\s*[\[(]{2}"),  # lists, and lists of lists
-        *(r"['\"]\s*,\s*['\"]", ",", r"\|", r"\s{2,}"),
+        r"\n",
+        r"\t",
+        ";",
+        r"[\])]\s*,?\s*[\[(]",  # between lists
+        r"[\])]{2}\s*,?\s*[\[(]{2}",  # between lists of lists
+        r"['\"]\s*,\s*['\"]",
+        ",",
+        r"\|",
+        r"\s{2,}",
     )
 )
 

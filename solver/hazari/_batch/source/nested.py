@@ -169,14 +169,10 @@ def _in_seat_order(objects: Sequence[Mapping[str, str]], labels: Sequence[str]) 
         return []
     players, seats = [], []
     for place, (fields, label) in enumerate(zip(objects, labels, strict=True)):
-        own_id = _first_of(fields, ("id", *names.PLAYER_ID_NAMES)) or label
+        own_id = names.first_of(fields, ("id", *names.PLAYER_ID_NAMES)) or label
         players.append(Player(fields.get(name, ""), own_id, fields, None if label else place))
-        seats.append(plain_place(_first_of(fields, names.SEAT_NAMES) or label))
+        seats.append(plain_place(names.first_of(fields, names.SEAT_NAMES) or label))
     return [players[at] for at in seat_order(seats)]
-
-
-def _first_of(fields: Mapping[str, str], keys: Sequence[str]) -> str:
-    return next((fields[key] for key in keys if key in fields), "")
 
 
 def _with_names(inner: Inner, roster: Sequence[Player]) -> Inner:
