@@ -7,11 +7,14 @@ from itertools import permutations
 
 import numpy as np
 
+from hazari._game.rules import STANDARD
 from hazari._kernels.bits import count_bits, local_int64s
 from hazari._kernels.data import Array
 from hazari._kernels.jit import called, inline, kernel
 
-_PAIRINGS = np.array(list(permutations(range(4))), np.int8)
+# The rules put the three-card groups in order, but which cards go last is the player's own choice.
+_PAIRINGS = np.array([(*threes, 3) for threes in permutations(range(3))], np.int8)
+_SEQUENCES = np.array([sum(1 << value for value in each) for each in STANDARD.sequences()])
 
 
 @inline
@@ -38,15 +41,35 @@ def moving_ids(one: Array, other: Array) -> int:
     return fewest
 
 
+@inline
+def _is_sequence(values: int) -> bool:
+    found = False
+    for sequence in _SEQUENCES:
+        found |= values == sequence
+    return found
+
+
+@called
+def _suited_values(cards: Array, group: int) -> int:
+    """All that suits add to a group's rank: its colour runs if it has a run, or its best colour."""
+    first, has_run, colour_runs, colour = 3 * group, False, 0, 0
+    for a in range(first, first + 3 + (group == 3)):
+        for b in range(first, a):
+            for c in range(first, b):
+                values = 1 << cards[a] // 4 | 1 << cards[b] // 4 | 1 << cards[c] // 4
+                suited = values * (cards[a] % 4 == cards[b] % 4 == cards[c] % 4)
+                colour = max(colour, suited)
+                if _is_sequence(values):
+                    has_run, colour_runs = True, colour_runs | suited
+    return colour_runs if has_run else colour
+
+
 @called
 def _colours(cards: Array) -> int:
-    """A bit for each triple within a group, set if it is of one suit."""
+    """A swap of equal values that leaves this as it was changes no rank, whatever the rules."""
     colours = 0
-    for a in range(13):
-        for b in range(a):
-            for c in range(b):
-                if _group_at(a) == _group_at(c):
-                    colours = colours << 1 | (cards[a] % 4 == cards[b] % 4 == cards[c] % 4)
+    for group in range(4):
+        colours = colours << 13 | _suited_values(cards, group)
     return colours
 
 
