@@ -29,6 +29,31 @@ _STICKING_OUT = """() => [...document.querySelectorAll("body *")]
   .filter((each) => each.getBoundingClientRect().right > document.documentElement.clientWidth + 0.5)
   .map((each) => each.outerHTML.slice(0, 100))"""
 
+# Whatever the screen's edge, a notch, the tabs or another element cuts into.
+_COVERED = """([selector, notch]) => [...document.querySelectorAll(selector)].filter((each) => {
+  const { left, right, top, bottom } = each.getBoundingClientRect();
+  const [x, y] = [(left + right) / 2, (top + bottom) / 2];
+  const isOnTop = (point) => each.contains(document.elementFromPoint(...point));
+  const isInside = left >= notch - 1 && right <= innerWidth - notch + 1;
+  return !isInside || ![[x, top + 3], [x, y], [x, bottom - 3]].every(isOnTop);
+}).map((each) => each.outerHTML.slice(0, 100))"""
+_BROKEN_FIGURES = """() => {
+  const [texts, broken] = [document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), []];
+  for (let text; (text = texts.nextNode()); ) {
+    if (text.parentElement.closest(".unseen, code")) continue;
+    for (const { 0: figure, index } of text.data.matchAll(/[<>+−]?[\\d০-৯][\\d০-৯.%]*/g)) {
+      const range = new Range();
+      range.setStart(text, index);
+      range.setEnd(text, index + figure.length);
+      const [line, ...more] = range.getClientRects();
+      const room = text.parentElement.closest("td, li, p, h1, .card, button, label, body");
+      const isOver = line?.right > room.getBoundingClientRect().right + 1;
+      if (isOver || more.some((next) => next.top > line.top + 5)) broken.push(text.data);
+    }
+  }
+  return broken;
+}"""
+
 
 @contextmanager
 def serving(files):
@@ -132,8 +157,19 @@ class Visitor:
         """Nine taps: the last four cards follow by themselves."""
         return self.tap(*(f"hand-{card}" for group in groups[:3] for card in group))
 
+    def out_of_view(self, selector, notch=0):
+        """Those of its elements that cannot be seen whole without scrolling."""
+        assert self.page.locator(selector).count(), selector
+        return self.page.evaluate(_COVERED, [selector, notch])
+
+    def check_layout(self):
+        """Every target is 44 px, no figure is broken, and nothing scrolls sideways."""
+        for faults in (_TOO_SMALL, _BROKEN_FIGURES, _STICKING_OUT):
+            assert self.page.evaluate(faults) == []
+        return self
+
     def check_screen(self):
-        """axe finds nothing, every target is 44 px, and nothing scrolls sideways."""
+        """axe finds nothing, and the layout is sound."""
         if not _AXE.exists():
             pytest.skip("no axe-core: run npm install")
         if not self.page.evaluate("() => 'axe' in window"):
@@ -141,6 +177,4 @@ class Visitor:
         found = self.page.evaluate("() => axe.run({ preload: false, resultTypes: ['violations'] })")
         faults = [(each["id"], each["nodes"][0]["html"]) for each in found["violations"]]
         assert faults == []
-        assert self.page.evaluate(_TOO_SMALL) == []
-        assert self.page.evaluate(_STICKING_OUT) == []
-        return self
+        return self.check_layout()

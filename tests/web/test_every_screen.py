@@ -10,9 +10,9 @@ from visitor import SAMPLE
 @pytest.mark.parametrize(
     ("locale", "theme", "width", "height"),
     [
-        ("en", "dark", 320, 640),
+        ("en", "dark", 320, 568),
         ("bn", "light", 320, 640),
-        ("bn", "dark", 667, 340),
+        ("bn", "dark", 568, 320),
         ("en", "light", 1200, 800),
     ],
 )

@@ -79,6 +79,7 @@ function draw() {
   setOnRoot("data-theme", isDark ? "dark" : "light");
   document.title = `${t.screens[name]} · ${t.hazari}`;
   drawHeader(name);
+  fixed("#screen").dataset.screen = name;
   fixed("#screen").replaceChildren(...nodesOf([screenOrApology(name)]));
   drawNotices(name);
 }

@@ -30,6 +30,18 @@ export function redraw(focus) {
   if (focus === HEADING) scrollTo(0, 0);
 }
 
+/**
+ * Scrolls as little as will show these, clear of the notices. If not all fit, the later ones win.
+ * @param {string[]} selectors
+ */
+export function reveal(...selectors) {
+  for (const selector of selectors) {
+    const element = /** @type {HTMLElement | null} */ (document.querySelector(selector));
+    element?.style.setProperty("scroll-margin-top", `${fixed("#notices").offsetHeight}px`);
+    element?.scrollIntoView({ block: "nearest" });
+  }
+}
+
 /** @param {() => void} work */
 export function afterPaint(work) {
   requestAnimationFrame(() => setTimeout(work));

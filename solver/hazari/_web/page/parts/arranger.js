@@ -7,9 +7,9 @@ import { t } from "../language.js";
 import { SIZES } from "../store/format.js";
 import { changeSettings, kept } from "../store/store.js";
 import { ignoreSecondTap } from "../taps.js";
-import { redraw, say } from "../view.js";
+import { redraw, reveal, say } from "../view.js";
 import { arrowKeys, cardButton, sorted, spoken } from "./cards.js";
-import { actionsInReach, button, mainButton } from "./controls.js";
+import { actions, button, mainButton, table } from "./controls.js";
 import { illegalLine } from "./verdict.js";
 
 /**
@@ -62,6 +62,7 @@ function place({ tutor, task, keep }, name) {
   const whole = statusOf({ tutor, task: { ...task, draft } }).whole?.textContent ?? "";
   say(`${t.card(name)}: ${t.group(group + 1)}. ${typeName(tutor, draft, group)} ${whole}`);
   keep({ draft: draft.map((cards) => sorted(cards, "value")) });
+  if (whole) reveal(".arranger .actions", ".advice");
 }
 
 /**
@@ -155,6 +156,7 @@ function hint(arranging) {
   ignoreSecondTap();
   keep(task.hints ? { hints: 2, draft: cardsOf(best) } : { hints: 1 });
   say(task.hints ? best.groups.map(spoken).join(" ") : hintText(arranging));
+  reveal(task.hints ? ".rows" : ".advice");
 }
 
 /** @param {Arranging} arranging */
@@ -174,20 +176,19 @@ export function arranger(arranging, label, finish) {
   const sort = kept.settings.sort === "suit" ? "value" : "suit";
   const help = html("p.help", {}, task.hints ? hintText(arranging) : t.arrangeHelp);
   const rows = SIZES.map((_, group) => groupRow(arranging, group));
-  return html(
-    "div.felt.arranger",
-    { keydown: arrowKeys },
+  const felt = table(
+    "arranger",
+    null,
     html("ol.rows", {}, rows),
-    html(
-      "div.column",
-      {},
-      whole ? [whole, tray(arranging)] : [tray(arranging), help],
-      actionsInReach(
-        button("hint", task.hints ? t.showBest : t.hint, () => hint(arranging)),
-        button("sort", t.sortBy[sort], () => changeSettings({ sort })),
-        button("clear", t.clear, () => clear(arranging)),
-        mainButton("declare", label, finish, { disabled: !legal }),
-      ),
+    tray(arranging),
+    html("div.advice", {}, whole ?? help),
+    actions(
+      button("hint", task.hints ? t.showBest : t.hint, () => hint(arranging)),
+      button("sort", t.sortBy[sort], () => changeSettings({ sort })),
+      button("clear", t.clear, () => clear(arranging)),
+      mainButton("declare", label, finish, { disabled: !legal }),
     ),
   );
+  felt.addEventListener("keydown", arrowKeys);
+  return felt;
 }

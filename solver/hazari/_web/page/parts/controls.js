@@ -27,11 +27,14 @@ export function actions(...buttons) {
 }
 
 /**
- * They stay above the tabs where the screen is too short for all that comes before them.
- * @param {Content[]} buttons
+ * Four groups on the felt. A phone on its side has them on the left, and the rest on the right.
+ * @param {string} kind
+ * @param {Content} above
+ * @param {Content} groups
+ * @param {Content[]} below
  */
-export function actionsInReach(...buttons) {
-  return html("div.actions.in-reach", {}, ...buttons);
+export function table(kind, above, groups, ...below) {
+  return html(`div.felt.table.${kind}`, {}, above, groups, html("div.column", {}, ...below));
 }
 
 /**

@@ -1,12 +1,12 @@
-// The four players' totals.
+// What stands over every stage of a match: its heading, the bots' level and the totals.
 
 import { built } from "../../engine/built.js";
 import { html } from "../dom.js";
 import { t } from "../language.js";
-import { bar } from "./controls.js";
+import { bar, heading } from "./controls.js";
 
 /** @param {number[]} totals */
-export function scoreboard(totals) {
+function scoreboard(totals) {
   const players = totals.map((total, player) =>
     html(
       "li",
@@ -17,4 +17,15 @@ export function scoreboard(totals) {
     ),
   );
   return html("ul.scores", { "aria-label": t.scores }, players);
+}
+
+/**
+ * @param {import("../store/format.js").Match} match
+ * @param {number[]} totals
+ * @param {string} title
+ * @param {(string | false)[]} facts
+ */
+export function matchHeading({ level }, totals, title, ...facts) {
+  const aside = [...facts, t.botsAt(t.levels[level])].filter(Boolean).join(" · ");
+  return html("div.match", {}, heading(title, aside), scoreboard(totals));
 }

@@ -4,6 +4,7 @@ import { html } from "../dom.js";
 import { cardsOf, GOAL } from "../game/tasks.js";
 import { t } from "../language.js";
 import { groupOf } from "./cards.js";
+import { table } from "./controls.js";
 
 /**
  * @import { Tutor } from "../../engine/tutor.js"
@@ -55,15 +56,16 @@ function side(title, arrangement, cards, moving) {
 /**
  * @param {Tutor} tutor
  * @param {import("../store/format.js").Attempt} attempt
+ * @param {import("../dom.js").Content[]} after
  */
-export function graded(tutor, attempt) {
+export function graded(tutor, attempt, ...after) {
   const { yours, best, loss, reason } = tutor.review(attempt.groups, GOAL);
   if (!yours) throw new Error(String(reason));
   const model = loss ? best : yours;
   const { nearest, moving } = tutor.compare(yours, model);
-  return html(
-    "div.felt",
-    {},
+  const notes = [moving.length > 0 && t.markedMove, attempt.hinted && t.withHint].filter(Boolean);
+  return table(
+    "graded",
     gradeLine(attempt, GOAL.objective),
     html(
       "div.beside",
@@ -71,7 +73,7 @@ export function graded(tutor, attempt) {
       side(t.yours, yours, cardsOf(yours), moving),
       side(t.theBest, model, nearest, moving),
     ),
-    moving.length > 0 && html("p.help", {}, t.markedMove),
-    attempt.hinted && html("p.help", {}, t.withHint),
+    notes.length > 0 && html("p.help", {}, notes.join(" ")),
+    ...after,
   );
 }

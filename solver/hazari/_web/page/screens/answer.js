@@ -72,7 +72,7 @@ export function answer(tutor, question) {
     button("change", t.changeCards, () => changeCards(question)),
     button("share", t.share, share),
   );
-  const table = [board(tutor, question, solution.arrangements[0]), buttons];
+  const table = board(tutor, question, solution.arrangements[0], buttons);
   // On a phone the panels start at the foot of the screen, so a new hand's board need not wait.
   const isNew = lastHand !== hand.join();
   lastHand = hand.join();

@@ -5,9 +5,9 @@ import { html } from "../dom.js";
 import { cardsOf } from "../game/tasks.js";
 import { t } from "../language.js";
 import { arrowKeys, cardButton } from "../parts/cards.js";
-import { actions, bar, mainButton } from "../parts/controls.js";
+import { actions, bar, mainButton, table } from "../parts/controls.js";
 import { gradeLine, illegalLine } from "../parts/verdict.js";
-import { HEADING, redraw, say } from "../view.js";
+import { HEADING, redraw, reveal, say } from "../view.js";
 
 /**
  * @import { Tutor } from "../../engine/tutor.js"
@@ -32,6 +32,7 @@ export function layOut(question, idea, focus = HEADING) {
   lifted = { card: "", at: "" };
   (question.idea ? stay : go)(answerAddress({ ...question, idea }), focus);
   say(document.querySelector(".verdict")?.textContent ?? "");
+  if (idea) reveal(".verdict");
 }
 
 /**
@@ -102,20 +103,22 @@ function help(moving) {
  * @param {Tutor} tutor
  * @param {Question} question
  * @param {Arrangement} best
+ * @param {HTMLElement} buttons They lie on the felt under the best split, and after it under another.
  */
-export function board(tutor, question, best) {
+export function board(tutor, question, best, buttons) {
   const { idea, objective, seat } = question;
-  if (!idea) return html("div.felt", {}, totals(best), rows(question, best.groups, []), help([]));
+  if (!idea)
+    return [table("answer", totals(best), rows(question, best.groups, []), help([]), buttons)];
   const review = tutor.review(idea, { objective, seat });
   const { groups } = review.yours ?? tutor.declare(idea);
   const moving = review.loss === 0 ? [] : tutor.compare(groups, best).moving;
-  return html(
-    "div.felt",
-    {},
+  const felt = table(
+    "answer",
     totals(review.yours),
     rows(question, groups, moving),
     review.legal ? gradeLine(review, objective) : illegalLine(groups),
     help(moving),
     actions(mainButton("best", t.backToBest, () => layOut(question, null))),
   );
+  return [felt, buttons];
 }

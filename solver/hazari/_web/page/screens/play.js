@@ -8,7 +8,6 @@ import { arranger } from "../parts/arranger.js";
 import { card } from "../parts/cards.js";
 import {
   actions,
-  actionsInReach,
   button,
   choice,
   columns,
@@ -16,7 +15,7 @@ import {
   heading,
   mainButton,
 } from "../parts/controls.js";
-import { scoreboard } from "../parts/scores.js";
+import { matchHeading } from "../parts/scores.js";
 import { graded } from "../parts/verdict.js";
 import { LEVELS } from "../store/format.js";
 import { change, changeSettings, kept } from "../store/store.js";
@@ -49,7 +48,8 @@ export function playScreen() {
 function over(tutor, match, deals) {
   const standing = standingAfter(tutor, match, deals);
   const { champion } = standing;
-  return champion === null ? gradedStage(tutor, match, deals) : result(champion, standing, deals);
+  if (champion === null) return gradedStage(tutor, match, deals);
+  return [matchHeading(match, standing.totals, t.champion(champion)), ...result(standing, deals)];
 }
 
 function leave() {
@@ -91,12 +91,9 @@ function arranging(tutor, match, deals) {
   /** @type {(changes: Partial<Match>, focus?: string) => void} */
   const keep = (changes, focus) => change({ match: { ...match, ...changes } }, focus);
   const declare = () => change(declared(tutor, match, kept.history), HEADING);
+  const facts = [t.yourTurn(seats[0]), match.freeFourth && t.freeFourth];
   return [
-    heading(t.deal(match.number + 1), [
-      t.yourTurn(seats[0]),
-      match.freeFourth && ` · ${t.freeFourth}`,
-    ]),
-    scoreboard(totals),
+    matchHeading(match, totals, t.deal(match.number + 1), ...facts),
     arranger({ tutor, task: match, keep }, t.declare, declare),
   ];
 }
@@ -113,9 +110,11 @@ function gradedStage(tutor, match, deals) {
     change({ match: next }, HEADING);
   };
   return [
-    heading(t.deal(match.number + 1), t.youTook(you.tricks, you.points)),
-    scoreboard(totals),
-    graded(tutor, deal),
-    actionsInReach(mainButton("next", champion === null ? t.nextDeal : t.seeResult, goOn)),
+    matchHeading(match, totals, t.deal(match.number + 1), t.youTook(you.tricks, you.points)),
+    graded(
+      tutor,
+      deal,
+      actions(mainButton("next", champion === null ? t.nextDeal : t.seeResult, goOn)),
+    ),
   ];
 }

@@ -8,7 +8,6 @@ import { t } from "../language.js";
 import { arranger } from "../parts/arranger.js";
 import {
   actions,
-  actionsInReach,
   button,
   columns,
   fourthChoice,
@@ -109,11 +108,14 @@ function gradedStage(tutor, practice) {
   };
   return [
     titleOf(practice),
-    graded(tutor, attempt),
-    (comesBack || again) && html("p.outcome", {}, comesBack ? t.comesBack : t.putRight),
-    actionsInReach(
-      (!again || waiting) && mainButton("next", t.nextHand, next),
-      button("done", t.done, () => go("#practise")),
+    graded(
+      tutor,
+      attempt,
+      (comesBack || again) && html("p.outcome", {}, comesBack ? t.comesBack : t.putRight),
+      actions(
+        (!again || waiting) && mainButton("next", t.nextHand, next),
+        button("done", t.done, () => go("#practise")),
+      ),
     ),
   ];
 }

@@ -5,29 +5,27 @@ import { t } from "../language.js";
 import { groupOf, spoken } from "../parts/cards.js";
 import { bar, button, panel } from "../parts/controls.js";
 
-/** @import { Arrangement, Solution } from "../../engine/types.js" */
+/** @import { Arrangement, Group, Solution } from "../../engine/types.js" */
 
 /**
  * @param {Arrangement} obvious
  * @param {Arrangement} best
  */
 function chancesTable(obvious, best) {
-  /** @type {(label: string, shown: Arrangement, other: Arrangement) => HTMLElement} */
-  const row = (label, shown, other) => {
-    const cells = shown.groups.map((group, trick) => {
-      const isHigher = group.rank > other.groups[trick].rank;
-      return html(isHigher ? "td.higher" : "td", {}, t.chance(group));
-    });
-    return html("tr", {}, html("th", { scope: "row" }, label), cells);
-  };
-  const tricks = [1, 2, 3, 4].map((trick) => html("th", { scope: "col" }, t.trick(trick)));
+  /** @type {(shown: Group, other: Group) => HTMLElement} */
+  const cell = (shown, other) =>
+    html(shown.rank > other.rank ? "td.higher" : "td", {}, t.chance(shown));
+  const rows = best.groups.map((group, trick) => {
+    const cells = [cell(obvious.groups[trick], group), cell(group, obvious.groups[trick])];
+    return html("tr", {}, html("th", { scope: "row" }, t.trick(trick + 1)), cells);
+  });
+  const splits = [t.obvious, t.grades.best].map((name) => html("th", { scope: "col" }, name));
   return html(
     "table.chances",
     {},
     html("caption", {}, t.chanceToWin),
-    html("tr", {}, html("td"), tricks),
-    row(t.obvious, obvious, best),
-    row(t.grades.best, best, obvious),
+    html("tr", {}, html("td"), splits),
+    rows,
   );
 }
 

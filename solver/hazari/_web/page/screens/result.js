@@ -1,9 +1,8 @@
-// The end of a match: who won, and your points as luck and skill.
+// The end of a match: your points as luck and skill.
 
 import { html } from "../dom.js";
 import { t } from "../language.js";
-import { actions, columns, heading, mainButton, panel } from "../parts/controls.js";
-import { scoreboard } from "../parts/scores.js";
+import { actions, columns, mainButton, panel } from "../parts/controls.js";
 import { change } from "../store/store.js";
 import { HEADING } from "../view.js";
 
@@ -52,17 +51,15 @@ function gradeList(deals) {
 }
 
 /**
- * @param {number} champion
  * @param {ReturnType<typeof standingAfter>} standing
  * @param {PlayedDeal[]} deals
  */
-export function result(champion, standing, deals) {
+export function result(standing, deals) {
   return [
-    heading(t.champion(champion)),
-    scoreboard(standing.totals),
-    columns(panel(t.luckAndSkill, luckTable(standing), html("p.quiet", {}, t.luckAbout)), [
+    actions(mainButton("again", t.newMatch, () => change({ match: null }, HEADING))),
+    columns(
+      panel(t.luckAndSkill, luckTable(standing), html("p.quiet", {}, t.luckAbout)),
       panel(t.arranging, gradeList(deals)),
-      actions(mainButton("again", t.newMatch, () => change({ match: null }, HEADING))),
-    ]),
+    ),
   ];
 }

@@ -18,7 +18,7 @@ import { actions, button, columns, heading, mainButton } from "../parts/controls
 import { changeSettings, kept } from "../store/store.js";
 import { clickAsTheFingerLifts } from "../taps.js";
 import { trouble, tutorFor, withTutor } from "../tutors.js";
-import { afterPaint, say } from "../view.js";
+import { afterPaint, reveal, say } from "../view.js";
 import { answer } from "./answer.js";
 import { optionsPanel } from "./options.js";
 
@@ -51,7 +51,10 @@ function solve(hand) {
  */
 function tap(picked, name) {
   const cards = picked.includes(name) ? picked.filter((each) => each !== name) : [...picked, name];
-  if (cards.length > 13) return say(t.handIsFull);
+  if (cards.length > 13) {
+    say(t.handIsFull);
+    return reveal(".picker .help");
+  }
   if (cards.length === 13) return solve(cards);
   stay(pickingAddress(cards));
   say(t.picked(cards.length));
@@ -121,8 +124,8 @@ function picker(picked) {
         {},
         handSoFar(picked),
         pack,
-        isFull && html("p.help", {}, t.handIsFull),
         buttons,
+        isFull && html("p.help", {}, t.handIsFull),
       ),
       optionsPanel(kept.settings, changeSettings),
     ),

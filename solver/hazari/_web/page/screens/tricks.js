@@ -4,11 +4,11 @@ import { html } from "../dom.js";
 import { refereed, standingAfter } from "../game/match.js";
 import { t } from "../language.js";
 import { faceDown, groupOf, spoken } from "../parts/cards.js";
-import { actionsInReach, heading, mainButton } from "../parts/controls.js";
-import { scoreboard } from "../parts/scores.js";
+import { actions, mainButton, table } from "../parts/controls.js";
+import { matchHeading } from "../parts/scores.js";
 import { change } from "../store/store.js";
 import { ignoreSecondTap } from "../taps.js";
-import { HEADING, say } from "../view.js";
+import { HEADING, reveal, say } from "../view.js";
 
 /** @typedef {ReturnType<typeof refereed>} Played */
 
@@ -33,7 +33,7 @@ function outcome({ tricks, players }, trick) {
  * @param {number} trick
  * @param {boolean} faceUp
  */
-function table({ tricks, players }, trick, faceUp) {
+function groupsPlayed({ tricks, players }, trick, faceUp) {
   const { leader, winner, points } = tricks[trick];
   const rows = [0, 1, 2, 3].map((turn) => {
     const player = (leader + turn) % 4;
@@ -66,19 +66,20 @@ export function tricksStage(tutor, match, deals) {
     justTurned = false;
     const best = played.players[played.tricks[turned].winner].groups[turned];
     say(`${t.trick(turned + 1)}. ${outcome(played, turned)} ${spoken(best)}`);
+    reveal(".rows", ".outcome");
   };
   const grade = () => change({ match: { ...match, stage: "graded" } }, HEADING);
   const trick = Math.max(turned - 1, 0);
-  const felt = html(
-    "div.felt.narrow",
-    {},
-    table(played, trick, turned > 0),
+  const felt = table(
+    "tricks",
+    null,
+    groupsPlayed(played, trick, turned > 0),
     html("p.outcome", {}, turned > 0 && outcome(played, trick)),
-    actionsInReach(
+    actions(
       turned < 4
         ? mainButton("next", t.turnOver(turned + 1), turnOver)
         : mainButton("next", t.seeGrade, grade),
     ),
   );
-  return [heading(t.trick(trick + 1), t.deal(match.number + 1)), scoreboard(totals), felt];
+  return [matchHeading(match, totals, t.trick(trick + 1), t.deal(match.number + 1)), felt];
 }

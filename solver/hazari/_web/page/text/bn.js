@@ -127,6 +127,7 @@ export const bn = {
     casual: "চোখে পড়া সবচেয়ে বড় গ্রুপটি এরা আগে নেয়।",
     master: "এরা সলভারের মতোই সাজায়।",
   },
+  botsAt: (level) => `${level} বট`,
   start: "তাস বাঁটুন",
   scores: "স্কোর",
   deal: (deal) => `দান ${n(deal)}`,
@@ -140,7 +141,7 @@ export const bn = {
   spareDecides: "সেরা গ্রুপগুলো সমান, তাই বড় বাড়তি তাসটি জেতে।",
   seeGrade: "কেমন সাজালাম?",
   youTook: (tricks, points) =>
-    tricks ? `আপনি ${n(tricks)}টি রাউন্ড আর ${n(points)} পয়েন্ট পেয়েছেন।` : "কোনো রাউন্ড পাননি।",
+    tricks ? `পেলেন ${n(tricks)} রাউন্ড, ${n(points)} পয়েন্ট` : "কোনো রাউন্ড পাননি",
   nextDeal: "পরের দান",
   seeResult: "ফলাফল দেখুন",
   leave: "ম্যাচ ছাড়ুন",

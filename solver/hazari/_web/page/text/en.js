@@ -142,6 +142,8 @@ export const en = {
     casual: "They take the strongest group they notice.",
     master: "They arrange as the solver does.",
   },
+  /** @type {(level: string) => string} */
+  botsAt: (level) => `${level} bots`,
   start: "Deal",
   scores: "Scores",
   /** @type {(deal: number) => string} */
@@ -160,7 +162,7 @@ export const en = {
   spareDecides: "The best groups are equal, so the higher spare card wins.",
   seeGrade: "How did I arrange?",
   /** @type {(tricks: number, points: number) => string} */
-  youTook: (tricks, points) => `You took ${counted(tricks, "trick")} and ${n(points)} points.`,
+  youTook: (tricks, points) => `You took ${counted(tricks, "trick")}, ${n(points)} points`,
   nextDeal: "Next deal",
   seeResult: "See the result",
   leave: "Leave the match",
