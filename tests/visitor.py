@@ -11,6 +11,7 @@ from support import ROOT
 
 KEY = "hazari a23-second"
 SAMPLE = ROOT / "tests" / "stored" / "page-v1" / "kept.json"
+SAMPLE_2 = ROOT / "tests" / "stored" / "page-v2" / "kept.json"
 _AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 _FOLDER = "some/where/"
 
@@ -113,7 +114,8 @@ class Visitor:
 
     def ready(self):
         self.page.locator("h1:not(.unseen), .notice").first.wait_for()
-        self.page.locator(".column:empty").wait_for(state="detached")  # An answer's panels follow.
+        # An answer's panels follow it, and so may the other fourth's tables.
+        self.page.locator(".column:empty, [aria-busy]").first.wait_for(state="detached")
         return self
 
     def other_tab(self, address):

@@ -82,6 +82,17 @@ def test_a_browser_that_cannot_run_the_module_is_told(visit, lack):
     assert player.tap("settings").text("h1") == "Settings"
 
 
+@pytest.mark.parametrize("error", ["new RangeError('could not allocate')", "'out of memory'"])
+def test_a_lack_of_memory_is_not_blamed_on_the_browser(visit, error):
+    script = (
+        f"const real = WebAssembly.Memory; WebAssembly.Memory = function () {{ throw {error} }};"
+    )
+    player = visit("#play", script=f"{script} window.free = () => (WebAssembly.Memory = real, 0);")
+    assert "not enough free memory" in player.notice("noMemory")
+    player.page.evaluate("free()")
+    assert player.tap("retry-load", "start").text("h1") == "Deal 1"
+
+
 def test_a_download_that_failed_can_be_tried_again(visit, host, files):
     host.put({name: files[name][: 99 if name.endswith(".wasm") else None] for name in files})
     player = visit("#play")

@@ -81,7 +81,8 @@ def test_what_a_tap_reveals_comes_into_view(visit):
     player = visit("#play", kept=SAMPLE.read_text(), script=LARGE_TEXT, width=360, height=560)
     for taps, revealed in [
         (ILLEGAL, ".verdict"),
-        (["hint", "hint"], ".row:first-child .card"),
+        (["hint"], ".hint"),
+        (["hint"], ".row:first-child .card"),
         (["declare", "next"], ".outcome"),
     ]:
         assert player.tap(*taps).out_of_view(revealed) == []

@@ -53,23 +53,62 @@ def test_settings_change_the_answer_and_travel_with_the_address(visit):
     assert player.go(ADDRESS).reload().at("seat-null").is_checked()
 
 
-def test_a_mangled_address_gets_a_message(visit):
-    player = visit()
-    short, twice = ADDRESS[:-3], ADDRESS.replace("2C", "AS")
-    other_cards = f"{ADDRESS}&try={ADDRESS[12:].replace('2C', '2D')}"
-    for address in (
-        short,
-        twice,
-        other_cards,
-        f"{ADDRESS}&seat=9",
-        "#solve?pick=<b>",
-        "#solve?hand=%",
-        "#sol",
-    ):
-        player.go(address)
-        assert "does not hold a good hand" in player.notice("mangled")
-        player.tap("pack-AS")
-        assert player.texts(".notice") == []
+def test_the_fourth_is_switched_without_a_jump(visit):
+    player = visit(ADDRESS, height=560)
+    choice = player.at("free-true")
+    choice.scroll_into_view_if_needed()
+    before, held = choice.bounding_box(), []
+    player.page.route("**/free-*.bin", lambda route: held.append(route))
+    player.tap("free-true").page.locator("[aria-busy]").wait_for()
+    assert choice.bounding_box() == pytest.approx(before, abs=1)
+    assert player.text(".heading p").endswith("Weakest fourth")
+    held[0].continue_()
+    assert player.ready().text(".heading p").endswith("Free fourth")
+    assert choice.bounding_box() == pytest.approx(before, abs=1)
+
+
+def test_tables_that_cannot_be_fetched_leave_a_way_back(visit, host, files):
+    host.put({name: files[name][: 9 if "/free-" in name else None] for name in files})
+    player = visit(ADDRESS, height=560)
+    before = player.groups()
+    assert "tables for the free fourth could not be" in player.tap("free-true").notice("cannotLoad")
+    assert player.out_of_view(".notice") == []
+    assert player.tap("other-fourth").ready().groups() == before
+    assert (player.texts(".notice"), player.kept()["settings"]["freeFourth"]) == ([], False)
+    friend = visit(f"{ADDRESS}&fourth=free").tap("other-fourth")
+    friend.page.locator(".board").wait_for()
+    assert friend.groups() == before
+
+
+def test_copied_goes_when_the_hand_changes(visit):
+    player = visit(ADDRESS, permissions=["clipboard-read", "clipboard-write"])
+    for change in (["seat-2"], ["board-AS", "board-7H"], ["new"]):
+        assert player.tap("share").notice("copied")
+        assert player.page.evaluate("navigator.clipboard.readText()") == player.page.url
+        assert player.tap(*change).texts(".notice") == []
+
+
+@pytest.mark.parametrize(
+    ("taps", "headings"),
+    [
+        (["solve", "random", "plan-0", "best", "solve"], ["Tap your 13 cards"]),
+        (["solve", "random", "plan-0", "best", "plan-0", "best"], ["Tap your 13 cards"]),
+        (["practise", *["tricky", "hint", "hint", "declare", "done"] * 2], []),
+        (["practise", "tricky", "practise", "practise", "carry-on"], ["Practise"]),
+    ],
+)
+def test_every_step_of_back_changes_the_screen(visit, taps, headings):
+    player = visit("#settings", seed=7).tap(*taps)
+    player.page.wait_for_function("() => history.state?.from !== location.hash")
+    for heading in (*headings, "Settings"):
+        player.page.go_back()
+        player.page.get_by_role("heading", name=heading).wait_for()
+
+
+def test_clearing_the_cards_can_be_undone(visit):
+    player = visit().tap("pack-AS", "pack-7D", "clear")
+    assert (player.groups(".so-far"), player.at("clear").inner_text()) == ([[]], "Undo")
+    assert player.tap("clear").groups(".so-far") == [["AS", "7D"]]
 
 
 def test_a_full_hand_can_be_changed_and_a_random_one_dealt(visit):

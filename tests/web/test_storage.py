@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from visitor import KEY, SAMPLE
+from visitor import KEY, SAMPLE, SAMPLE_2
 
 FULL = """
 const store = Storage.prototype.setItem;
@@ -36,7 +36,17 @@ def test_version_1_opens_whole(visit):
     with player.tap("settings").page.expect_download() as download:
         player.tap("save-false")
     assert download.value.path().read_bytes() == SAMPLE.with_name("deals.csv").read_bytes()
-    assert player.tap("theme-light", "theme-dark").kept() == stored
+    assert player.tap("theme-light", "theme-dark").kept() == stored | {"version": 2, "shelved": []}
+
+
+def test_version_2_opens_whole(visit):
+    text = SAMPLE_2.read_text()
+    player, stored = visit("#play", kept=text), json.loads(text)
+    assert player.texts(".notice") == []
+    assert player.text(".hint").startswith("The best split has this")
+    assert player.tap("settings", "theme-light", "theme-dark").kept() == stored
+    assert player.tap("practise", "retry").ready().groups() == stored["shelved"][0]["draft"]
+    assert player.text(".hint")
 
 
 def spoilt(change):
@@ -53,6 +63,8 @@ def spoilt(change):
         (lambda kept: kept["match"]["draft"][0].append("??"), 0, False),
         (lambda kept: kept["match"].update(others=[kept["match"]["hand"]] * 3), 0, False),
         (lambda kept: kept.update(settings=7), 0, True),
+        (lambda kept: kept["match"].update(clue=4), 0, False),
+        (lambda kept: kept.update(version=2, shelved=[{}]), 0, True),
     ],
 )
 def test_what_is_sound_survives_damage(visit, damage, attempts_lost, has_match):
@@ -77,7 +89,7 @@ def test_text_that_is_no_store_is_set_aside_until_the_history_is_erased(visit):
 
 
 @pytest.mark.parametrize(
-    ("text", "script", "notice"), [('{"version": 2}', "", "newer"), ("{", FULL, "unsafe")]
+    ("text", "script", "notice"), [('{"version": 3}', "", "newer"), ("{", FULL, "unsafe")]
 )
 def test_what_cannot_be_read_or_copied_is_left_alone(visit, text, script, notice):
     player = visit("#play", kept=text, script=script)

@@ -1,6 +1,6 @@
 // Starts the page, and draws the frame around whichever screen the address names.
 
-import { address } from "./address.js";
+import { address, go, stay } from "./address.js";
 import { fixed, html, nodesOf, setOnRoot, shape } from "./dom.js";
 import { LANGUAGES, speak, t } from "./language.js";
 import { drawNotices } from "./notices.js";
@@ -26,10 +26,21 @@ const DARK_WANTED = matchMedia("(prefers-color-scheme: dark)");
 let lastSolve = "#solve"; // so that a look at another screen does not lose the hand
 let headerDrawn = "";
 
-/** @param {Event} click */
-function stayOnTheHand(click) {
+/** @param {keyof typeof SCREENS} name */
+function addressOf(name) {
+  return name === "solve" ? lastSolve : `#${name}`;
+}
+
+/**
+ * A tab that is already open adds no step for Back.
+ * @param {MouseEvent} click
+ * @param {keyof typeof SCREENS} name
+ * @param {boolean} isOpen
+ */
+function follow(click, name, isOpen) {
+  if (click.ctrlKey || click.metaKey || click.shiftKey || click.altKey) return;
   click.preventDefault();
-  redraw(HEADING);
+  (isOpen ? stay : go)(addressOf(name), HEADING);
 }
 
 /** @param {keyof typeof SCREENS} current */
@@ -39,10 +50,10 @@ function drawHeader(current) {
   const other = LANGUAGES[t.code === "en" ? "bn" : "en"];
   const links = NAMES.map((name) => {
     const attributes = {
-      href: name === "solve" ? lastSolve : `#${name}`,
+      href: addressOf(name),
       "data-key": name,
       "aria-current": name === current && "page",
-      click: name === "solve" && name === current && stayOnTheHand,
+      click: (/** @type {MouseEvent} */ click) => follow(click, name, name === current),
     };
     return html("a", attributes, shape(name), t.screens[name]);
   });
@@ -72,7 +83,7 @@ function screenOrApology(name) {
 function draw() {
   const { screen } = address();
   const name = NAMES.find((each) => each === screen) ?? "solve";
-  if (screen === "solve") lastSolve = location.hash;
+  if (name === "solve") lastSolve = screen === name ? location.hash : "#solve";
   speak(kept.settings.language);
   const { theme } = kept.settings;
   const isDark = theme === "auto" ? DARK_WANTED.matches : theme === "dark";
@@ -84,6 +95,7 @@ function draw() {
   drawNotices(name);
 }
 
+history.scrollRestoration = "manual"; // Every step through the history starts at a screen's top.
 drawWith(draw);
 watchForDoubleTaps();
 openStore();

@@ -3,16 +3,28 @@
 import { loadTutor } from "../engine/tutor.js";
 import { html } from "./dom.js";
 import { t } from "./language.js";
+import { alertBox } from "./notices.js";
 import { button } from "./parts/controls.js";
 import { HEADING, redraw } from "./view.js";
 
 /**
  * @import { Tutor } from "../engine/tutor.js"
- * @import { Content } from "./dom.js"
+ * @import { Part } from "./dom.js"
+ * @typedef {(changes: { freeFourth: boolean }) => void} ChooseFourth
  */
 
-/** @type {Map<boolean, Tutor | "loading" | "cannotRun" | "cannotLoad">} */
+/** @type {Map<boolean, Tutor | "loading" | "cannotRun" | "noMemory" | "cannotLoad">} */
 const tutors = new Map();
+
+/**
+ * Chrome and Safari throw a RangeError when memory runs out, and Firefox only says so in words.
+ * @param {unknown} error
+ */
+function causeOf(error) {
+  if (error instanceof RangeError || /out of memory/i.test(String(error))) return "noMemory";
+  const { CompileError, LinkError } = WebAssembly;
+  return error instanceof CompileError || error instanceof LinkError ? "cannotRun" : "cannotLoad";
+}
 
 /** @param {boolean} freeFourth */
 async function load(freeFourth) {
@@ -22,9 +34,7 @@ async function load(freeFourth) {
   try {
     return await loadTutor(freeFourth);
   } catch (error) {
-    const { CompileError, LinkError } = WebAssembly;
-    const isBrowsers = [CompileError, LinkError, RangeError].some((kind) => error instanceof kind);
-    return isBrowsers ? "cannotRun" : "cannotLoad";
+    return causeOf(error);
   }
 }
 
@@ -47,30 +57,35 @@ export function tutorFor(freeFourth) {
 /**
  * Why an engine will not come, if it will not.
  * @param {boolean} freeFourth
+ * @param {ChooseFourth} [choose] Offers the other fourth as a way out.
  */
-export function trouble(freeFourth) {
+export function trouble(freeFourth, choose) {
   const state = tutors.get(freeFourth);
-  if (state !== "cannotRun" && state !== "cannotLoad") return null;
+  if (typeof state !== "string" || state === "loading") return null;
+  if (state === "cannotRun") return alertBox(state, t.cannotRun);
   const retry = () => {
     tutors.delete(freeFourth);
     redraw();
   };
-  return html(
-    "div.notice",
-    { "data-notice": state },
-    html("p", { role: "alert" }, t[state]),
-    state === "cannotLoad" && button("retry-load", t.tryAgain, retry),
+  const other = typeof tutors.get(!freeFourth);
+  const isOnlyTables = state === "cannotLoad" && other === "object";
+  const useOther = () => choose?.({ freeFourth: !freeFourth });
+  return alertBox(
+    state,
+    isOnlyTables ? t.noTables(freeFourth) : t[state],
+    button("retry-load", t.tryAgain, retry),
+    choose && other !== "string" && button("other-fourth", t.useFourth(!freeFourth), useOther),
   );
 }
 
 /**
  * @param {boolean} freeFourth
- * @param {(tutor: Tutor) => Content} draw
- * @returns {Content}
+ * @param {(tutor: Tutor) => Part[]} draw
+ * @param {ChooseFourth} [choose]
  */
-export function withTutor(freeFourth, draw) {
+export function withTutor(freeFourth, draw, choose) {
   const tutor = tutorFor(freeFourth);
   if (tutor) return draw(tutor);
   const title = html("h1.unseen", { "data-key": HEADING, tabindex: -1 }, t.hazari);
-  return [title, trouble(freeFourth) ?? html("p.panel", {}, t.loading)];
+  return [title, trouble(freeFourth, choose) ?? html("p.panel", {}, t.loading)];
 }

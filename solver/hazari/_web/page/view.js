@@ -18,6 +18,14 @@ function byKey(key) {
   return /** @type {HTMLElement | null} */ (found || null);
 }
 
+/** Where on the screen the choice that was just made is, if one was and it is in view. */
+function heightOfChoice() {
+  const { activeElement } = document;
+  if (!activeElement?.matches("[type=radio]")) return null;
+  const { top, bottom } = activeElement.getBoundingClientRect();
+  return bottom > 0 && top < innerHeight ? top : null;
+}
+
 /** @param {string} [focus] The key to move to. HEADING starts a new screen, at its top. */
 export function redraw(focus) {
   const key = focus ?? document.activeElement?.getAttribute("data-key");
@@ -25,9 +33,12 @@ export function redraw(focus) {
     say("");
     ignoreSecondTap();
   }
+  const before = focus ? null : heightOfChoice();
   draw();
   if (key) (byKey(key) ?? byKey(HEADING))?.focus({ preventScroll: true });
   if (focus === HEADING) scrollTo(0, 0);
+  // A choice stays under the finger, however much it changes what is above it.
+  if (before !== null) scrollBy(0, (byKey(key)?.getBoundingClientRect().top ?? before) - before);
 }
 
 /**

@@ -4,7 +4,7 @@ import { freshSeed, GOAL, newTask } from "./tasks.js";
 
 /**
  * @import { Tutor } from "../../engine/tutor.js"
- * @import { Attempt, Practice } from "../store/format.js"
+ * @import { Attempt, Kept, Practice } from "../store/format.js"
  */
 
 /** @param {{ grade: string | null }} graded */
@@ -17,6 +17,11 @@ function handOf({ groups }) {
   return groups.split(/[ |]+/).sort();
 }
 
+/** @param {{ hand: string[], freeFourth: boolean }} task */
+function keyOf({ hand, freeFourth }) {
+  return `${hand} ${freeFourth}`;
+}
+
 /**
  * Those not yet put right without a hint. The one that has waited longest comes first.
  * @param {Attempt[]} history
@@ -25,7 +30,7 @@ export function openMistakes(history) {
   /** @type {Map<string, Attempt>} */
   const open = new Map();
   for (const attempt of history) {
-    const key = `${handOf(attempt)} ${attempt.freeFourth}`;
+    const key = keyOf({ hand: handOf(attempt), freeFourth: attempt.freeFourth });
     const wasOpen = open.delete(key);
     if (isWrong(attempt) || (wasOpen && attempt.hinted)) open.set(key, attempt);
   }
@@ -38,6 +43,18 @@ export function openMistakes(history) {
  */
 export function retrying(mistake) {
   return { ...newTask(handOf(mistake), mistake.freeFourth), again: true, graded: false };
+}
+
+/**
+ * Makes a hand the one in practice. A mistake that was left half done keeps its draft and its hints.
+ * @param {Practice} next
+ * @param {Kept} kept
+ * @returns {Pick<Kept, "practice" | "shelved">}
+ */
+export function turningTo(next, { practice, shelved }) {
+  const begun = practice?.again && !practice.graded ? [...shelved, practice] : shelved;
+  const resumed = begun.find((each) => keyOf(each) === keyOf(next));
+  return { practice: resumed ?? next, shelved: begun.filter((each) => each !== resumed) };
 }
 
 /**

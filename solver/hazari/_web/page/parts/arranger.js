@@ -2,14 +2,14 @@
 
 import { typeOf } from "../../engine/results.js";
 import { html } from "../dom.js";
-import { cardsOf, GOAL } from "../game/tasks.js";
+import { bestFor, hinted } from "../game/hints.js";
 import { t } from "../language.js";
 import { SIZES } from "../store/format.js";
 import { changeSettings, kept } from "../store/store.js";
 import { ignoreSecondTap } from "../taps.js";
 import { redraw, reveal, say } from "../view.js";
 import { arrowKeys, cardButton, sorted, spoken } from "./cards.js";
-import { actions, button, mainButton, table } from "./controls.js";
+import { actions, button, clearButton, mainButton, table } from "./controls.js";
 import { illegalLine } from "./verdict.js";
 
 /**
@@ -136,33 +136,44 @@ function statusOf({ tutor, task }) {
   return { legal, whole: legal ? html("p.help", {}, t.legal) : illegalLine(groups) };
 }
 
-/** @param {Arranging} arranging */
-function bestOf({ tutor, task }) {
-  return tutor.solve(task.hand, { ...GOAL, top: 1 }).arrangements[0];
+/**
+ * What the hints so far have told, and whether they have more to tell.
+ * @param {{ tutor: Tutor, task: Task }} arranging
+ */
+function hintOn({ tutor, task }) {
+  if (!task.hints) return { text: "", isSpent: false };
+  const { best, isObvious, isLaidOut } = bestFor(tutor, task);
+  if (isLaidOut) return { text: t.thisIsBest, isSpent: true };
+  const { clue } = task;
+  const types = best.groups.map((group) => t.types[group.type]);
+  const text =
+    clue === undefined ? t.lookFor(types, isObvious) : t.bestPlays(best.groups[clue], clue + 1);
+  return { text, isSpent: false };
 }
 
 /** @param {Arranging} arranging */
-function hintText(arranging) {
-  return t.lookFor(bestOf(arranging).groups.map((group) => t.types[group.type]));
+function giveHint({ tutor, task, keep }) {
+  const changes = hinted(tutor, task);
+  ignoreSecondTap();
+  keep(changes);
+  if (changes.draft) {
+    say(tutor.declare(changes.draft).groups.map(spoken).join(" "));
+    reveal(".advice", ".rows");
+  } else {
+    say(document.querySelector(".hint")?.textContent ?? "");
+    reveal(".hint");
+  }
 }
 
 /**
- * The first names the best split's types, and the second lays it out.
+ * A spent button is not `disabled`, which would take the keyboard's place away.
  * @param {Arranging} arranging
+ * @param {boolean} isSpent
  */
-function hint(arranging) {
-  const { task, keep } = arranging;
-  const best = bestOf(arranging);
-  ignoreSecondTap();
-  keep(task.hints ? { hints: 2, draft: cardsOf(best) } : { hints: 1 });
-  say(task.hints ? best.groups.map(spoken).join(" ") : hintText(arranging));
-  reveal(task.hints ? ".rows" : ".advice");
-}
-
-/** @param {Arranging} arranging */
-function clear({ keep }) {
-  keep({ draft: [[], [], [], []] });
-  say(t.cleared);
+function hintButton(arranging, isSpent) {
+  const label = arranging.task.hints ? t.showBest : t.hint;
+  const press = () => isSpent || giveHint(arranging);
+  return button("hint", label, press, { "aria-disabled": isSpent && "true" });
 }
 
 /**
@@ -171,21 +182,24 @@ function clear({ keep }) {
  * @param {() => void} finish
  */
 export function arranger(arranging, label, finish) {
-  const { task } = arranging;
+  const { task, keep } = arranging;
   const { legal, whole } = statusOf(arranging);
   const sort = kept.settings.sort === "suit" ? "value" : "suit";
-  const help = html("p.help", {}, task.hints ? hintText(arranging) : t.arrangeHelp);
+  const hint = hintOn(arranging);
+  const advice = hint.text
+    ? [html("p.help.hint", {}, hint.text), !legal && whole]
+    : (whole ?? html("p.help", {}, t.arrangeHelp));
   const rows = SIZES.map((_, group) => groupRow(arranging, group));
   const felt = table(
     "arranger",
     null,
     html("ol.rows", {}, rows),
     tray(arranging),
-    html("div.advice", {}, whole ?? help),
+    html("div.advice", {}, advice),
     actions(
-      button("hint", task.hints ? t.showBest : t.hint, () => hint(arranging)),
+      hintButton(arranging, hint.isSpent),
       button("sort", t.sortBy[sort], () => changeSettings({ sort })),
-      button("clear", t.clear, () => clear(arranging)),
+      clearButton(task.hand.join(), task.draft, [[], [], [], []], (draft) => keep({ draft })),
       mainButton("declare", label, finish, { disabled: !legal }),
     ),
   );

@@ -2,7 +2,8 @@
 
 import { html } from "../dom.js";
 import { t } from "../language.js";
-import { HEADING } from "../view.js";
+import { ignoreSecondTap } from "../taps.js";
+import { HEADING, say } from "../view.js";
 
 /** @import { Attributes, Content } from "../dom.js" */
 
@@ -19,6 +20,29 @@ export function button(key, label, click, more = {}) {
 /** @type {typeof button} */
 export function mainButton(key, label, click, more = {}) {
   return button(key, label, click, { class: "main", ...more });
+}
+
+/** @type {Map<string, any>} What each screen held when it was cleared. */
+const cleared = new Map();
+
+/**
+ * Once it has cleared some cards, it offers to bring them back.
+ * @template {(string | string[])[]} Cards
+ * @param {string} owner Whose cards they are.
+ * @param {Cards} cards
+ * @param {Cards} none
+ * @param {(cards: Cards) => void} put
+ */
+export function clearButton(owner, cards, none, put) {
+  const isEmpty = cards.flat().length === 0;
+  const canUndo = isEmpty && cleared.has(owner);
+  const press = () => {
+    if (!isEmpty) cleared.set(owner, cards);
+    ignoreSecondTap();
+    put(canUndo ? cleared.get(owner) : none);
+    say(canUndo ? t.undone : t.cleared);
+  };
+  return button("clear", canUndo ? t.undo : t.clear, press);
 }
 
 /** @param {Content[]} buttons */
@@ -78,7 +102,11 @@ export function bar(share) {
  */
 export function choice(name, legend, options, chosen, choose) {
   const labels = options.map(([value, label]) => {
-    const state = { checked: value === chosen, change: () => choose(value) };
+    const change = () => {
+      input.focus({ preventScroll: true }); // Safari does not, at a tap.
+      choose(value);
+    };
+    const state = { checked: value === chosen, change };
     const input = html("input", { type: "radio", name, "data-key": `${name}-${value}`, ...state });
     return html("label", {}, input, html("span", {}, label));
   });

@@ -1,21 +1,23 @@
 // A hand's answer: its board, and the panels beside it.
 
-import { answerAddress, go, pickingAddress, stay } from "../address.js";
+import { go, stay } from "../address.js";
 import { html } from "../dom.js";
 import { cardsOf } from "../game/tasks.js";
 import { t } from "../language.js";
+import { answerAddress, areSame, pickingAddress } from "../links.js";
 import { notify } from "../notices.js";
 import { actions, button, columns, heading } from "../parts/controls.js";
-import { changeSettings } from "../store/store.js";
+import { keepSettings, kept } from "../store/store.js";
+import { trouble, tutorFor, withTutor } from "../tutors.js";
 import { afterPaint, redraw, say } from "../view.js";
 import { board, layOut } from "./board.js";
-import { optionsPanel } from "./options.js";
+import { inWords, optionsPanel } from "./options.js";
 import { plansPanel, strengthPanel, whyPanel } from "./reasons.js";
 
 /**
  * @import { Tutor } from "../../engine/tutor.js"
  * @import { Solution } from "../../engine/types.js"
- * @import { Question } from "../address.js"
+ * @import { Options, Question } from "../links.js"
  */
 
 let lastHand = "";
@@ -32,12 +34,21 @@ async function share() {
 }
 
 /**
- * With the settings of this answer, which may have come with a shared address.
+ * Settings that are not your own came with a link. They last as long as its hand, and are not kept.
  * @param {Question} question
  */
-function changeCards({ hand, seat, objective, freeFourth }) {
-  changeSettings({ seat, objective, freeFourth });
-  go(pickingAddress(hand));
+function isBorrowed(question) {
+  return !areSame(question, kept.settings);
+}
+
+/**
+ * @param {Question} question
+ * @param {Partial<Options>} changes
+ */
+function choose(question, changes) {
+  if (!isBorrowed(question)) keepSettings(changes);
+  stay(answerAddress({ ...question, ...changes }));
+  say(document.querySelector(".totals")?.textContent ?? "");
 }
 
 /**
@@ -45,17 +56,11 @@ function changeCards({ hand, seat, objective, freeFourth }) {
  * @param {Solution} solution
  */
 function panels(question, solution) {
-  /** @param {Partial<import("./options.js").Options>} changes */
-  const choose = (changes) => {
-    stay(answerAddress({ ...question, ...changes }));
-    changeSettings(changes);
-    say(document.querySelector(".totals")?.textContent ?? "");
-  };
   return [
     whyPanel(solution),
     strengthPanel(solution),
     plansPanel(solution, (plan) => layOut(question, cardsOf(plan))),
-    optionsPanel(question, choose),
+    optionsPanel(question, (changes) => choose(question, changes), isBorrowed(question)),
     html("p.quiet", {}, t.method),
   ];
 }
@@ -67,9 +72,10 @@ function panels(question, solution) {
 export function answer(tutor, question) {
   const { hand, objective, seat } = question;
   const solution = tutor.solve(hand, { objective, seat, top: 4 });
+  const changeCards = () => go(pickingAddress(hand, isBorrowed(question) ? question : null));
   const buttons = actions(
     button("new", t.newHand, () => go(pickingAddress([]))),
-    button("change", t.changeCards, () => changeCards(question)),
+    button("change", t.changeCards, changeCards),
     button("share", t.share, share),
   );
   const table = board(tutor, question, solution.arrangements[0], buttons);
@@ -78,5 +84,20 @@ export function answer(tutor, question) {
   lastHand = hand.join();
   const both = columns(table, !isNew && panels(question, solution));
   if (isNew) afterPaint(() => both.lastElementChild?.append(...panels(question, solution)));
-  return [heading(question.idea ? t.ideaTitle : t.bestTitle), both];
+  if (solution.free_fourth !== question.freeFourth) both.setAttribute("aria-busy", "true");
+  const solvedFor = inWords({ objective, seat, freeFourth: solution.free_fourth }).join(" · ");
+  return [heading(question.idea ? t.ideaTitle : t.bestTitle, solvedFor), both];
+}
+
+/**
+ * While the other fourth's tables are on their way, the answer that was there stays, and is dimmed.
+ * @param {Question} question
+ */
+export function answerWhenReady(question) {
+  const { hand, freeFourth } = question;
+  /** @param {Partial<Options>} changes */
+  const goBack = (changes) => choose(question, changes);
+  const before = !tutorFor(freeFourth) && lastHand === hand.join() && tutorFor(!freeFourth);
+  if (before) return [trouble(freeFourth, goBack), ...answer(before, question)];
+  return withTutor(freeFourth, (tutor) => answer(tutor, question), goBack);
 }

@@ -1,9 +1,10 @@
 // The table of an answer: the best split or another, whose cards can be swapped.
 
-import { answerAddress, go, stay } from "../address.js";
+import { go, stay } from "../address.js";
 import { html } from "../dom.js";
 import { cardsOf } from "../game/tasks.js";
 import { t } from "../language.js";
+import { answerAddress } from "../links.js";
 import { arrowKeys, cardButton } from "../parts/cards.js";
 import { actions, bar, mainButton, table } from "../parts/controls.js";
 import { gradeLine, illegalLine } from "../parts/verdict.js";
@@ -12,7 +13,7 @@ import { HEADING, redraw, reveal, say } from "../view.js";
 /**
  * @import { Tutor } from "../../engine/tutor.js"
  * @import { Arrangement, Group, PlayedGroup } from "../../engine/types.js"
- * @import { Question } from "../address.js"
+ * @import { Question } from "../links.js"
  */
 
 /** The first card of a swap. It is put down when the address changes. */

@@ -1,16 +1,23 @@
 // The settings that change an answer.
 
 import { built } from "../../engine/built.js";
+import { html } from "../dom.js";
 import { t } from "../language.js";
 import { choice, fourthChoice, panel } from "../parts/controls.js";
 
-/** @typedef {Omit<import("../address.js").Question, "hand" | "idea">} Options */
+/** @import { Options } from "../links.js" */
+
+/** @param {Options} options */
+export function inWords({ seat, objective, freeFourth }) {
+  return [t.forMost[objective], t.inSeat(seat), freeFourth ? t.freeFourth : t.weakestFourth];
+}
 
 /**
  * @param {Options} options
  * @param {(changes: Partial<Options>) => void} choose
+ * @param {boolean} areBorrowed They are not the player's own settings.
  */
-export function optionsPanel({ seat, objective, freeFourth }, choose) {
+export function optionsPanel({ seat, objective, freeFourth }, choose, areBorrowed) {
   /** @type {[number | null, string][]} */
   const seats = [null, 1, 2, 3, 4].map((each) => [each, each ? t.number(each) : t.anySeat]);
   /** @type {[Options["objective"], string][]} */
@@ -22,5 +29,6 @@ export function optionsPanel({ seat, objective, freeFourth }, choose) {
     ),
     choice("seat", t.seat, seats, seat, (value) => choose({ seat: value })),
     fourthChoice(freeFourth, choose),
+    areBorrowed && html("p.quiet", {}, t.borrowed),
   );
 }

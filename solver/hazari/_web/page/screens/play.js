@@ -36,7 +36,7 @@ export function playScreen() {
   if (!match) return setUp();
   const stages = { arranging, tricks: tricksStage, graded: gradedStage, over };
   return withTutor(match.freeFourth, (tutor) => [
-    stages[match.stage](tutor, match, dealsOf(match, history)),
+    ...stages[match.stage](tutor, match, dealsOf(match, history)),
     match.stage !== "over" && actions(button("leave", t.leave, leave, { class: "plain" })),
   ]);
 }
@@ -64,7 +64,7 @@ function setUp() {
   /** @type {[typeof level, string][]} */
   const levels = LEVELS.map((each) => [each, t.levels[each]]);
   return [
-    trouble(freeFourth),
+    trouble(freeFourth, changeSettings),
     heading(t.playTitle),
     columns(
       html(

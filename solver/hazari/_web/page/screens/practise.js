@@ -1,8 +1,8 @@
 // Practise: tricky hands, your own mistakes, and how your loss has gone.
 
-import { address, go } from "../address.js";
+import { address, go, stay } from "../address.js";
 import { html } from "../dom.js";
-import { isWrong, openMistakes, retrying, trickyHand } from "../game/practice.js";
+import { isWrong, openMistakes, retrying, trickyHand, turningTo } from "../game/practice.js";
 import { attemptAt } from "../game/tasks.js";
 import { t } from "../language.js";
 import { arranger } from "../parts/arranger.js";
@@ -17,7 +17,7 @@ import {
 } from "../parts/controls.js";
 import { lossPlot } from "../parts/plot.js";
 import { graded } from "../parts/verdict.js";
-import { change, changeSettings, kept } from "../store/store.js";
+import { change, changeSettings, keep, kept } from "../store/store.js";
 import { trouble, tutorFor, withTutor } from "../tutors.js";
 import { HEADING } from "../view.js";
 
@@ -30,14 +30,14 @@ const AT_A_HAND = "#practise?hand";
 
 export function practiseScreen() {
   const { practice } = kept;
-  if (!practice || !address().query.has("hand")) return menu();
+  if (!practice || address().query !== "hand") return menu();
   const stage = practice.graded ? gradedStage : arranging;
   return withTutor(practice.freeFourth, (tutor) => stage(tutor, practice));
 }
 
 /** @param {Practice} practice */
 function begin(practice) {
-  change({ practice });
+  keep(turningTo(practice, kept));
   go(AT_A_HAND);
 }
 
@@ -67,7 +67,7 @@ function menu() {
       actions(mainButton("retry", t.retry, () => begin(retrying(mistakes[0])))),
   );
   return [
-    trouble(freeFourth),
+    trouble(freeFourth, changeSettings),
     heading(t.practiseTitle),
     isUnfinished && actions(button("carry-on", t.carryOn, () => go(AT_A_HAND))),
     columns([tricky, own], panel(t.progress, lossPlot(shownHistory()))),
@@ -80,12 +80,12 @@ function menu() {
  */
 function arranging(tutor, practice) {
   /** @type {(changes: Partial<Practice>, focus?: string) => void} */
-  const keep = (changes, focus) => change({ practice: { ...practice, ...changes } }, focus);
+  const keepTask = (changes, focus) => change({ practice: { ...practice, ...changes } }, focus);
   const check = () => {
     const history = [...kept.history, attemptAt(tutor, practice)];
     change({ practice: { ...practice, graded: true }, history }, HEADING);
   };
-  return [titleOf(practice), arranger({ tutor, task: practice, keep }, t.check, check)];
+  return [titleOf(practice), arranger({ tutor, task: practice, keep: keepTask }, t.check, check)];
 }
 
 /** @param {Practice} practice */
@@ -104,7 +104,7 @@ function gradedStage(tutor, practice) {
   const comesBack = isWrong(attempt) || (again && attempt.hinted);
   const next = () => {
     const hand = again ? retrying(waiting) : trickyHand(tutor, freeFourth);
-    change({ practice: hand }, HEADING);
+    change(turningTo(hand, kept), HEADING);
   };
   return [
     titleOf(practice),
@@ -114,7 +114,7 @@ function gradedStage(tutor, practice) {
       (comesBack || again) && html("p.outcome", {}, comesBack ? t.comesBack : t.putRight),
       actions(
         (!again || waiting) && mainButton("next", t.nextHand, next),
-        button("done", t.done, () => go("#practise")),
+        button("done", t.done, () => stay("#practise", HEADING)),
       ),
     ),
   ];

@@ -1,74 +1,81 @@
 // Solve: tapping in a hand, and from the thirteenth card on its answer.
 
 import { built } from "../../engine/built.js";
-import {
-  address,
-  answerAddress,
-  cardsIn,
-  go,
-  pickingAddress,
-  questionIn,
-  stay,
-} from "../address.js";
+import { address, go, stay } from "../address.js";
 import { fixed, html } from "../dom.js";
 import { freshSeed } from "../game/tasks.js";
 import { t } from "../language.js";
+import { answerAddress, pickingAddress, readQuery } from "../links.js";
+import { alertBox } from "../notices.js";
 import { arrowKeys, card, cardButton, SUITS, sorted } from "../parts/cards.js";
-import { actions, button, columns, heading, mainButton } from "../parts/controls.js";
+import { actions, button, clearButton, columns, heading, mainButton } from "../parts/controls.js";
 import { changeSettings, kept } from "../store/store.js";
 import { clickAsTheFingerLifts } from "../taps.js";
-import { trouble, tutorFor, withTutor } from "../tutors.js";
+import { trouble, tutorFor } from "../tutors.js";
 import { afterPaint, reveal, say } from "../view.js";
-import { answer } from "./answer.js";
+import { answer, answerWhenReady } from "./answer.js";
 import { optionsPanel } from "./options.js";
+
+/**
+ * @import { Options } from "../links.js"
+ * @typedef {object} Picking
+ * @property {string[]} picked
+ * @property {Options | null} borrowed The settings of someone's link, in place of your own.
+ */
 
 const ANY_HAND = "AS KS KD JS TC 9S 9H 7S 5S 5H 5C 4S 2D".split(" ");
 // A browser optimises the search after a few runs, which should not be while an answer is drawn.
 const WARM_UPS = 8;
+const LONGEST_QUOTE = 24; // letters
 
 let rehearsedIn = ""; // a language
 
 export function solveScreen() {
   const { screen, query } = address();
-  const question = questionIn(query);
-  if (question) return withTutor(question.freeFourth, (tutor) => answer(tutor, question));
-  const picked = cardsIn(query.get("pick") ?? "");
-  const isStray =
-    [...query.keys()].some((key) => key !== "pick") || !["", "solve"].includes(screen);
-  if (picked && picked.length <= 13 && !isStray) return picker(picked);
-  const message = html("p", { role: "alert" }, t.mangled);
-  return [html("div.notice", { "data-notice": "mangled" }, message), ...picker([])];
+  const { hand, idea, picked, options, isBorrowed, unread } = readQuery(query);
+  const doubt = unread.length > 0 && alertBox("unread", t.unread(unread.map(brief)));
+  if (hand) return [doubt, answerWhenReady({ hand, idea, ...options })];
+  const isPicking = picked.length > 0 || isBorrowed;
+  const isMangled = (query !== null && !isPicking) || !["", "solve"].includes(screen);
+  const picking = { picked, borrowed: isBorrowed ? options : null };
+  return [isMangled ? alertBox("mangled", t.mangled) : doubt, picker(picking)];
 }
 
-/** @param {string[]} hand */
-function solve(hand) {
-  go(answerAddress({ ...kept.settings, hand: sorted(hand, "value") }));
+/** @param {string} part Of an address. It is empty after an & that nothing follows. */
+function brief(part) {
+  return part.length > LONGEST_QUOTE ? `${part.slice(0, LONGEST_QUOTE)}…` : part || "&";
+}
+
+/** @param {Picking} picking */
+function solve({ picked, borrowed }) {
+  go(answerAddress({ ...(borrowed ?? kept.settings), hand: sorted(picked, "value") }));
 }
 
 /**
- * @param {string[]} picked
+ * @param {Picking} picking
  * @param {string} name
  */
-function tap(picked, name) {
+function tap({ picked, borrowed }, name) {
   const cards = picked.includes(name) ? picked.filter((each) => each !== name) : [...picked, name];
   if (cards.length > 13) {
     say(t.handIsFull);
     return reveal(".picker .help");
   }
-  if (cards.length === 13) return solve(cards);
-  stay(pickingAddress(cards));
+  if (cards.length === 13) return solve({ picked: cards, borrowed });
+  stay(pickingAddress(cards, borrowed));
   say(t.picked(cards.length));
 }
 
 /**
  * Each suit is one stop for Tab, and the arrow keys do the rest.
- * @param {string[]} picked
+ * @param {Picking} picking
  * @param {string} suit
  */
-function suitRow(picked, suit) {
+function suitRow(picking, suit) {
+  const { picked } = picking;
   const names = built.cards.filter((name) => name[1] === suit).reverse();
   const cards = names.map((name) =>
-    cardButton(name, "pack", () => tap(picked, name), { pressed: picked.includes(name) }),
+    cardButton(name, "pack", () => tap(picking, name), { pressed: picked.includes(name) }),
   );
   for (const each of cards.slice(1)) each.tabIndex = -1;
   if (picked.length === 12) cards.forEach(clickAsTheFingerLifts);
@@ -101,33 +108,34 @@ function rehearse(tutor) {
   });
 }
 
-/** @param {string[]} picked */
-function picker(picked) {
-  const tutor = tutorFor(kept.settings.freeFourth);
+/** @param {Picking} picking */
+function picker(picking) {
+  const { picked, borrowed } = picking;
+  const options = borrowed ?? kept.settings;
+  /** @param {Partial<Options>} changes */
+  const choose = (changes) =>
+    borrowed ? stay(pickingAddress(picked, { ...borrowed, ...changes })) : changeSettings(changes);
+  const tutor = tutorFor(options.freeFourth);
   if (tutor) rehearse(tutor);
-  const rows = SUITS.map((suit) => suitRow(picked, suit));
-  const random = () => tutor && solve(tutor.deal(freshSeed())[0]);
+  const rows = SUITS.map((suit) => suitRow(picking, suit));
+  const random = () => tutor && solve({ picked: tutor.deal(freshSeed())[0], borrowed });
   const isFull = picked.length === 13;
-  const buttons = actions(
-    isFull
-      ? mainButton("answer", t.showAnswer, () => solve(picked))
-      : button("random", t.randomHand, random, { disabled: !tutor }),
-    button("clear", t.clear, () => stay(pickingAddress([]))),
-  );
-  const pack = html("div.pack", { keydown: arrowKeys }, rows);
-  return [
-    trouble(kept.settings.freeFourth),
-    heading(t.pickTitle, t.picked(picked.length)),
-    columns(
-      html(
-        "div.felt.picker",
-        {},
-        handSoFar(picked),
-        pack,
-        buttons,
-        isFull && html("p.help", {}, t.handIsFull),
-      ),
-      optionsPanel(kept.settings, changeSettings),
+  const felt = html(
+    "div.felt.picker",
+    {},
+    handSoFar(picked),
+    html("div.pack", { keydown: arrowKeys }, rows),
+    actions(
+      isFull
+        ? mainButton("answer", t.showAnswer, () => solve(picking))
+        : button("random", t.randomHand, random, { disabled: !tutor }),
+      clearButton("picker", picked, [], (cards) => stay(pickingAddress(cards, borrowed))),
     ),
+    isFull && html("p.help", {}, t.handIsFull),
+  );
+  return [
+    trouble(options.freeFourth, choose),
+    heading(t.pickTitle, t.picked(picked.length)),
+    columns(felt, optionsPanel(options, choose, Boolean(borrowed))),
   ];
 }

@@ -1,9 +1,9 @@
-// What the page keeps, and reading it back. A later version must open tests/stored/page-v1.
+// What the page keeps, and reading it back. tests/stored has a sample of each version.
 
 import { built } from "../../engine/built.js";
 import { readArrangement, readCards } from "../../engine/input.js";
 
-export const VERSION = 1;
+export const VERSION = 2;
 export const LEVELS = /** @type {const} */ (["novice", "casual", "master"]);
 export const THEMES = /** @type {const} */ (["auto", "light", "dark"]);
 export const SIZES = [3, 3, 3, 4];
@@ -21,7 +21,8 @@ export const SIZES = [3, 3, 3, 4];
  * @typedef {object} Task A hand that is being arranged.
  * @property {string[]} hand
  * @property {string[][]} draft Four groups, full or not.
- * @property {number} hints 1 has named the best split's types, and 2 has laid it out.
+ * @property {number} hints 1 has given a clue to the best split, and 2 has laid it out.
+ * @property {number} [clue] The trick, from 0, whose group that clue names. Else it names the types.
  * @property {boolean} freeFourth
  *
  * @typedef {object} MatchFields
@@ -59,6 +60,7 @@ export const SIZES = [3, 3, 3, 4];
  * @property {Preferences} settings
  * @property {Match | null} match
  * @property {Practice | null} practice
+ * @property {Practice[]} shelved Old mistakes that were begun again, and then left for another hand.
  * @property {Attempt[]} history Oldest first.
  *
  * @typedef {(value: any) => boolean} Check It may throw instead of answering false.
@@ -87,12 +89,13 @@ const isGroups = (value) =>
   /^[2-9TJQKACDHS |]+$/.exec(value)?.[0] === value && !!readArrangement(value);
 
 /** @type {Check} */
-const isTask = ({ hand, draft, hints, freeFourth }) =>
+const isTask = ({ hand, draft, hints, clue, freeFourth }) =>
   isHand(hand) &&
   readCards(hand).length >= readCards(draft.flat()).length &&
   listOf(4, (group) => group.every(oneOf(...hand)))(draft) &&
   SIZES.every((size, group) => draft[group].length <= size) &&
   oneOf(0, 1, 2)(hints) &&
+  oneOf(undefined, 0, 1, 2, 3)(clue) &&
   isSwitch(freeFourth);
 
 const SETTINGS = {
@@ -152,6 +155,7 @@ export function nothingKept() {
     },
     match: null,
     practice: null,
+    shelved: [],
     history: [],
   };
 }
@@ -177,13 +181,18 @@ function parsed(text) {
   }
 }
 
+/** @param {any} stored */
+function migrated(stored) {
+  return stored.version === 1 ? { ...stored, version: 2, shelved: [] } : stored;
+}
+
 /**
  * Whatever is sound in a stored text.
  * @param {string} text
  * @returns {{ kept: Kept, fault: "damaged" | "newer" | null }}
  */
 export function readKept(text) {
-  const [stored, kept] = [parsed(text), nothingKept()];
+  const [stored, kept] = [migrated(parsed(text)), nothingKept()];
   if (Number.isInteger(stored.version) && stored.version > VERSION) return { kept, fault: "newer" };
   let isWhole = stored.version === VERSION;
   /** @type {(check: Check, value: unknown) => boolean} */
@@ -200,8 +209,10 @@ export function readKept(text) {
   if (stored.practice !== null && sound(isPractice, stored.practice)) {
     kept.practice = stored.practice;
   }
-  if (sound(Array.isArray, stored.history)) {
-    kept.history = stored.history.filter((/** @type {unknown} */ each) => sound(isAttempt, each));
-  }
+  /** @type {(check: Check, list: any[]) => any[]} */
+  const soundOf = (check, list) =>
+    sound(Array.isArray, list) ? list.filter((each) => sound(check, each)) : [];
+  kept.shelved = soundOf(isPractice, stored.shelved);
+  kept.history = soundOf(isAttempt, stored.history);
   return { kept, fault: isWhole ? null : "damaged" };
 }

@@ -95,23 +95,36 @@ function write() {
 }
 
 /**
- * Keeps some changes and draws the page. They are dropped if another tab got there first.
+ * Changes are dropped if another tab got there first.
+ * @param {Partial<Kept>} changes
+ */
+export function keep(changes) {
+  if (catchUpWithOtherTab()) return;
+  withdraw("otherTab");
+  kept = { ...kept, ...changes };
+  write();
+}
+
+/** @param {Partial<Preferences>} changes */
+export function keepSettings(changes) {
+  catchUpWithOtherTab();
+  keep({ settings: { ...kept.settings, ...changes } });
+}
+
+/**
+ * Keeps some changes and draws the page.
  * @param {Partial<Kept>} changes
  * @param {string} [focus]
  */
 export function change(changes, focus) {
-  if (!catchUpWithOtherTab()) {
-    withdraw("otherTab");
-    kept = { ...kept, ...changes };
-    write();
-  }
+  keep(changes);
   redraw(focus);
 }
 
 /** @param {Partial<Preferences>} changes */
 export function changeSettings(changes) {
-  catchUpWithOtherTab();
-  change({ settings: { ...kept.settings, ...changes } });
+  keepSettings(changes);
+  redraw();
 }
 
 function damagedKeys() {
@@ -138,5 +151,5 @@ export function eraseHistory() {
   } catch {
     // Storage is blocked, so only this tab has anything to forget.
   }
-  change({ match: null, practice: null, history: [] });
+  change({ ...nothingKept(), settings: kept.settings });
 }

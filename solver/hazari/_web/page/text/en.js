@@ -61,7 +61,10 @@ export const en = {
   randomHand: "Random hand",
   clear: "Clear",
   showAnswer: "Show the answer",
-  mangled: "This address does not hold a good hand. Tap the cards instead.",
+  mangled: "This address does not hold a good hand, and may be cut short. Tap the cards instead.",
+  /** @type {(parts: string[]) => string} */
+  unread: (parts) =>
+    `This link may be cut short or changed, as “${parts.slice(0, 3).join("”, “")}” was not understood. Its sender may have seen another answer.`,
   bestTitle: "The best split",
   ideaTitle: "Another split",
   swapHelp: "Tap two cards to swap them, and try your idea.",
@@ -103,13 +106,18 @@ export const en = {
   method:
     "The grey card is the spare: it adds points, not strength. Every split is searched. The odds are estimates, against players who arrange well.",
   options: "For this game",
-  seat: "Your turn in the first trick",
+  seat: "Seat: your turn in the first trick",
   anySeat: "Any",
   objective: "Win the most",
   fourth: "The four-card group",
   weakest: "Must be weakest",
   free: "Is free",
   freeFourth: "Free fourth",
+  weakestFourth: "Weakest fourth",
+  forMost: { tricks: "Most tricks", points: "Most points" },
+  /** @type {(seat: number | null) => string} */
+  inSeat: (seat) => (seat ? `Seat ${n(seat)}` : "Any seat"),
+  borrowed: "These hold for this hand only. Your own settings stay as they are.",
 
   // Arranging
   yourCards: "Your cards",
@@ -119,10 +127,16 @@ export const en = {
   legal: "Allowed. The three-card groups are played strongest first.",
   takenBack: "taken back.",
   cleared: "All the cards are back.",
+  undo: "Undo",
+  undone: "The cards are as they were.",
   hint: "Hint",
   showBest: "Show me",
-  /** @type {(names: string[]) => string} */
-  lookFor: (names) => `The best split has: ${names.join(", ").toLowerCase()}.`,
+  /** @type {(names: string[], isObvious: boolean) => string} */
+  lookFor: (names, isObvious) =>
+    `${isObvious ? "The obvious split is the best" : "The best split has"}: ${names.join(", ").toLowerCase()}.`,
+  /** @type {(group: PlayedGroup, trick: number) => string} */
+  bestPlays: (group, trick) => `The best split has this ${named(group)} in trick ${n(trick)}.`,
+  thisIsBest: "This is the best split: none does better.",
   sortBy: { suit: "By suit", value: "By value" },
   declare: "Play",
   check: "Check",
@@ -249,6 +263,12 @@ export const en = {
   cannotRun:
     "This browser cannot run the solver. It needs Chrome 97, Firefox 113 or Safari 16.4, or later.",
   cannotLoad: "The solver could not be fetched. Check your connection.",
+  /** @type {(isFree: boolean) => string} */
+  noTables: (isFree) =>
+    `The tables for the ${isFree ? "free" : "weakest"} fourth could not be fetched. Check your connection.`,
+  /** @type {(isFree: boolean) => string} */
+  useFourth: (isFree) => `Use the ${isFree ? "free" : "weakest"} fourth`,
+  noMemory: "There is not enough free memory for the solver. Close other tabs or apps.",
   broken: "This could not be shown. Your history is safe.",
   startAfresh: "Start afresh",
 };
