@@ -4,6 +4,7 @@ import pytest
 
 from hazari._game.options import checked_options
 from hazari._web import site as site_module
+from visitor import Visitor
 
 CONTROLLED = """() => navigator.serviceWorker.controller ? true : new Promise(
   (done) => navigator.serviceWorker.addEventListener("controllerchange", () => done(true)))"""
@@ -14,6 +15,11 @@ AFTER_AN_UPDATE = """async () => {
   while (worker?.state === "installing") await new Promise((done) => setTimeout(done, 20));
   return worker?.state ?? "redundant";
 }"""
+TIMERS = """const wait = setTimeout;
+window.setTimeout = (work, delay) => {
+  if (delay > 60_000 && delay <= 3_600_000) window.longTimer = work;
+  return wait(work, delay);
+};"""
 VERSIONS = """() => [...new Set(performance.getEntriesByType("resource")
   .flatMap((each) => each.name.match(/v-\\w+/) ?? []))]"""
 
@@ -26,16 +32,67 @@ def player(visit):
 
 
 @pytest.fixture
-def newer(site, monkeypatch):
-    """The site after one word of it has changed."""
+def reworded(site, monkeypatch):
+    """Builds the site with another title for Play."""
     sources_in = site_module.sources_in
 
-    def reworded(folder):
-        files = sources_in(folder).items()
-        return {name: text.replace(b"Play a match", b"Play anew") for name, text in files}
+    def build(title):
+        def changed(folder):
+            files = sources_in(folder).items()
+            return {name: text.replace(b"Play a match", title.encode()) for name, text in files}
 
-    monkeypatch.setattr(site_module, "sources_in", reworded)
-    return site_module.build_site(checked_options())
+        monkeypatch.setattr(site_module, "sources_in", changed)
+        return site_module.build_site(checked_options())
+
+    return build
+
+
+@pytest.fixture
+def newer(reworded):
+    return reworded("Play anew")
+
+
+def with_header(host, name, value):
+    class Handler(host.RequestHandlerClass):
+        def end_headers(self):
+            self.send_header(name, value)
+            super().end_headers()
+
+    host.RequestHandlerClass = Handler
+
+
+def with_one_address_for_the_page(host, address):
+    """Every other way to ask for the page is redirected to it."""
+
+    class Handler(host.RequestHandlerClass):
+        def do_GET(self):
+            if self.path == address:
+                self.path = "/some/where/"
+            elif self.path in ("/some/where", "/some/where/", "/some/where/index.html"):
+                self.send_response(308)
+                self.send_header("Location", address)
+                self.send_header("Content-Length", "0")
+                return self.end_headers()
+            return super().do_GET()
+
+    host.RequestHandlerClass = Handler
+
+
+def without_free_tables(files):
+    return {name: content for name, content in files.items() if "/free-" not in name}
+
+
+def wait_until_offline_is(player, state):
+    player.page.locator(f"[data-offline={state}]").wait_for()
+    return player
+
+
+def assert_works_offline(player, host):
+    """Both in the tab that is open and in a new one, with the fourth that was not yet used."""
+    host.site = {}
+    player.context.set_offline(True)
+    assert player.tap("solve", "free-true", "random").ready().text("h1") == "The best split"
+    assert player.other_tab("#play").tap("start").text("h1") == "Deal 1"
 
 
 def test_after_one_visit_it_installs_and_needs_no_host(player, host):
@@ -48,6 +105,65 @@ def test_after_one_visit_it_installs_and_needs_no_host(player, host):
     again = player.other_tab("index.html?from=home").tap("free-true", "random").ready()
     assert again.text("h1") == "The best split"
     assert again.tap("play", "start", "hint", "hint", "declare").reload().text("h1") == "Trick 1"
+
+
+@pytest.mark.parametrize("header", [("Cache-Control", "no-store"), ("Vary", "*")])
+def test_it_becomes_ready_whatever_the_host_says_of_caches(visit, host, header):
+    with_header(host, *header)
+    player = wait_until_offline_is(visit("#settings", service_workers="allow"), "ready")
+    assert "works without a connection" in player.text()
+    assert_works_offline(player, host)
+
+
+@pytest.mark.parametrize("address", ["/some/where", "/some/where/", "/some/where/index"])
+def test_it_works_on_a_host_that_redirects_to_or_from_a_slash(browser, host, address):
+    with_one_address_for_the_page(host, address)
+    player = Visitor.arriving(browser, host.home[:-1], "#settings", service_workers="allow")
+    with player.context:
+        player.home = host.home
+        assert_works_offline(wait_until_offline_is(player, "ready"), host)
+
+
+def test_a_cache_that_the_browser_dropped_is_filled_again(player, host, files):
+    drop = "async () => { for (const name of await caches.keys()) await caches.delete(name); }"
+    wait_until_offline_is(player.tap("settings"), "ready").tap("play").page.evaluate(drop)
+    host.put(without_free_tables(files))
+    wait_until_offline_is(player.tap("settings"), "failed")
+    host.put(files)
+    wait_until_offline_is(player.tap("retry-offline"), "ready").page.evaluate(drop)
+    assert_works_offline(wait_until_offline_is(player.reload(), "ready"), host)
+
+
+def test_after_a_failure_it_tries_again_by_itself(visit, host, files):
+    host.put(without_free_tables(files))
+    player = wait_until_offline_is(visit("#settings", service_workers="allow"), "failed")
+    host.put(files)
+    assert_works_offline(wait_until_offline_is(player, "ready"), host)
+
+
+def test_without_workers_settings_says_so(visit):
+    player = visit("#settings", script="delete Navigator.prototype.serviceWorker;")
+    assert "needs an https address" in player.text("[data-offline=impossible]")
+
+
+def test_after_two_versions_in_a_row_update_gives_the_last(player, host, reworded):
+    for title in ("Play anew", "Play once more"):
+        host.put(reworded(title))
+        assert player.page.evaluate(AFTER_AN_UPDATE) == "installed"
+        assert player.notice("update")
+    with player.page.expect_event("load"):
+        player.tap("update")
+    assert player.ready().tap("play").text("h1") == "Play once more"
+
+
+@pytest.mark.parametrize("how", ["shown again", "left open"])
+def test_a_page_that_stays_open_finds_a_new_version(visit, host, newer, how):
+    player = visit("#settings", service_workers="allow", script=TIMERS)
+    wait_until_offline_is(player, "ready")
+    host.put(newer)
+    shown = "document.dispatchEvent(new Event('visibilitychange'))"
+    player.page.evaluate(shown if how == "shown again" else "longTimer()")
+    assert player.notice("update")
 
 
 def test_an_update_is_whole_or_not_at_all(player, host, files, newer):

@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterable
 from dataclasses import asdict, replace
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from hazari._game import house_rules
 from hazari._game.cards import NAMES
 from hazari._game.grading import GRADES
 from hazari._game.options import DEFAULT_TOP, MAX_DEALS, MAX_TOP, Options
-from hazari._game.rules import PARTITIONS, TYPE_STARTS, TYPES
+from hazari._game.rules import PARTITIONS, TYPE_STARTS, TYPES, Rules
 from hazari._odds.dealing import DEAL_STREAM
 from hazari._odds.players import RANDOM_STREAM
 from hazari._records import Settings
@@ -82,8 +83,8 @@ def _facts(options: Options) -> dict[str, Any]:
         "players": records.PLAYER_NAMES,
         "streams": {"deal": DEAL_STREAM, "random": RANDOM_STREAM},
         "settings": asdict(Settings(**settings_of(options))),
-        "rulesName": house_rules.short_name(built_in),
-        "ruleFlags": house_rules.as_flags(built_in),
+        "rulesName": built_in.name,
+        "ruleSets": _rule_sets(built_in),
         "partitions": PARTITIONS,
         "defaultTop": DEFAULT_TOP,
         "mostTop": MAX_TOP,
@@ -93,6 +94,18 @@ def _facts(options: Options) -> dict[str, Any]:
         "deskSize": records.DESK.itemsize,
         "desk": {name: _place_of(name) for name in records.SHARED_FIELDS},
     }
+
+
+def _rule_sets(built_in: Rules) -> dict[str, dict[str, Any]]:
+    """Each way to play a deal that an earlier site may have had, by its name."""
+    choices: dict[str, Any] = {
+        rule.keyword: (rule.standard, *(rule.choices or [True]))
+        for rule in house_rules.declared()
+        if rule.of_the_deal and rule.keyword != "free_fourth"
+    }
+    ways = (dict(zip(choices, values, strict=True)) for values in product(*choices.values()))
+    sets = ((way, replace(built_in, **way)) for way in ways)
+    return {rules.name: way | {"flags": house_rules.as_flags(rules)} for way, rules in sets}
 
 
 def _place_of(name: str) -> tuple[str, int, int]:

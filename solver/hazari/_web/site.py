@@ -24,12 +24,12 @@ def build_site(options: Options) -> Files:
     page = _under(version, page)
     module, standard, free = data
     first_needs = [*page, module, free if options.rules.free_fourth else standard]
-    index, worker = top.pop("index.html"), top.pop("sw.js")
+    index, slash, worker = map(top.pop, ("index.html", "slash.js", "sw.js"))
     return {
         **_under("engine", engine_files.package(options, binaries)),
         **page,
         **top,
-        "index.html": _index(index, version, first_needs),
+        "index.html": _index(index, slash, version, first_needs),
         "sw.js": _worker(worker, version, page | data | top),
     }
 
@@ -38,7 +38,7 @@ def _under(folder: str, files: Files) -> Files:
     return {f"{folder}/{name}": content for name, content in files.items()}
 
 
-def _index(template: bytes, version: str, first_needs: list[str]) -> bytes:
+def _index(template: bytes, slash: bytes, version: str, first_needs: list[str]) -> bytes:
     """Naming every module up front saves a slow network a round trip for each level of imports."""
     links = [
         f'<link rel="modulepreload" href="{path}">'
@@ -47,8 +47,13 @@ def _index(template: bytes, version: str, first_needs: list[str]) -> bytes:
         for path in first_needs
         if not path.endswith((".css", ".png"))
     ]
-    preloads = "\n    ".join(links)
-    return Template(template.decode()).substitute(version=version, preloads=preloads).encode()
+    parts = {
+        "version": version,
+        "preloads": "\n    ".join(links),
+        "slash": slash.decode(),
+        "slash_digest": _integrity("slash.js", slash),
+    }
+    return Template(template.decode()).substitute(parts).encode()
 
 
 def _integrity(path: str, content: bytes) -> str:

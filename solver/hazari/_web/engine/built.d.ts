@@ -18,8 +18,11 @@ export const built: {
   settings: Settings;
   /** Different for any two sets of house rules, the free fourth aside. */
   rulesName: string;
-  /** The same rules and the target, as a command takes them. */
-  ruleFlags: string[];
+  /** By such a name: the rules, and with this site's target the flags of a command for them. */
+  ruleSets: Record<
+    string,
+    Pick<Settings, "a23" | "spare_breaks_ties" | "fixed_order"> & { flags: string[] }
+  >;
   partitions: number;
   defaultTop: number;
   mostTop: number;

@@ -4,7 +4,7 @@ import { address, go, stay } from "./address.js";
 import { fixed, html, nodesOf, setOnRoot, shape } from "./dom.js";
 import { LANGUAGES, speak, t } from "./language.js";
 import { drawNotices } from "./notices.js";
-import { keepOffline } from "./offline.js";
+import { checkOffline, keepOffline } from "./offline.js";
 import { button, heading } from "./parts/controls.js";
 import { playScreen } from "./screens/play.js";
 import { practiseScreen } from "./screens/practise.js";
@@ -12,7 +12,7 @@ import { settingsScreen } from "./screens/settings.js";
 import { solveScreen } from "./screens/solve.js";
 import { change, changeSettings, kept, openStore } from "./store/store.js";
 import { watchForDoubleTaps } from "./taps.js";
-import { drawWith, HEADING, redraw } from "./view.js";
+import { afterPaint, drawWith, HEADING, redraw } from "./view.js";
 
 const SCREENS = {
   solve: solveScreen,
@@ -90,6 +90,8 @@ function draw() {
   setOnRoot("data-theme", isDark ? "dark" : "light");
   document.title = `${t.screens[name]} · ${t.hazari}`;
   drawHeader(name);
+  const isArriving = fixed("#screen").dataset.screen !== name;
+  if (isArriving && name === "settings") afterPaint(checkOffline); // so that what it says is true
   fixed("#screen").dataset.screen = name;
   fixed("#screen").replaceChildren(...nodesOf([screenOrApology(name)]));
   drawNotices(name);
@@ -102,4 +104,4 @@ openStore();
 redraw();
 addEventListener("hashchange", () => redraw(HEADING));
 DARK_WANTED.addEventListener("change", () => redraw());
-addEventListener("load", () => keepOffline().catch(() => {}));
+addEventListener("load", keepOffline);

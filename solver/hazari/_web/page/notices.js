@@ -5,12 +5,17 @@ import { t } from "./language.js";
 import { button } from "./parts/controls.js";
 import { redraw } from "./view.js";
 
-/** @typedef {keyof typeof t.notices} Notice */
+/**
+ * @typedef {keyof typeof t.notices} Notice
+ * @typedef {object} Extras
+ * @property {() => void} [update] Offered as a button.
+ * @property {number} [count] For a message that has a figure.
+ */
 
-/** @type {Map<Notice, { at: string, update?: () => void }>} Each with the address that it came at. */
+/** @type {Map<Notice, Extras & { at: string }>} Each with the address that it came at. */
 const standing = new Map();
-/** @type {Notice[]} These speak of one screen as it was, and go when its address changes. */
-const PASSING = ["copied", "copyIt"];
+/** @type {Notice[]} Each tells how a tap went, and goes at the next, or with the address. */
+const PASSING = ["copied", "copyIt", "imported", "badBackup", "newerBackup", "cannotImport"];
 let drawn = "";
 
 /**
@@ -30,10 +35,11 @@ export function alertBox(name, text, ...buttons) {
 /**
  * It shows at the next drawing.
  * @param {Notice} notice
- * @param {() => void} [update] Offered as a button.
+ * @param {Extras} extras
  */
-export function notify(notice, update) {
-  standing.set(notice, { at: location.hash, update });
+export function notify(notice, extras = {}) {
+  if (PASSING.includes(notice)) PASSING.forEach(withdraw);
+  standing.set(notice, { ...extras, at: location.hash });
 }
 
 /** @param {Notice} notice */
@@ -47,17 +53,18 @@ export function drawNotices(screen) {
     if (standing.get(notice)?.at !== location.hash) withdraw(notice);
   }
   if (screen !== "play" && screen !== "practise") withdraw("otherTab");
-  const wanted = [t.code, ...standing.keys()].join();
+  const wanted = [t.code, ...[...standing].map(([notice, { count }]) => [notice, count])].join();
   if (wanted === drawn) return; // or a screen reader would read them out at every tap
   drawn = wanted;
-  const rows = [...standing].map(([notice, { update }]) => {
+  const rows = [...standing].map(([notice, { update, count = 0 }]) => {
     const dismiss = () => {
       withdraw(notice);
       redraw();
     };
+    const words = t.notices[notice];
     return alertBox(
       notice,
-      t.notices[notice],
+      typeof words === "string" ? words : words(count),
       update && button("update", t.updateNow, update),
       button(`dismiss-${notice}`, t.dismiss, dismiss),
     );

@@ -2,6 +2,7 @@
 
 import { address, go, stay } from "../address.js";
 import { html } from "../dom.js";
+import { dealsOf } from "../game/match.js";
 import { isWrong, openMistakes, retrying, trickyHand, turningTo } from "../game/practice.js";
 import { attemptAt } from "../game/tasks.js";
 import { t } from "../language.js";
@@ -17,7 +18,8 @@ import {
 } from "../parts/controls.js";
 import { lossPlot } from "../parts/plot.js";
 import { graded } from "../parts/verdict.js";
-import { change, changeSettings, keep, kept } from "../store/store.js";
+import { mergedHistory } from "../store/merge.js";
+import { change, changeSettings, keep, kept, keptByRules } from "../store/store.js";
 import { trouble, tutorFor, withTutor } from "../tutors.js";
 import { HEADING } from "../view.js";
 
@@ -41,17 +43,18 @@ function begin(practice) {
   go(AT_A_HAND);
 }
 
-/** A deal whose tricks are still face down must not give its grade away. */
+/** By any house rules. A deal whose tricks are still face down must not give its grade away. */
 function shownHistory() {
   const { match, history } = kept;
-  if (match?.stage !== "tricks") return history;
-  const hidden = history.filter(({ table }) => table?.match === match.seed).pop();
-  return history.filter((attempt) => attempt !== hidden);
+  const hidden = match?.stage === "tricks" && dealsOf(match, history).pop();
+  const histories = Object.values(keptByRules()).map((each) => each.history);
+  return histories.reduce(mergedHistory).filter((attempt) => attempt !== hidden);
 }
 
 function menu() {
   const { freeFourth } = kept.settings;
-  const [tutor, mistakes] = [tutorFor(freeFourth), openMistakes(shownHistory())];
+  const history = shownHistory();
+  const [tutor, mistakes] = [tutorFor(freeFourth), openMistakes(history)];
   const deal = () => tutor && begin(trickyHand(tutor, freeFourth));
   const isUnfinished = kept.practice?.graded === false;
   const tricky = panel(
@@ -70,7 +73,7 @@ function menu() {
     trouble(freeFourth, changeSettings),
     heading(t.practiseTitle),
     isUnfinished && actions(button("carry-on", t.carryOn, () => go(AT_A_HAND))),
-    columns([tricky, own], panel(t.progress, lossPlot(shownHistory()))),
+    columns([tricky, own], panel(t.progress, lossPlot(history))),
   ];
 }
 

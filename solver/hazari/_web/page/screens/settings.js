@@ -1,14 +1,16 @@
-// Settings: language and theme, your deals, and the rules in force.
+// Settings: language and theme, working offline, your history, and the rules in force.
 
 import { built } from "../../engine/built.js";
 import { html } from "../dom.js";
 import { LANGUAGES, t } from "../language.js";
+import { checkOffline, readiness } from "../offline.js";
 import { groupOf } from "../parts/cards.js";
 import { actions, button, choice, columns, heading, panel } from "../parts/controls.js";
+import { importBackup, saveBackup } from "../store/backup.js";
 import { batchCommand, saveDeals } from "../store/deals-file.js";
 import { download } from "../store/download.js";
 import { THEMES } from "../store/format.js";
-import { changeSettings, damagedTexts, eraseHistory, kept } from "../store/store.js";
+import { changeSettings, damagedTexts, eraseHistory, kept, keptByRules } from "../store/store.js";
 
 /** @type {[import("../../engine/types.js").GroupType, string][]} */
 const EXAMPLES = [
@@ -20,8 +22,20 @@ const EXAMPLES = [
   ["indi", "AD 9S 4H"],
 ];
 
+// It outlives each drawing, since one may come while the player is choosing a file.
+const backupInput = /** @type {HTMLInputElement} */ (
+  html("input", { type: "file", "data-key": "import", change: takeBackup })
+);
+
+function takeBackup() {
+  const [file] = backupInput.files ?? [];
+  if (file) importBackup(file);
+  backupInput.value = ""; // so that the same file can be chosen again
+}
+
 export function settingsScreen() {
-  return [heading(t.screens.settings), columns([looksPanel(), dealsPanel()], rulesPanel())];
+  const first = [looksPanel(), offlinePanel(), historyPanel(), dealsPanel()];
+  return [heading(t.screens.settings), columns(first, rulesPanel())];
 }
 
 function looksPanel() {
@@ -36,30 +50,27 @@ function looksPanel() {
   );
 }
 
-/** @param {boolean} freeFourth */
-function saving(freeFourth) {
-  const played = kept.history.filter((each) => each.table && each.freeFourth === freeFourth);
-  const deals = /** @type {import("../game/match.js").PlayedDeal[]} */ (played);
-  if (!deals.length) return [];
-  const words = batchCommand(freeFourth)
-    .split(/( )/)
-    .map((word) => html("span", {}, word));
-  const save = () => saveDeals(deals, freeFourth);
-  return [
-    actions(button(`save-${freeFourth}`, t.saveDeals(deals.length, freeFourth), save)),
-    html("p.quiet", {}, t.readWith, html("code", { lang: "en" }, words)),
-  ];
+function offlinePanel() {
+  return panel(
+    t.offline,
+    html("p", { "data-offline": readiness }, t.readiness[readiness]),
+    readiness === "failed" && actions(button("retry-offline", t.tryAgain, checkOffline)),
+  );
 }
 
-function dealsPanel() {
-  const files = [false, true].flatMap(saving);
+function historyPanel() {
   const damaged = damagedTexts();
   const saveDamaged = () => download("hazari-damaged.txt", "text/plain", damaged.join("\n"));
-  const erase = () => confirm(t.reallyErase) && eraseHistory();
+  const hasOtherRules = Object.keys(keptByRules()).length > 1;
+  const erase = () => confirm(t.reallyErase(hasOtherRules)) && eraseHistory();
   return panel(
-    t.yourDeals,
+    t.yourHistory,
     html("p", {}, t.keptHere),
-    files.length ? files : html("p.quiet", {}, t.noDeals),
+    actions(
+      button("backup", t.saveBackup, saveBackup),
+      html("label.button.file", {}, t.importBackup, backupInput),
+    ),
+    html("p.quiet", {}, t.backupAbout),
     actions(
       damaged.length > 0 && button("save-damaged", t.saveDamaged, saveDamaged),
       button("erase", t.erase, erase, { class: "danger" }),
@@ -67,15 +78,48 @@ function dealsPanel() {
   );
 }
 
+/**
+ * @param {import("../store/format.js").Attempt[]} history
+ * @param {import("../store/deals-file.js").Kind} kind
+ */
+function saving(history, kind) {
+  const { rulesName, freeFourth } = kind;
+  const played = history.filter((each) => each.table && each.freeFourth === freeFourth);
+  const deals = /** @type {import("../game/match.js").PlayedDeal[]} */ (played);
+  if (!deals.length) return [];
+  const words = batchCommand(kind)
+    .split(/( )/)
+    .map((word) => html("span", {}, word));
+  const isOwn = rulesName === built.rulesName;
+  const key = isOwn ? `save-${freeFourth}` : `save-${freeFourth}-${rulesName}`;
+  return [
+    !isOwn && html("p", {}, `${t.byOtherRules} ${houseRules(rulesName)}`),
+    actions(button(key, t.saveDeals(deals.length, freeFourth), () => saveDeals(deals, kind))),
+    html("p.quiet", {}, t.readWith, html("code", { lang: "en" }, words)),
+  ];
+}
+
+function dealsPanel() {
+  const files = Object.entries(keptByRules()).flatMap(([rulesName, { history }]) =>
+    [false, true].flatMap((freeFourth) => saving(history, { rulesName, freeFourth })),
+  );
+  return panel(t.yourDeals, files.length ? files : html("p.quiet", {}, t.noDeals));
+}
+
+/** @param {string} rulesName */
+function houseRules(rulesName) {
+  const { a23, spare_breaks_ties: spare, fixed_order: fixed } = built.ruleSets[rulesName];
+  const rules = [t.houseRules[a23], spare && t.houseRules.spare, fixed && t.houseRules.fixed];
+  return rules.filter(Boolean).join(" ");
+}
+
 function rulesPanel() {
-  const { a23, spare_breaks_ties: spare, fixed_order: fixed } = built.settings;
-  const house = [t.houseRules[a23], spare && t.houseRules.spare, fixed && t.houseRules.fixed];
   const types = EXAMPLES.map(([type, cards]) =>
     html("li", {}, groupOf(cards.split(" ")), t.types[type]),
   );
   return panel(
     t.rules,
-    html("p", {}, [t.rulesAbout, ...house].filter(Boolean).join(" ")),
+    html("p", {}, `${t.rulesAbout} ${houseRules(built.rulesName)}`),
     html("p.quiet", {}, t.strongestFirst),
     html("ol.types", {}, types),
   );

@@ -3,23 +3,41 @@
 import { built } from "../../engine/built.js";
 import { download } from "./download.js";
 
-/** @import { PlayedDeal } from "../game/match.js" */
+/**
+ * @import { PlayedDeal } from "../game/match.js"
+ * @typedef {{ rulesName: string, freeFourth: boolean }} Kind A batch has one set of rules.
+ */
 
-/** @param {boolean} freeFourth */
-function fileName(freeFourth) {
-  return freeFourth ? "hazari-deals-free-fourth.csv" : "hazari-deals.csv";
+/**
+ * What sets the names of its files apart from those of any other kind.
+ * @param {Kind} kind
+ */
+function suffixOf({ rulesName, freeFourth }) {
+  return (
+    (rulesName === built.rulesName ? "" : `-${rulesName}`) + (freeFourth ? "-free-fourth" : "")
+  );
 }
 
 /**
  * The command that grades the file as the page did.
- * @param {boolean} freeFourth
+ * @param {Kind} kind
  */
-export function batchCommand(freeFourth) {
+export function batchCommand(kind) {
+  const suffix = suffixOf(kind);
   return [
-    `hazari-solve batch ${fileName(freeFourth)} -o graded.csv --objective points`,
-    ...built.ruleFlags,
-    ...(freeFourth ? ["--free-fourth"] : []),
+    `hazari-solve batch hazari-deals${suffix}.csv -o graded${suffix}.csv --objective points`,
+    ...built.ruleSets[kind.rulesName].flags,
+    ...(kind.freeFourth ? ["--free-fourth"] : []),
   ].join(" ");
+}
+
+/**
+ * Matches from two devices can overlap in time.
+ * @param {PlayedDeal[]} deals
+ */
+function matchByMatch(deals) {
+  const matches = [...new Set(deals.map(({ table }) => table.match))];
+  return matches.flatMap((match) => deals.filter(({ table }) => table.match === match));
 }
 
 /**
@@ -41,10 +59,10 @@ function* rowsOf(deals) {
 }
 
 /**
- * @param {PlayedDeal[]} deals All with one kind of fourth, as a batch has one set of rules.
- * @param {boolean} freeFourth
+ * @param {PlayedDeal[]} deals
+ * @param {Kind} kind
  */
-export function saveDeals(deals, freeFourth) {
-  const lines = ["deal,time,player,seat,arrangement", ...rowsOf(deals), ""];
-  download(fileName(freeFourth), "text/csv", lines.join("\r\n"));
+export function saveDeals(deals, kind) {
+  const lines = ["deal,time,player,seat,arrangement", ...rowsOf(matchByMatch(deals)), ""];
+  download(`hazari-deals${suffixOf(kind)}.csv`, "text/csv", lines.join("\r\n"));
 }

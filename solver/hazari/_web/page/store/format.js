@@ -140,6 +140,14 @@ const isAttempt = having({
   table: (table) => table === null || isTable(table),
 });
 
+/**
+ * Deals by different house rules must not mix, so each set has its own text in `localStorage`.
+ * @param {string} rulesName
+ */
+export function keyFor(rulesName) {
+  return `hazari ${rulesName}`;
+}
+
 /** @returns {Kept} */
 export function nothingKept() {
   return {
@@ -173,7 +181,7 @@ function passes(check, value) {
 }
 
 /** @param {string} text */
-function parsed(text) {
+export function parsed(text) {
   try {
     return JSON.parse(text) ?? {};
   } catch {
@@ -187,23 +195,23 @@ function migrated(stored) {
 }
 
 /**
- * Whatever is sound in a stored text.
- * @param {string} text
+ * Whatever is sound in what was stored.
+ * @param {unknown} value
  * @returns {{ kept: Kept, fault: "damaged" | "newer" | null }}
  */
-export function readKept(text) {
-  const [stored, kept] = [migrated(parsed(text)), nothingKept()];
+export function readKept(value) {
+  const [stored, kept] = [migrated(value ?? {}), nothingKept()];
   if (Number.isInteger(stored.version) && stored.version > VERSION) return { kept, fault: "newer" };
   let isWhole = stored.version === VERSION;
-  /** @type {(check: Check, value: unknown) => boolean} */
-  const sound = (check, value) => {
-    const passed = passes(check, value);
+  /** @type {(check: Check, part: unknown) => boolean} */
+  const sound = (check, part) => {
+    const passed = passes(check, part);
     isWhole &&= passed;
     return passed;
   };
   for (const [name, check] of Object.entries(SETTINGS)) {
-    const value = stored.settings?.[name];
-    if (sound(check, value)) Object.assign(kept.settings, { [name]: value });
+    const setting = stored.settings?.[name];
+    if (sound(check, setting)) Object.assign(kept.settings, { [name]: setting });
   }
   if (stored.match !== null && sound(isMatch, stored.match)) kept.match = stored.match;
   if (stored.practice !== null && sound(isPractice, stored.practice)) {

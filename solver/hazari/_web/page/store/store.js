@@ -3,12 +3,12 @@
 import { built } from "../../engine/built.js";
 import { notify, withdraw } from "../notices.js";
 import { redraw } from "../view.js";
-import { nothingKept, readKept } from "./format.js";
+import { keyFor, nothingKept, parsed, readKept } from "./format.js";
+import { eraseOtherRules, keepByOtherRules, keptByOtherRules } from "./other-rules.js";
 
 /** @import { Kept, Preferences } from "./format.js" */
 
-// Sites with other house rules may share a host, and their deals must not mix.
-const KEY = `hazari ${built.rulesName}`;
+const KEY = keyFor(built.rulesName);
 
 export let kept = nothingKept();
 /** @type {string | null} The stored text that `kept` began from. */
@@ -18,14 +18,52 @@ let hasUnsaved = false;
 
 export function openStore() {
   catchUp();
+  if (seen === null) carryOverFromOtherRules();
   addEventListener("storage", () => {
     if (catchUpWithOtherTab()) redraw();
   });
 }
 
+/** The first visit after the house rules have changed keeps the player's settings, and says so. */
+function carryOverFromOtherRules() {
+  const earlier = Object.values(keptByOtherRules());
+  if (!earlier.length) return;
+  keepSettings({ ...earlier[0].settings, freeFourth: kept.settings.freeFourth });
+  if (earlier.some(({ match, history }) => match || history.length)) notify("otherRules");
+}
+
+/** @returns {Record<string, Kept>} By the name of its house rules, with this site's first. */
+export function keptByRules() {
+  return { [built.rulesName]: kept, ...keptByOtherRules() };
+}
+
+/**
+ * Writes all of these or, if one cannot be written, none.
+ * @param {() => Record<string, Kept>} changed Called once this tab has caught up.
+ * @returns {boolean} Whether they were written.
+ */
+export function keepAllOrNone(changed) {
+  catchUpWithOtherTab();
+  if (!mayWrite) return false;
+  const { [built.rulesName]: own = kept, ...others } = changed();
+  const keys = Object.keys(others).map(keyFor);
+  const before = keys.map((key) => localStorage.getItem(key));
+  try {
+    for (const name in others) keepByOtherRules(name, others[name]);
+    store(own);
+    return true;
+  } catch {
+    for (const [place, text] of before.entries()) {
+      if (text === null) localStorage.removeItem(keys[place]);
+      else if (text !== localStorage.getItem(keys[place])) localStorage.setItem(keys[place], text);
+    }
+    return false;
+  }
+}
+
 /** @param {string | null} text */
 function readText(text) {
-  return text === null ? { kept: nothingKept(), fault: null } : readKept(text);
+  return text === null ? { kept: nothingKept(), fault: null } : readKept(parsed(text));
 }
 
 /** @param {Kept} some */
@@ -81,13 +119,18 @@ function setAside(text) {
   write();
 }
 
+/** @param {Kept} next */
+function store(next) {
+  const text = JSON.stringify(next);
+  localStorage.setItem(KEY, text);
+  [kept, seen, hasUnsaved] = [next, text, false];
+  withdraw("full");
+}
+
 function write() {
   if (!mayWrite) return;
-  const text = JSON.stringify(kept);
   try {
-    localStorage.setItem(KEY, text);
-    [seen, hasUnsaved] = [text, false];
-    withdraw("full");
+    store(kept);
   } catch {
     hasUnsaved = true;
     notify("full");
@@ -141,11 +184,12 @@ export function damagedTexts() {
   }
 }
 
-/** All but the settings, and with it every damaged copy. */
+/** All but the settings, under any house rules, and with it every damaged copy. */
 export function eraseHistory() {
   catchUp();
   try {
     for (const key of damagedKeys()) localStorage.removeItem(key);
+    eraseOtherRules();
     mayWrite = true;
     for (const notice of /** @type {const} */ (["newer", "unsafe", "damaged"])) withdraw(notice);
   } catch {

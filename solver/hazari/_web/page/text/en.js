@@ -224,6 +224,19 @@ export const en = {
   theme: "Theme",
   themes: { auto: "Automatic", light: "Light", dark: "Dark" },
   yourDeals: "Your deals",
+  yourHistory: "Your history",
+  saveBackup: "Save a backup",
+  importBackup: "Import a backup",
+  backupAbout:
+    "A backup carries them to another phone or browser, or to the page on an iPhone's home screen, which keeps its own. Importing adds to what is there.",
+  byOtherRules: "By other house rules:",
+  offline: "Offline",
+  readiness: {
+    ready: "Ready: the page works without a connection.",
+    preparing: "Not ready yet: fetching the page's files…",
+    failed: "Not ready: the page's files could not be fetched or kept. It will keep trying.",
+    impossible: "Not possible here. It needs an https address, and a window that is not private.",
+  },
   keptHere: "Your match and history are kept in this browser, and are sent nowhere.",
   /** @type {(count: number, freeFourth: boolean) => string} */
   saveDeals: (count, freeFourth) =>
@@ -232,7 +245,9 @@ export const en = {
   readWith: "On a computer, this grades the file:",
   saveDamaged: "Save what could not be read",
   erase: "Erase my history",
-  reallyErase: "Erase your match and all your history? This cannot be undone.",
+  /** @type {(hasOtherRules: boolean) => string} */
+  reallyErase: (hasOtherRules) =>
+    `Erase your match and all your history${hasOtherRules ? ", under other house rules too" : ""}? This cannot be undone.`,
   rules: "The rules",
   rulesAbout:
     "Split 13 cards into groups of 3, 3, 3 and 4, which meet the others' in four tricks, strongest first. The four-card group counts as its best three, and must be the weakest unless it is free; its grey spare only adds points. The highest group takes the trick's cards, and of equals the later wins. A, K, Q, J and 10 are worth 10 points, and the rest 5.",
@@ -251,11 +266,22 @@ export const en = {
   updateNow: "Update",
   notices: {
     blocked: "This browser does not let the page keep anything. You can play, but not come back.",
-    full: "There is no room to keep more. In Settings, save your deals and erase your history.",
+    full: "There is no room to keep more. In Settings, save a backup and erase your history.",
     damaged: "What was kept here was damaged. Any sound part is back, and Settings has a copy.",
     unsafe: "What was kept here is damaged, and is left as it is. Nothing new will be kept.",
     newer: "Your history is from a newer version, so it is left alone. Reload to update.",
     otherTab: "Another tab moved the game on. This one has caught up.",
+    otherRules:
+      "The house rules are not those that you played by before, so a match starts afresh. Your history is still in Practise and Settings.",
+    /** @type {(count: number) => string} */
+    imported: (count) =>
+      count
+        ? `Added ${counted(count, "hand")} from the backup.`
+        : "The backup has no hand that was not here already.",
+    badBackup: "That file is damaged, or is not a backup of this page. Nothing was changed.",
+    newerBackup: "That backup is from a newer version. Update the page first. Nothing was changed.",
+    cannotImport:
+      "This browser has no room for the backup, or cannot keep it. Nothing was changed.",
     update: "A new version is ready.",
     copied: "The address is copied.",
     copyIt: "To share this hand, copy the page's address.",
