@@ -16,6 +16,7 @@ def deal_of(match, number):
 
 def test_a_whole_match_equals_pythons_and_its_file_gives_the_same_luck(visit, tmp_path):
     player, totals = visit("#play", seed=5).tap("level-novice", "start"), [0] * 4
+    against_masters = 0
     for number in count():
         hand, *others = deal_of(5, number)
         assert sorted(*player.groups(".tray")) == sorted(hand)
@@ -24,7 +25,11 @@ def test_a_whole_match_equals_pythons_and_its_file_gives_the_same_luck(visit, tm
         table = [yours, *(hazari.arrange(each, "novice", seed=5) for each in others)]
         leader = (number - 1) % 4  # You begin in seat 2, and the deal passes to the right.
         played = hazari.play(table[leader:] + table[:leader], samples=0)
+        masters = [yours, *others]  # A hand that is not arranged is solved.
+        replayed = hazari.play(masters[leader:] + masters[:leader], objective="points", samples=0)
+        against_masters += replayed.seats[-leader].points
         for place, trick in enumerate(played.tricks):
+            assert "Novice bots" in player.text(".heading")
             player.tap("next")
             seats = [played.seats[(trick.leader - 1 + turn) % 4] for turn in range(4)]
             assert player.groups() == [list(seat.groups[place].cards) for seat in seats]
@@ -40,6 +45,8 @@ def test_a_whole_match_equals_pythons_and_its_file_gives_the_same_luck(visit, tm
     assert player.text("h1") == (f"Bot {winner} wins the match" if winner else "You win the match!")
     par, *parts, total = (int(each.replace("−", "-")) for each in player.texts(".luck td + td"))
     assert (par, par + sum(parts), total) == (90 * (number + 1), totals[0], totals[0])
+    assert player.texts(".luck th")[3] == "The bots' mistakes"
+    assert parts[2] == totals[0] - against_masters != 0
 
     with player.tap("settings").page.expect_download() as download:
         player.tap("save-false")
@@ -94,6 +101,39 @@ def test_a_tie_is_explained(visit):
         "You take 105 points. A tie with Bot 1. "
         "Of equal groups the later wins, and you played later."
     )
+
+
+def test_masters_arrange_for_points(visit):
+    def best(seed, objective):
+        solved = (
+            hazari.solve(hand, objective=objective, samples=0) for hand in deal_of(seed, 0)[1:]
+        )
+        return [" | ".join(" ".join(group.cards) for group in each.best.groups) for each in solved]
+
+    seed = next(seed for seed in count() if best(seed, "points") != best(seed, "tricks"))
+    player = visit("#play", seed=seed).tap("level-master", "start", "hint", "hint", "declare")
+    assert player.kept()["history"][0]["table"]["others"] == best(seed, "points")
+
+
+def test_a_shared_lead_is_explained(visit):
+    kept = json.loads(SAMPLE.read_text())
+    kept["match"] |= {"stage": "graded", "number": 8}
+    for deal in kept["history"][2:]:
+        deal["table"]["points"] = [120, 60, 120, 60]
+    player = visit("#play", kept=kept, width=375, height=553)
+    assert player.text(".outcome") == "You and Bot 2 share the lead, so the match goes on."
+    assert player.out_of_view(".felt .card, .main") == []
+    assert player.tap("next").text("h1") == "Deal 10"
+
+
+def test_each_fourth_has_its_own_files(visit):
+    kept = json.loads(SAMPLE.read_text())
+    kept["history"][2]["freeFourth"] = True
+    commands = [shlex.split(each) for each in visit("#settings", kept=kept).texts("code")]
+    assert [words[2:5:2] for words in commands] == [
+        ["hazari-deals.csv", "graded.csv"],
+        ["hazari-deals-free-fourth.csv", "graded-free-fourth.csv"],
+    ]
 
 
 def test_it_can_all_be_done_by_keyboard(visit):

@@ -42,6 +42,17 @@ def test_an_idea_shows_its_loss_or_why_it_is_illegal(visit):
     player.page.get_by_role("heading", name="The best split").wait_for()
 
 
+def test_a_gain_too_small_to_show_is_no_reason(visit):
+    solutions = (hazari.solve(hand, samples=0) for hand in hazari.deal(2000, seed=1)[:, 0])
+    solution = next(each for each in solutions if 0 < each.gain < 0.001)
+    address = f"#solve?hand={'-'.join(solution.hand)}"
+    player = visit(address)
+    assert player.texts(".panel p")[0].endswith("That is as good as makes no difference.")
+    obvious = "-".join(card for group in cards_of(solution.greedy) for card in group)
+    verdict = player.go(f"{address}&try={obvious}").text(".verdict")
+    assert verdict == "Close It loses next to nothing against the best."
+
+
 def test_settings_change_the_answer_and_travel_with_the_address(visit):
     player = visit(ADDRESS).tap("objective-points", "seat-4", "free-true").ready()
     best = hazari.solve(HAND, samples=0, objective="points", seat=4, free_fourth=True).best

@@ -66,6 +66,5 @@ function standing(machine, { deals, firstSeat, totals, expected, loss }) {
     seats: [...desk.seats],
     par: desk.par[0],
     cardLuck: desk.luck[0],
-    tableLuck: desk.luck[1],
   };
 }

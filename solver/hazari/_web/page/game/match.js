@@ -1,6 +1,6 @@
 // A match's course. Players are numbered from you, 0, in the order of play.
 
-import { asText, attemptAt, freshSeed, newTask } from "./tasks.js";
+import { asText, attemptAt, cardsOf, freshSeed, GOAL, newTask } from "./tasks.js";
 
 /**
  * @import { Tutor } from "../../engine/tutor.js"
@@ -9,6 +9,7 @@ import { asText, attemptAt, freshSeed, newTask } from "./tasks.js";
  */
 
 const PLAYERS = [0, 1, 2, 3];
+const MASTER = /** @type {const} */ ({ level: "master", seed: 0 });
 
 /**
  * @param {Tutor} tutor
@@ -79,6 +80,31 @@ export function refereed(tutor, arrangements, seats) {
 }
 
 /**
+ * A master plays for points, on which a match is won.
+ * @param {Tutor} tutor
+ * @param {Pick<Match, "level" | "seed">} bot
+ * @param {string[] | string} hand
+ */
+function arrangedBy(tutor, { level, seed }, hand) {
+  if (level !== "master") return asText(tutor.arrange(hand, { player: level, seed }));
+  return asText(cardsOf(tutor.solve(hand, { ...GOAL, top: 1 }).arrangements[0]));
+}
+
+/**
+ * How many more points you took than you would have against masters with the same cards.
+ * @param {Tutor} tutor
+ * @param {PlayedDeal[]} deals
+ */
+export function gainFromBots(tutor, deals) {
+  const gains = deals.map(({ groups, table }) => {
+    const masters = table.others.map((hand) => arrangedBy(tutor, MASTER, hand));
+    const [you] = refereed(tutor, [groups, ...masters], table.seats).players;
+    return table.points[0] - you.points;
+  });
+  return gains.reduce((sum, gain) => sum + gain, 0);
+}
+
+/**
  * Your draft is final, and the bots arrange: each from its own hand alone.
  * @param {Tutor} tutor
  * @param {Match} match
@@ -88,7 +114,7 @@ export function refereed(tutor, arrangements, seats) {
 export function declared(tutor, match, history) {
   const { seed, level } = match;
   const attempt = attemptAt(tutor, match);
-  const others = match.others.map((hand) => asText(tutor.arrange(hand, { player: level, seed })));
+  const others = match.others.map((hand) => arrangedBy(tutor, match, hand));
   const earlier = dealsOf(match, history);
   const { seats } = standingAfter(tutor, match, earlier);
   const { players } = refereed(tutor, [attempt.groups, ...others], seats);

@@ -61,5 +61,11 @@ export function lossPlot(history) {
   if (unaided.length < 2) return html("p.quiet", {}, t.noProgress);
   const [losses, half] = [unaided.map((attempt) => attempt.loss), unaided.length >> 1];
   const caption = t.trend(losses.length, mean(losses.slice(0, half)), mean(losses.slice(half)));
-  return html("figure.plot", {}, chart(unaided), html("figcaption.quiet", {}, caption));
+  const legend = html(
+    "ul.legend.quiet",
+    {},
+    html("li.dot", {}, t.plotDot(unaided.length > MOST_DOTS)),
+    html("li.line", {}, t.plotLine(SMOOTHING)),
+  );
+  return html("figure.plot", {}, chart(unaided), legend, html("figcaption.quiet", {}, caption));
 }

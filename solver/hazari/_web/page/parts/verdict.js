@@ -3,6 +3,7 @@
 import { html } from "../dom.js";
 import { cardsOf, GOAL } from "../game/tasks.js";
 import { t } from "../language.js";
+import { isSlight } from "../text/figures.js";
 import { groupOf } from "./cards.js";
 import { table } from "./controls.js";
 
@@ -26,7 +27,12 @@ function verdict(kind, word, text) {
  */
 export function gradeLine({ grade, loss }, unit) {
   const earned = grade ?? "best";
-  return verdict(earned, t.grades[earned], loss ? t.loses(loss, unit) : t.losesNothing);
+  if (!loss) return verdict(earned, t.grades[earned], t.losesNothing);
+  return verdict(
+    earned,
+    t.grades[earned],
+    isSlight(loss, unit) ? t.losesLittle : t.loses(loss, unit),
+  );
 }
 
 /** @param {PlayedGroup[]} groups In the order of play. */

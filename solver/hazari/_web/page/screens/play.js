@@ -2,7 +2,15 @@
 
 import { built } from "../../engine/built.js";
 import { html } from "../dom.js";
-import { dealsOf, dealt, declared, newMatch, refereed, standingAfter } from "../game/match.js";
+import {
+  dealsOf,
+  dealt,
+  declared,
+  gainFromBots,
+  newMatch,
+  refereed,
+  standingAfter,
+} from "../game/match.js";
 import { t } from "../language.js";
 import { arranger } from "../parts/arranger.js";
 import { card } from "../parts/cards.js";
@@ -49,7 +57,9 @@ function over(tutor, match, deals) {
   const standing = standingAfter(tutor, match, deals);
   const { champion } = standing;
   if (champion === null) return gradedStage(tutor, match, deals);
-  return [matchHeading(match, standing.totals, t.champion(champion)), ...result(standing, deals)];
+  const fromBots = match.level === "master" ? null : gainFromBots(tutor, deals);
+  const title = matchHeading(match, standing.totals, t.champion(champion));
+  return [title, ...result(standing, deals, fromBots)];
 }
 
 function leave() {
@@ -98,6 +108,16 @@ function arranging(tutor, match, deals) {
   ];
 }
 
+/**
+ * Why a match that has no winner goes on, if someone has reached the target.
+ * @param {number[]} totals
+ */
+function sharedLead(totals) {
+  const most = Math.max(...totals);
+  const leaders = [...totals.keys()].filter((player) => totals[player] === most);
+  return most >= built.settings.target && html("p.outcome", {}, t.sharedLead(leaders));
+}
+
 /** @type {Stage} */
 function gradedStage(tutor, match, deals) {
   const deal = deals[deals.length - 1];
@@ -114,6 +134,7 @@ function gradedStage(tutor, match, deals) {
     graded(
       tutor,
       deal,
+      champion === null && sharedLead(totals),
       actions(mainButton("next", champion === null ? t.nextDeal : t.seeResult, goOn)),
     ),
   ];

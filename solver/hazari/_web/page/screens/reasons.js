@@ -4,6 +4,7 @@ import { html } from "../dom.js";
 import { t } from "../language.js";
 import { groupOf, spoken } from "../parts/cards.js";
 import { bar, button, panel } from "../parts/controls.js";
+import { isSlight } from "../text/figures.js";
 
 /** @import { Arrangement, Group, Solution } from "../../engine/types.js" */
 
@@ -33,12 +34,12 @@ function chancesTable(obvious, best) {
 export function whyPanel({ arrangements: [best], greedy, gain, objective }) {
   const parting = greedy.groups.findIndex((group, trick) => group.rank !== best.groups[trick].rank);
   if (parting < 0) return panel(t.why, html("p", {}, t.obviousIsBest));
-  const isRicher = gain > 0 && best.expected_tricks <= greedy.expected_tricks;
-  const sentences = [
-    t.obviousPuts(greedy.groups[parting].cards.slice(0, 3), parting + 1),
-    gain > 0 ? t.bestGains(gain, objective) : t.justAsGood,
-    isRicher ? t.richerTricks : "",
-  ];
+  const opening = t.obviousPuts(greedy.groups[parting].cards.slice(0, 3), parting + 1);
+  if (isSlight(gain, objective)) {
+    return panel(t.why, html("p", {}, `${opening} ${gain ? t.allButAsGood : t.justAsGood}`));
+  }
+  const isRicher = best.expected_tricks <= greedy.expected_tricks;
+  const sentences = [opening, t.bestGains(gain, objective), isRicher ? t.richerTricks : ""];
   return panel(t.why, html("p", {}, sentences.join(" ")), chancesTable(greedy, best));
 }
 

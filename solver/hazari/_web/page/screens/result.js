@@ -19,19 +19,25 @@ function line(label, figure, share) {
   return html("tr", {}, html("th", { scope: "row" }, label), picture, html("td", {}, figure));
 }
 
-/** @param {ReturnType<typeof standingAfter>} standing */
-function luckTable({ deals, totals, par, cardLuck, tableLuck, loss }) {
-  const largest = Math.max(1, loss, Math.abs(cardLuck), Math.abs(tableLuck));
-  const [cards, arranging] = [Math.round(cardLuck), -Math.round(loss)];
+/**
+ * @param {ReturnType<typeof standingAfter>} standing
+ * @param {number | null} fromBots
+ */
+function luckTable({ deals, totals, par, cardLuck, loss }, fromBots) {
+  const [cards, arranging, bots] = [Math.round(cardLuck), -Math.round(loss), fromBots ?? 0];
   // The table's luck takes up the rounding, so that what is shown adds up.
-  const table = totals[0] - par - cards - arranging;
+  const table = totals[0] - par - cards - arranging - bots;
+  const largest = Math.max(1, ...[cards, arranging, bots, table].map(Math.abs));
+  /** @type {(label: string, points: number) => HTMLElement} */
+  const part = (label, points) => line(label, t.signed(points), points / largest);
   return html(
     "table.luck",
     {},
     line(t.parOver(deals), t.number(par)),
-    line(t.cardLuck, t.signed(cards), cardLuck / largest),
-    line(t.arranging, t.signed(arranging), -loss / largest),
-    line(t.tableLuck, t.signed(table), tableLuck / largest),
+    part(t.cardLuck, cards),
+    part(t.arranging, arranging),
+    fromBots !== null && part(t.botsMistakes, bots),
+    part(t.tableLuck, table),
     line(t.yourPoints, t.number(totals[0])),
   );
 }
@@ -53,12 +59,14 @@ function gradeList(deals) {
 /**
  * @param {ReturnType<typeof standingAfter>} standing
  * @param {PlayedDeal[]} deals
+ * @param {number | null} fromBots What their mistakes gave you. Masters make none.
  */
-export function result(standing, deals) {
+export function result(standing, deals, fromBots) {
+  const about = [t.luckAbout, fromBots !== null && t.botsAbout].filter(Boolean).join(" ");
   return [
     actions(mainButton("again", t.newMatch, () => change({ match: null }, HEADING))),
     columns(
-      panel(t.luckAndSkill, luckTable(standing), html("p.quiet", {}, t.luckAbout)),
+      panel(t.luckAndSkill, luckTable(standing, fromBots), html("p.quiet", {}, about)),
       panel(t.arranging, gradeList(deals)),
     ),
   ];

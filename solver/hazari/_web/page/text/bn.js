@@ -79,6 +79,7 @@ export const bn = {
   obviousPuts: (cards, trick) =>
     `সবচেয়ে বড় গ্রুপ আগে নিলে ${n(trick)} নম্বর রাউন্ডে ${faces(cards)} পড়ে।`,
   justAsGood: "সেটিও সমান ভালো।",
+  allButAsGood: "সেটিও প্রায় সমান ভালো; তফাত ধরার মতো নয়।",
   bestGains: (gain, unit) => `সেরা সাজানোয় তার চেয়ে ${gap(gain, unit)} ${units[unit]} বেশি আসে।`,
   richerTricks: "এতে জেতা রাউন্ডগুলোয় পয়েন্ট বেশি থাকে।",
   chanceToWin: "জেতার সম্ভাবনা",
@@ -86,6 +87,7 @@ export const bn = {
   otherPlans: "অন্য উপায়",
   noOtherPlan: "অন্য উপায় নেই: আর কোনো সাজানো কোনো রাউন্ডেই এর চেয়ে বড় নয়।",
   loses: (loss, unit) => `সেরাটির চেয়ে ${gap(loss, unit)} ${units[unit]} কম।`,
+  losesLittle: "সেরাটির সঙ্গে তফাত ধরার মতো নয়।",
   losesNothing: "এর চেয়ে ভালো সাজানো নেই।",
   notAllowed: "নিয়মে নেই",
   illegal: (third, fourth) =>
@@ -136,7 +138,7 @@ export const bn = {
   levelsAbout: {
     novice: "রান আর কালার প্রায়ই এদের চোখ এড়ায়।",
     casual: "চোখে পড়া সবচেয়ে বড় গ্রুপটি এরা আগে নেয়।",
-    master: "এরা সলভারের মতোই সাজায়।",
+    master: "এরা সলভারের মতোই, পয়েন্টের জন্য সাজায়।",
   },
   botsAt: (level) => `${level} বট`,
   start: "তাস বাঁটুন",
@@ -153,6 +155,8 @@ export const bn = {
   seeGrade: "কেমন সাজালাম?",
   youTook: (tricks, points) =>
     tricks ? `পেলেন ${n(tricks)} রাউন্ড, ${n(points)} পয়েন্ট` : "কোনো রাউন্ড পাননি",
+  sharedLead: (leaders) =>
+    `${leaders.map((each) => players[each]).join(", ")} সমানে এগিয়ে, তাই ম্যাচ চলবে।`,
   nextDeal: "পরের দান",
   seeResult: "ফলাফল দেখুন",
   leave: "ম্যাচ ছাড়ুন",
@@ -162,10 +166,12 @@ export const bn = {
   parOver: (deals) => `${n(deals)} দানের গড়`,
   cardLuck: "তাসের ভাগ্য",
   arranging: "আপনার সাজানো",
+  botsMistakes: "বটদের ভুল",
   tableLuck: "টেবিলের ভাগ্য",
   yourPoints: "আপনার পয়েন্ট",
   luckAbout:
     "তাস: সেরাভাবে সাজালে আপনার হাতগুলোর দাম। সাজানো: সাজাতে গিয়ে যা হারিয়েছেন। টেবিল: অন্যদের গ্রুপ যেভাবে পড়েছে।",
+  botsAbout: "বটদের ভুল: একই তাসে ওস্তাদদের বিপক্ষে যা পেতেন, তার চেয়ে যতটা বেশি পেয়েছেন।",
   newMatch: "নতুন ম্যাচ",
 
   // Practise
@@ -186,6 +192,8 @@ export const bn = {
   done: "শেষ",
   progress: "প্রতি হাতে হারানো পয়েন্ট",
   noProgress: "ইঙ্গিত ছাড়া দুটি হাত সাজালেই এখানে লেখচিত্র শুরু হবে।",
+  plotDot: (areMeans) => (areMeans ? "কয়েকটি হাতের গড়" : "একটি হাত"),
+  plotLine: (dots) => `শেষ ${n(dots)}টি বিন্দুর গড়`,
   trend: (hands, early, late) =>
     `${n(hands)}টি হাতের প্রথম অর্ধেকে গড়ে ${n(early, 1)} পয়েন্ট হারিয়েছেন, পরের অর্ধেকে ${n(late, 1)}। যত কম তত ভালো।`,
 

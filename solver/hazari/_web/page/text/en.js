@@ -89,6 +89,7 @@ export const en = {
   obviousPuts: (cards, trick) =>
     `Taking the strongest group first puts ${faces(cards)} in trick ${n(trick)}.`,
   justAsGood: "That is just as good.",
+  allButAsGood: "That is as good as makes no difference.",
   /** @type {(gain: number, unit: Objective) => string} */
   bestGains: (gain, unit) => `The best split gains ${gap(gain, unit)} ${unit} on that.`,
   richerTricks: "It has more points in the tricks that it wins.",
@@ -98,6 +99,7 @@ export const en = {
   noOtherPlan: "There is no other plan: no split is stronger than this one in any trick.",
   /** @type {(loss: number, unit: Objective) => string} */
   loses: (loss, unit) => `It loses ${gap(loss, unit)} ${unit} against the best.`,
+  losesLittle: "It loses next to nothing against the best.",
   losesNothing: "No split does better.",
   notAllowed: "Not allowed",
   /** @type {(third: PlayedGroup, fourth: PlayedGroup) => string} */
@@ -154,7 +156,7 @@ export const en = {
   levelsAbout: {
     novice: "They often miss runs and colours.",
     casual: "They take the strongest group they notice.",
-    master: "They arrange as the solver does.",
+    master: "They arrange as the solver does, for points.",
   },
   /** @type {(level: string) => string} */
   botsAt: (level) => `${level} bots`,
@@ -177,6 +179,9 @@ export const en = {
   seeGrade: "How did I arrange?",
   /** @type {(tricks: number, points: number) => string} */
   youTook: (tricks, points) => `You took ${counted(tricks, "trick")}, ${n(points)} points`,
+  /** @type {(leaders: number[]) => string} */
+  sharedLead: (leaders) =>
+    `${listed(leaders.map((each) => players[each]))} share the lead, so the match goes on.`,
   nextDeal: "Next deal",
   seeResult: "See the result",
   leave: "Leave the match",
@@ -188,10 +193,13 @@ export const en = {
   parOver: (deals) => `Average for ${counted(deals, "deal")}`,
   cardLuck: "Luck of the cards",
   arranging: "Your arranging",
+  botsMistakes: "The bots' mistakes",
   tableLuck: "Luck of the table",
   yourPoints: "Your points",
   luckAbout:
     "The cards: what your hands were worth at best. Arranging: what your splits gave away. The table: how the others' groups happened to fall.",
+  botsAbout:
+    "The bots' mistakes: what you took, less what you would have against masters with the same cards.",
   newMatch: "New match",
 
   // Practise
@@ -214,6 +222,10 @@ export const en = {
   done: "Done",
   progress: "Points lost a hand",
   noProgress: "Arrange two hands without a hint, and your plot starts here.",
+  /** @type {(areMeans: boolean) => string} */
+  plotDot: (areMeans) => (areMeans ? "the average of a few hands" : "one hand"),
+  /** @type {(dots: number) => string} */
+  plotLine: (dots) => `the average of the last ${n(dots)} dots`,
   /** @type {(hands: number, early: number, late: number) => string} */
   trend: (hands, early, late) =>
     `Over ${counted(hands, "hand")}, you lost ${n(early, 1)} points a hand in the first half, and ${n(late, 1)} in the second. Lower is better.`,

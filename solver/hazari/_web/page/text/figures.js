@@ -1,5 +1,8 @@
 // Numbers, chances and cards as text.
 
+/** @import { Objective } from "../../engine/types.js" */
+
+const DECIMALS = { tricks: 2, points: 1 };
 const SIGNS = { S: "♠", H: "♥", D: "♦", C: "♣" };
 const AS_TEXT = "\uFE0E"; // or phones draw a suit as an emoji
 
@@ -33,14 +36,16 @@ export function figuresIn(digits) {
       if (win > 0.99 && !certain) return `>${number(99)}%`;
       return win < 0.01 ? `<${number(1)}%` : `${number(100 * win)}%`;
     },
-    /**
-     * A loss or a gain, with enough decimals that it never reads as nothing.
-     * @param {number} size
-     * @param {import("../../engine/types.js").Objective} unit
-     */
-    gap(size, unit) {
-      const usual = unit === "tricks" ? 2 : 1;
-      return number(size, size > 0 ? Math.max(usual, Math.ceil(-Math.log10(size))) : usual);
-    },
+    /** @type {(size: number, unit: Objective) => string} A loss or a gain. */
+    gap: (size, unit) => number(size, DECIMALS[unit]),
   };
+}
+
+/**
+ * A gap that would read as nothing is far less than the odds can tell apart.
+ * @param {number} size
+ * @param {Objective} unit
+ */
+export function isSlight(size, unit) {
+  return Number(size.toFixed(DECIMALS[unit])) === 0;
 }
