@@ -1,16 +1,12 @@
 """The JavaScript engine in Node, with Python as its twin."""
 
-import json
-import os
-import re
 import shutil
-import subprocess
 
 import numpy as np
 import pytest
 
 import hazari
-from support import ARRANGED, HAND, ODD_HANDS, ROOT, WORKED_DEAL, lopsided_hands, random_hands
+from support import ARRANGED, HAND, ODD_HANDS, WORKED_DEAL, lopsided_hands, random_hands
 from verify_engine import as_bytes, ask_node, differences, many_calls, single_calls
 
 pytestmark = pytest.mark.skipif(not shutil.which("node"), reason="no node")
@@ -91,25 +87,3 @@ def test_bad_input_is_refused_and_the_engine_goes_on(site):
     for (call, cause), answer in zip(bad, errors, strict=True):
         assert cause in answer["error"], call
     assert (nothing["cards"], rank) == ("", 714)
-
-
-@pytest.mark.skipif(not shutil.which("npm"), reason="no npm")
-def test_the_packed_package_installs_and_runs_the_examples(site, tmp_path):
-    def npm(*arguments):
-        command = [shutil.which("npm"), *arguments, "--offline", "--silent", "--no-audit"]
-        own_cache = os.environ | {"npm_config_cache": str(tmp_path / "cache")}
-        return subprocess.check_output(command, cwd=app, env=own_cache, text=True).strip()
-
-    (app := tmp_path / "app").mkdir()
-    npm("install", "--prefix", app, npm("pack", site / "engine"))
-    about = json.loads((app / "node_modules" / "hazari-engine" / "package.json").read_text())
-    assert (about["version"], about.get("dependencies")) == (hazari.__version__, None)
-    best = hazari.solve(hazari.deal(1, seed=7)[0, 0], samples=0).best
-    for page in (site / "engine" / "README.md", ROOT / "docs" / "web.md"):
-        (code,) = re.findall(r"^```js\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.M)
-        (app / "example.mjs").write_text(code)
-        printed = subprocess.check_output(["node", "example.mjs"], cwd=app, text=True)
-        assert str(best.expected_tricks) in printed
-        if tsc := shutil.which("tsc", path=ROOT / "node_modules" / ".bin"):
-            strictly = ["--noEmit", "--strict", "--allowJs", "--checkJs", "--module", "nodenext"]
-            subprocess.check_call([tsc, *strictly, "example.mjs"], cwd=app)

@@ -1,7 +1,9 @@
 """The JavaScript engine: its sources, the module and its tables, and what ties them together."""
 
+import base64
 import hashlib
 import json
+import zlib
 from collections.abc import Iterable
 from dataclasses import asdict, replace
 from itertools import product
@@ -54,22 +56,30 @@ def binaries_for(options: Options) -> Files:
     return {name.format(digest_of([content])): content for name, content in parts.items()}
 
 
-def scripts(options: Options, binaries: Files, way: str) -> Files:
-    """All the JavaScript, which finds its `binaries` by this relative `way` to their folder."""
-    # Bundlers follow an address only if it is spelt out like this.
+def page_scripts(options: Options, binaries: Files, way: str) -> Files:
+    """The page's JavaScript, which finds its `binaries` by this relative `way` to their folder."""
     urls = ", ".join(f"new URL({json.dumps(way + name)}, import.meta.url)" for name in binaries)
-    module, *_ = binaries.values()
-    facts = json.dumps(_facts(options) | {"moduleSize": len(module)})
-    built = f"export const urls = [{urls}];\nexport const built = {facts};\n"
     own = {name: text for name, text in sources_in("engine").items() if name.endswith(".js")}
-    return own | {"built.js": built.encode()}
+    del own["index.js"]
+    return own | _built(options, binaries, f"urls = [{urls}]")
 
 
 def package(options: Options, binaries: Files) -> Files:
-    """An npm package."""
-    files = sources_in("engine") | scripts(options, binaries, "./") | binaries
+    """An npm package. Its scripts hold the binaries, as only scripts survive every bundler."""
+    module, *tables = binaries.values()
+    embedded = [base64.b64encode(each).decode() for each in (zlib.compress(module, 9), *tables)]
+    files = sources_in("engine") | _built(options, binaries, f"embedded = {json.dumps(embedded)}")
+    del files["tutor.js"]
     about = json.loads(files["package.json"]) | {"version": __version__, "files": sorted(files)}
     return files | {"package.json": json.dumps(about, indent=2).encode()}
+
+
+def _built(options: Options, binaries: Files, way_to_binaries: str) -> Files:
+    module, *_ = binaries.values()
+    facts = json.dumps(_facts(options) | {"moduleSize": len(module)})
+    return {
+        "built.js": f"export const built = {facts};\nexport const {way_to_binaries};\n".encode()
+    }
 
 
 def _facts(options: Options) -> dict[str, Any]:

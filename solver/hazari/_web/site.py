@@ -18,7 +18,7 @@ def build_site(options: Options) -> Files:
     """The site's files, in an order in which it is safe to write them over an older site."""
     binaries, top = engine_files.binaries_for(options), sources_in("top")
     data = _under("engine", binaries)
-    scripts = engine_files.scripts(options, binaries, "../../engine/")
+    scripts = engine_files.page_scripts(options, binaries, "../../engine/")
     page = _under("page", sources_in("page")) | _under("engine", scripts)
     version = f"v-{digest_of([*page.values(), *top.values()])}"
     page = _under(version, page)
@@ -27,6 +27,7 @@ def build_site(options: Options) -> Files:
     index, slash, worker = map(top.pop, ("index.html", "slash.js", "sw.js"))
     return {
         **_under("engine", engine_files.package(options, binaries)),
+        **data,
         **page,
         **top,
         "index.html": _index(index, slash, version, first_needs),

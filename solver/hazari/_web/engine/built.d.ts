@@ -2,8 +2,10 @@
 
 import type { Grade, GroupType, Objective, Player, Settings } from "./types.js";
 
-/** The module, the tables of the standard fourth, and those of the free fourth. */
+/** Only in the page: the module, the tables of the standard fourth, and those of the free fourth. */
 export const urls: [URL, URL, URL];
+/** Only in the package: the same three, deflated and in base 64. */
+export const embedded: [string, string, string];
 
 export const built: {
   /** Names, by id. */

@@ -1,6 +1,6 @@
 // The module and its memory, which is laid out as: constants, stack, the game's tables, the desk.
 
-import { built, urls } from "./built.js";
+import { built } from "./built.js";
 
 const PAGE = 65536;
 const STACK_TOP = 5 * PAGE; // The constants fit the first page, and the stack grows down to them.
@@ -24,13 +24,12 @@ const ARRAYS = {
 
 /**
  * @param {boolean} freeFourth
+ * @param {BufferSource} code
+ * @param {BufferSource} packedTables Those of that fourth.
  * @returns {Promise<Machine>}
  */
-export async function startMachine(freeFourth) {
-  const [code, tables] = await Promise.all([
-    read(urls[0]).then(ifWhole),
-    read(urls[freeFourth ? 2 : 1]).then(inflate),
-  ]);
+export async function startMachine(freeFourth, code, packedTables) {
+  const tables = await inflate(packedTables);
   const deskStart = STACK_TOP + Math.ceil(built.gameSize / ALIGNMENT) * ALIGNMENT;
   const pages = Math.ceil((deskStart + built.deskSize) / PAGE);
   const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
@@ -63,33 +62,10 @@ function deskAt(buffer, start) {
 }
 
 /**
- * @param {URL} url
- * @returns {Promise<BufferSource>}
- */
-async function read(url) {
-  if (url.protocol === "file:") {
-    const files = "node:fs/promises"; // in a variable, so that bundlers for browsers leave it alone
-    return (await import(/* webpackIgnore: true */ /* @vite-ignore */ files)).readFile(url);
-  }
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`cannot fetch ${url}: status ${response.status}`);
-  return response.arrayBuffer();
-}
-
-/**
- * Half a download, or a network's login page, must not pass for a module that cannot be run.
- * @param {BufferSource} code
- */
-function ifWhole(code) {
-  if (code.byteLength === built.moduleSize) return code;
-  throw new Error(`${urls[0]} is not the module: it was cut short, or a bundler moved it`);
-}
-
-/**
- * The format has a checksum, so damaged tables fail here.
+ * The format has a checksum, so what is damaged fails here.
  * @param {BufferSource} packed
  */
-function inflate(packed) {
+export function inflate(packed) {
   const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
   return new Response(stream).arrayBuffer();
 }

@@ -1,5 +1,6 @@
-// The engine with the few more calls that the page needs. The package does not export it.
+// The engine with the few more calls that the page needs. It is no part of the package.
 
+import { built, urls } from "./built.js";
 import { solverOn } from "./calls.js";
 import { readArrangement } from "./input.js";
 import { startMachine } from "./machine.js";
@@ -13,13 +14,23 @@ import { groupsAt, inGroups, namesOf } from "./results.js";
 
 /** @param {boolean} freeFourth */
 export async function loadTutor(freeFourth) {
-  const machine = await startMachine(freeFourth);
+  const [code, tables] = await Promise.all([urls[0], urls[freeFourth ? 2 : 1]].map(fetched));
+  // Half a download, or a network's login page, must not pass for a module that cannot be run.
+  if (code.byteLength !== built.moduleSize) throw new Error(`${urls[0]} is not the module`);
+  const machine = await startMachine(freeFourth, code, tables);
   return {
     ...solverOn(machine),
     declare: declare.bind(null, machine),
     compare: compare.bind(null, machine),
     standing: standing.bind(null, machine),
   };
+}
+
+/** @param {URL} url */
+async function fetched(url) {
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`cannot fetch ${url}: status ${response.status}`);
+  return response.arrayBuffer();
 }
 
 /**
