@@ -31,7 +31,7 @@ _STICKING_OUT = """() => [...document.querySelectorAll("body *")]
   .map((each) => each.outerHTML.slice(0, 100))"""
 
 # Whatever the screen's edge, a notch, the tabs or another element cuts into.
-_COVERED = """([selector, notch]) => [...document.querySelectorAll(selector)].filter((each) => {
+COVERED = """([selector, notch]) => [...document.querySelectorAll(selector)].filter((each) => {
   const { left, right, top, bottom } = each.getBoundingClientRect();
   const [x, y] = [(left + right) / 2, (top + bottom) / 2];
   const isOnTop = (point) => each.contains(document.elementFromPoint(...point));
@@ -162,7 +162,7 @@ class Visitor:
     def out_of_view(self, selector, notch=0):
         """Those of its elements that cannot be seen whole without scrolling."""
         assert self.page.locator(selector).count(), selector
-        return self.page.evaluate(_COVERED, [selector, notch])
+        return self.page.evaluate(COVERED, [selector, notch])
 
     def check_layout(self):
         """Every target is 44 px, no figure is broken, and nothing scrolls sideways."""

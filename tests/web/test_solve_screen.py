@@ -120,6 +120,16 @@ def test_clearing_the_cards_can_be_undone(visit):
     player = visit().tap("pack-AS", "pack-7D", "clear")
     assert (player.groups(".so-far"), player.at("clear").inner_text()) == ([[]], "Undo")
     assert player.tap("clear").groups(".so-far") == [["AS", "7D"]]
+    assert player.tap("pack-AS", "pack-7D").at("clear").inner_text() == "Clear"
+
+
+def test_the_unseen_rehearsal_of_an_answer_leaves_the_choices_alone(visit):
+    watch = """new MutationObserver((changes) => {
+      window.rehearsed ||= changes.some((each) => each.removedNodes[0]?.querySelector?.(".board"));
+    }).observe(document, { subtree: true, childList: true });"""
+    player = visit(script=watch)
+    player.page.wait_for_function("() => window.rehearsed")
+    assert player.page.locator("input:checked").count() == 3
 
 
 def test_a_full_hand_can_be_changed_and_a_random_one_dealt(visit):

@@ -97,7 +97,10 @@ export function readQuery(query) {
     return value || null;
   };
   /** @param {string} text */
-  const handIn = (text) => (cardsIn(text)?.length === HAND_SIZE ? cardsIn(text) : null);
+  const handIn = (text) => {
+    const cards = cardsIn(text);
+    return cards?.length === HAND_SIZE ? cards : null;
+  };
   const hand = take("hand", handIn);
   const tried = take("try", (text) =>
     handIn(text)?.every((card) => hand?.includes(card)) ? handIn(text) : null,

@@ -1,7 +1,7 @@
 // Starts the page, and draws the frame around whichever screen the address names.
 
 import { address, go, stay } from "./address.js";
-import { fixed, html, nodesOf, setOnRoot, shape } from "./dom.js";
+import { fixed, html, patch, setOnRoot, shape } from "./dom.js";
 import { LANGUAGES, speak, t } from "./language.js";
 import { drawNotices } from "./notices.js";
 import { checkOffline, keepOffline } from "./offline.js";
@@ -24,7 +24,6 @@ const NAMES = /** @type {(keyof typeof SCREENS)[]} */ (Object.keys(SCREENS));
 const DARK_WANTED = matchMedia("(prefers-color-scheme: dark)");
 
 let lastSolve = "#solve"; // so that a look at another screen does not lose the hand
-let headerDrawn = "";
 
 /** @param {keyof typeof SCREENS} name */
 function addressOf(name) {
@@ -45,8 +44,6 @@ function follow(click, name, isOpen) {
 
 /** @param {keyof typeof SCREENS} current */
 function drawHeader(current) {
-  if (headerDrawn === t.code + current) return;
-  headerDrawn = t.code + current;
   const other = LANGUAGES[t.code === "en" ? "bn" : "en"];
   const links = NAMES.map((name) => {
     const attributes = {
@@ -58,7 +55,8 @@ function drawHeader(current) {
     return html("a", attributes, shape(name), t.screens[name]);
   });
   const translate = () => changeSettings({ language: other.code });
-  fixed("header").replaceChildren(
+  patch(
+    fixed("header"),
     html("p.brand", {}, html("img", { src: "icons/icon.svg", alt: "" }), t.hazari),
     html("nav", { "aria-label": t.navigation }, links),
     button("language", other.name, translate, { lang: other.code }),
@@ -88,12 +86,15 @@ function draw() {
   const { theme } = kept.settings;
   const isDark = theme === "auto" ? DARK_WANTED.matches : theme === "dark";
   setOnRoot("data-theme", isDark ? "dark" : "light");
-  document.title = `${t.screens[name]} · ${t.hazari}`;
+  const title = `${t.screens[name]} · ${t.hazari}`;
+  if (document.title !== title) document.title = title;
   drawHeader(name);
-  const isArriving = fixed("#screen").dataset.screen !== name;
-  if (isArriving && name === "settings") afterPaint(checkOffline); // so that what it says is true
-  fixed("#screen").dataset.screen = name;
-  fixed("#screen").replaceChildren(...nodesOf([screenOrApology(name)]));
+  const stage = fixed("#screen");
+  if (stage.dataset.screen !== name) {
+    stage.dataset.screen = name;
+    if (name === "settings") afterPaint(checkOffline); // so that what it says of that is true
+  }
+  patch(stage, screenOrApology(name));
   drawNotices(name);
 }
 

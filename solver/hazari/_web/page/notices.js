@@ -1,6 +1,6 @@
 // Messages that stand above the screen until they are dismissed.
 
-import { fixed, html } from "./dom.js";
+import { fixed, html, patch } from "./dom.js";
 import { t } from "./language.js";
 import { button } from "./parts/controls.js";
 import { redraw } from "./view.js";
@@ -16,7 +16,6 @@ import { redraw } from "./view.js";
 const standing = new Map();
 /** @type {Notice[]} Each tells how a tap went, and goes at the next, or with the address. */
 const PASSING = ["copied", "copyIt", "imported", "badBackup", "newerBackup", "cannotImport"];
-let drawn = "";
 
 /**
  * @param {string} name
@@ -53,9 +52,6 @@ export function drawNotices(screen) {
     if (standing.get(notice)?.at !== location.hash) withdraw(notice);
   }
   if (screen !== "play" && screen !== "practise") withdraw("otherTab");
-  const wanted = [t.code, ...[...standing].map(([notice, { count }]) => [notice, count])].join();
-  if (wanted === drawn) return; // or a screen reader would read them out at every tap
-  drawn = wanted;
   const rows = [...standing].map(([notice, { update, count = 0 }]) => {
     const dismiss = () => {
       withdraw(notice);
@@ -69,5 +65,5 @@ export function drawNotices(screen) {
       button(`dismiss-${notice}`, t.dismiss, dismiss),
     );
   });
-  fixed("#notices").replaceChildren(...rows);
+  patch(fixed("#notices"), rows);
 }

@@ -35,19 +35,17 @@ export function watchForDoubleTaps() {
 /**
  * A browser's own click comes a frame or two after the finger lifts. A finger that scrolls never
  * makes a pointerup.
- * @param {HTMLElement} button
+ * @param {PointerEvent} lift
  */
-export function clickAsTheFingerLifts(button) {
-  let hasClicked = false;
-  button.addEventListener("pointerup", (lift) => {
-    const { left, right, top, bottom } = button.getBoundingClientRect();
-    const { clientX: x, clientY: y } = lift;
-    hasClicked = lift.pointerType === "touch" && left <= x && x <= right && top <= y && y <= bottom;
-    if (!hasClicked) return;
-    last = tapOf(lift);
-    button.click();
+export function clickAsTheFingerLifts(lift) {
+  const button = /** @type {HTMLElement} */ (lift.currentTarget);
+  const { left, right, top, bottom } = button.getBoundingClientRect();
+  const { clientX: x, clientY: y } = lift;
+  if (lift.pointerType !== "touch" || x < left || x > right || y < top || y > bottom) return;
+  last = tapOf(lift);
+  // No second click may follow. The button itself listens, as the first may take it off the page.
+  button.addEventListener("touchend", (end) => end.cancelable && end.preventDefault(), {
+    once: true,
   });
-  button.addEventListener("touchend", (end) => {
-    if (hasClicked && end.cancelable) end.preventDefault(); // so that no second click follows
-  });
+  button.click();
 }

@@ -5,13 +5,16 @@ import { html } from "./dom.js";
 import { t } from "./language.js";
 import { alertBox } from "./notices.js";
 import { button } from "./parts/controls.js";
-import { HEADING, redraw } from "./view.js";
+import { afterPaint, HEADING, redraw } from "./view.js";
 
 /**
  * @import { Tutor } from "../engine/tutor.js"
  * @import { Part } from "./dom.js"
  * @typedef {(changes: { freeFourth: boolean }) => void} ChooseFourth
  */
+
+export const ANY_HAND = "AS KS KD JS TC 9S 9H 7S 5S 5H 5C 4S 2D".split(" ");
+const WARM_UPS = 8;
 
 /** @type {Map<boolean, Tutor | "loading" | "cannotRun" | "noMemory" | "cannotLoad">} */
 const tutors = new Map();
@@ -39,6 +42,20 @@ async function load(freeFourth) {
 }
 
 /**
+ * A browser compiles the searches as they are first run, and optimises them after a few runs. That
+ * should not be while a tap waits, so it is done now, a little in each frame.
+ * @param {Tutor} tutor
+ */
+function warmUp(tutor, turn = 0) {
+  afterPaint(() => {
+    const objective = turn % 2 ? "tricks" : "points";
+    tutor.solve(ANY_HAND, { objective });
+    tutor.play(tutor.deal(turn), { objective: "points" });
+    if (turn < WARM_UPS) warmUp(tutor, turn + 1);
+  });
+}
+
+/**
  * Null until it has loaded, when the page is drawn again.
  * @param {boolean} freeFourth
  */
@@ -49,6 +66,7 @@ export function tutorFor(freeFourth) {
     load(freeFourth).then((loaded) => {
       tutors.set(freeFourth, loaded);
       redraw();
+      if (typeof loaded === "object") warmUp(loaded);
     });
   }
   return typeof tutor === "object" ? tutor : null;

@@ -1,4 +1,5 @@
-// The whole page is drawn again after each action. Elements with a `data-key` keep their focus.
+// The whole page is drawn again after each action, and what differs is put in. Elements with a
+// `data-key` keep their focus.
 
 import { fixed } from "./dom.js";
 import { ignoreSecondTap } from "./taps.js";
@@ -6,6 +7,8 @@ import { ignoreSecondTap } from "./taps.js";
 export const HEADING = "heading";
 
 let draw = () => {};
+/** What `later` was asked for in the last drawing, and in this one. */
+let [lastSubject, subject] = ["", ""];
 
 /** @param {() => void} drawPage */
 export function drawWith(drawPage) {
@@ -32,8 +35,10 @@ export function redraw(focus) {
   if (focus === HEADING) {
     say("");
     ignoreSecondTap();
+    byKey(HEADING)?.blur(); // so that a screen reader hears the new one
   }
   const before = focus ? null : heightOfChoice();
+  [lastSubject, subject] = [subject, ""];
   draw();
   if (key) (byKey(key) ?? byKey(HEADING))?.focus({ preventScroll: true });
   if (focus === HEADING) scrollTo(0, 0);
@@ -51,6 +56,19 @@ export function reveal(...selectors) {
     element?.style.setProperty("scroll-margin-top", `${fixed("#notices").offsetHeight}px`);
     element?.scrollIntoView({ block: "nearest" });
   }
+}
+
+/**
+ * What starts at the foot of a phone's screen is left out of the first frame, to bring that sooner.
+ * @template Drawn
+ * @param {string} about Once drawn, it stays for as long as this does.
+ * @param {() => Drawn} drawPart
+ */
+export function later(about, drawPart) {
+  subject = about;
+  if (about === lastSubject) return drawPart();
+  afterPaint(() => requestAnimationFrame(() => redraw()));
+  return null;
 }
 
 /** @param {() => void} work */

@@ -9,7 +9,6 @@ import { asText, attemptAt, cardsOf, freshSeed, GOAL, newTask } from "./tasks.js
  */
 
 const PLAYERS = [0, 1, 2, 3];
-const MASTER = /** @type {const} */ ({ level: "master", seed: 0 });
 
 /**
  * @param {Tutor} tutor
@@ -61,13 +60,16 @@ export function standingAfter(tutor, { firstSeat }, deals) {
 /**
  * The engine's result for a deal, told by player and not by seat.
  * @param {Tutor} tutor
- * @param {string[]} arrangements
+ * @param {(string | string[] | string[][])[]} arrangements A hand that is in no groups is a master's.
  * @param {number[]} seats
  */
 export function refereed(tutor, arrangements, seats) {
   /** @param {number} seat */
   const playerIn = (seat) => seats.indexOf(seat);
-  const deal = tutor.play([1, 2, 3, 4].map((seat) => arrangements[playerIn(seat)]));
+  const deal = tutor.play(
+    [1, 2, 3, 4].map((seat) => arrangements[playerIn(seat)]),
+    GOAL,
+  );
   return {
     players: seats.map((seat) => deal.seats[seat - 1]),
     tricks: deal.tricks.map(({ leader, winner, tied, points }) => ({
@@ -80,25 +82,14 @@ export function refereed(tutor, arrangements, seats) {
 }
 
 /**
- * A master plays for points, on which a match is won.
- * @param {Tutor} tutor
- * @param {Pick<Match, "level" | "seed">} bot
- * @param {string[] | string} hand
- */
-function arrangedBy(tutor, { level, seed }, hand) {
-  if (level !== "master") return asText(tutor.arrange(hand, { player: level, seed }));
-  return asText(cardsOf(tutor.solve(hand, { ...GOAL, top: 1 }).arrangements[0]));
-}
-
-/**
  * How many more points you took than you would have against masters with the same cards.
  * @param {Tutor} tutor
  * @param {PlayedDeal[]} deals
  */
 export function gainFromBots(tutor, deals) {
   const gains = deals.map(({ groups, table }) => {
-    const masters = table.others.map((hand) => arrangedBy(tutor, MASTER, hand));
-    const [you] = refereed(tutor, [groups, ...masters], table.seats).players;
+    const hands = table.others.map((text) => text.replaceAll("|", ""));
+    const [you] = refereed(tutor, [groups, ...hands], table.seats).players;
     return table.points[0] - you.points;
   });
   return gains.reduce((sum, gain) => sum + gain, 0);
@@ -114,10 +105,13 @@ export function gainFromBots(tutor, deals) {
 export function declared(tutor, match, history) {
   const { seed, level } = match;
   const attempt = attemptAt(tutor, match);
-  const others = match.others.map((hand) => arrangedBy(tutor, match, hand));
+  const hands = match.others.map((hand) =>
+    level === "master" ? hand : tutor.arrange(hand, { player: level, seed }),
+  );
   const earlier = dealsOf(match, history);
   const { seats } = standingAfter(tutor, match, earlier);
-  const { players } = refereed(tutor, [attempt.groups, ...others], seats);
+  const { players } = refereed(tutor, [attempt.groups, ...hands], seats);
+  const others = players.slice(1).map((each) => asText(cardsOf(each)));
   const points = players.map((each) => each.points);
   const deal = { ...attempt, table: { match: seed, level, seats, others, points, ends: false } };
   deal.table.ends = standingAfter(tutor, match, [...earlier, deal]).champion !== null;

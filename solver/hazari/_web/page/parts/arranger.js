@@ -8,7 +8,7 @@ import { SIZES } from "../store/format.js";
 import { changeSettings, kept } from "../store/store.js";
 import { ignoreSecondTap } from "../taps.js";
 import { redraw, reveal, say } from "../view.js";
-import { arrowKeys, cardButton, sorted, spoken } from "./cards.js";
+import { cardButton, sorted, spoken } from "./cards.js";
 import { actions, button, clearButton, mainButton, table } from "./controls.js";
 import { illegalLine } from "./verdict.js";
 
@@ -190,7 +190,7 @@ export function arranger(arranging, label, finish) {
     ? [html("p.help.hint", {}, hint.text), !legal && whole]
     : (whole ?? html("p.help", {}, t.arrangeHelp));
   const rows = SIZES.map((_, group) => groupRow(arranging, group));
-  const felt = table(
+  return table(
     "arranger",
     null,
     html("ol.rows", {}, rows),
@@ -203,6 +203,4 @@ export function arranger(arranging, label, finish) {
       mainButton("declare", label, finish, { disabled: !legal }),
     ),
   );
-  felt.addEventListener("keydown", arrowKeys);
-  return felt;
 }

@@ -49,11 +49,12 @@ export function card(name, marks = {}) {
  * @param {string} place Which of its places on the screen this is.
  * @param {() => void} click
  * @param {Marks & { pressed?: boolean }} state
+ * @param {Attributes} more
  */
-export function cardButton(name, place, click, state = {}) {
+export function cardButton(name, place, click, state = {}, more = {}) {
   const pressed = state.pressed === undefined ? null : String(state.pressed);
   const attributes = { type: "button", "data-key": `${place}-${name}`, "aria-pressed": pressed };
-  return face("button", name, state, { ...attributes, click });
+  return face("button", name, state, { ...attributes, click, ...more });
 }
 
 /**

@@ -4,6 +4,7 @@ import { html } from "../dom.js";
 import { t } from "../language.js";
 import { ignoreSecondTap } from "../taps.js";
 import { HEADING, say } from "../view.js";
+import { arrowKeys } from "./cards.js";
 
 /** @import { Attributes, Content } from "../dom.js" */
 
@@ -22,7 +23,7 @@ export function mainButton(key, label, click, more = {}) {
   return button(key, label, click, { class: "main", ...more });
 }
 
-/** @type {Map<string, any>} What each screen held when it was cleared. */
+/** @type {Map<string, any>} By owner, until it has cards again. */
 const cleared = new Map();
 
 /**
@@ -35,6 +36,7 @@ const cleared = new Map();
  */
 export function clearButton(owner, cards, none, put) {
   const isEmpty = cards.flat().length === 0;
+  if (!isEmpty) cleared.delete(owner);
   const canUndo = isEmpty && cleared.has(owner);
   const press = () => {
     if (!isEmpty) cleared.set(owner, cards);
@@ -58,7 +60,8 @@ export function actions(...buttons) {
  * @param {Content[]} below
  */
 export function table(kind, above, groups, ...below) {
-  return html(`div.felt.table.${kind}`, {}, above, groups, html("div.column", {}, ...below));
+  const rest = html("div.column", {}, ...below);
+  return html(`div.${kind}.table.felt`, { keydown: arrowKeys }, above, groups, rest);
 }
 
 /**
@@ -102,8 +105,9 @@ export function bar(share) {
  */
 export function choice(name, legend, options, chosen, choose) {
   const labels = options.map(([value, label]) => {
-    const change = () => {
-      input.focus({ preventScroll: true }); // Safari does not, at a tap.
+    /** @param {{ target: HTMLElement }} event */
+    const change = ({ target }) => {
+      target.focus({ preventScroll: true }); // Safari does not, at a tap.
       choose(value);
     };
     const state = { checked: value === chosen, change };

@@ -1,15 +1,15 @@
 // A hand's answer: its board, and the panels beside it.
 
 import { go, stay } from "../address.js";
-import { html } from "../dom.js";
+import { fixed, html } from "../dom.js";
 import { cardsOf } from "../game/tasks.js";
 import { t } from "../language.js";
 import { answerAddress, areSame, pickingAddress } from "../links.js";
 import { notify } from "../notices.js";
 import { actions, button, columns, heading } from "../parts/controls.js";
 import { keepSettings, kept } from "../store/store.js";
-import { trouble, tutorFor, withTutor } from "../tutors.js";
-import { afterPaint, redraw, say } from "../view.js";
+import { ANY_HAND, trouble, tutorFor, withTutor } from "../tutors.js";
+import { afterPaint, later, redraw, say } from "../view.js";
 import { board, layOut } from "./board.js";
 import { inWords, optionsPanel } from "./options.js";
 import { plansPanel, strengthPanel, whyPanel } from "./reasons.js";
@@ -21,6 +21,7 @@ import { plansPanel, strengthPanel, whyPanel } from "./reasons.js";
  */
 
 let lastHand = "";
+let rehearsedIn = ""; // a language
 
 async function share() {
   try {
@@ -68,8 +69,9 @@ function panels(question, solution) {
 /**
  * @param {Tutor} tutor
  * @param {Question} question
+ * @param {typeof later} when Draws the panels, now or later.
  */
-export function answer(tutor, question) {
+function answer(tutor, question, when = later) {
   const { hand, objective, seat } = question;
   const solution = tutor.solve(hand, { objective, seat, top: 4 });
   const changeCards = () => go(pickingAddress(hand, isBorrowed(question) ? question : null));
@@ -79,11 +81,10 @@ export function answer(tutor, question) {
     button("share", t.share, share),
   );
   const table = board(tutor, question, solution.arrangements[0], buttons);
-  // On a phone the panels start at the foot of the screen, so a new hand's board need not wait.
-  const isNew = lastHand !== hand.join();
-  lastHand = hand.join();
-  const both = columns(table, !isNew && panels(question, solution));
-  if (isNew) afterPaint(() => both.lastElementChild?.append(...panels(question, solution)));
+  const both = columns(
+    table,
+    when(hand.join(), () => panels(question, solution)),
+  );
   if (solution.free_fourth !== question.freeFourth) both.setAttribute("aria-busy", "true");
   const solvedFor = inWords({ objective, seat, freeFourth: solution.free_fourth }).join(" · ");
   return [heading(question.idea ? t.ideaTitle : t.bestTitle, solvedFor), both];
@@ -98,6 +99,30 @@ export function answerWhenReady(question) {
   /** @param {Partial<Options>} changes */
   const goBack = (changes) => choose(question, changes);
   const before = !tutorFor(freeFourth) && lastHand === hand.join() && tutorFor(!freeFourth);
+  if (tutorFor(freeFourth)) lastHand = hand.join();
   if (before) return [trouble(freeFourth, goBack), ...answer(before, question)];
   return withTutor(freeFourth, (tutor) => answer(tutor, question), goBack);
+}
+
+/**
+ * Lays an answer out unseen, while the player is still looking for the first card. A browser's first
+ * takes three times as long as its second, in compiling code and finding fonts.
+ * @param {Tutor} tutor
+ * @param {Options} options
+ */
+export function rehearse(tutor, options) {
+  if (rehearsedIn === t.code) return;
+  rehearsedIn = t.code;
+  afterPaint(() => {
+    const question = { ...options, hand: ANY_HAND };
+    // In a form of their own, its choices leave the screen's alone.
+    const stage = html(
+      "form",
+      {},
+      answer(tutor, question, (_, drawNow) => drawNow()),
+    );
+    fixed("main").append(stage);
+    stage.getBoundingClientRect();
+    stage.remove();
+  });
 }

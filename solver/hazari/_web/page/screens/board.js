@@ -5,7 +5,7 @@ import { html } from "../dom.js";
 import { cardsOf } from "../game/tasks.js";
 import { t } from "../language.js";
 import { answerAddress } from "../links.js";
-import { arrowKeys, cardButton } from "../parts/cards.js";
+import { cardButton } from "../parts/cards.js";
 import { actions, bar, mainButton, table } from "../parts/controls.js";
 import { gradeLine, illegalLine } from "../parts/verdict.js";
 import { HEADING, redraw, reveal, say } from "../view.js";
@@ -76,7 +76,7 @@ function rows(question, groups, moving) {
     );
     return html("li.row", {}, about, html("div.cards", {}, cards));
   });
-  return html("ol.rows.board", { keydown: arrowKeys }, each);
+  return html("ol.rows.board", {}, each);
 }
 
 /** @param {Arrangement | null} arrangement */

@@ -87,7 +87,7 @@ function setUp() {
         "div.panel",
         {},
         choice("level", t.level, levels, level, (value) => changeSettings({ level: value })),
-        html("p.quiet", {}, t.levelsAbout[level]),
+        html("p.help", {}, t.levelsAbout[level]),
         fourthChoice(freeFourth, changeSettings),
         actions(mainButton("start", t.start, start, { disabled: !tutor })),
       ),

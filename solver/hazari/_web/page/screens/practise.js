@@ -21,7 +21,7 @@ import { graded } from "../parts/verdict.js";
 import { mergedHistory } from "../store/merge.js";
 import { change, changeSettings, keep, kept, keptByRules } from "../store/store.js";
 import { trouble, tutorFor, withTutor } from "../tutors.js";
-import { HEADING } from "../view.js";
+import { HEADING, later } from "../view.js";
 
 /**
  * @import { Tutor } from "../../engine/tutor.js"
@@ -73,7 +73,10 @@ function menu() {
     trouble(freeFourth, changeSettings),
     heading(t.practiseTitle),
     isUnfinished && actions(button("carry-on", t.carryOn, () => go(AT_A_HAND))),
-    columns([tricky, own], panel(t.progress, lossPlot(history))),
+    columns(
+      [tricky, own],
+      later("plot", () => panel(t.progress, lossPlot(history))),
+    ),
   ];
 }
 

@@ -11,6 +11,7 @@ import { batchCommand, saveDeals } from "../store/deals-file.js";
 import { download } from "../store/download.js";
 import { THEMES } from "../store/format.js";
 import { changeSettings, damagedTexts, eraseHistory, kept, keptByRules } from "../store/store.js";
+import { later } from "../view.js";
 
 /** @type {[import("../../engine/types.js").GroupType, string][]} */
 const EXAMPLES = [
@@ -22,20 +23,9 @@ const EXAMPLES = [
   ["indi", "AD 9S 4H"],
 ];
 
-// It outlives each drawing, since one may come while the player is choosing a file.
-const backupInput = /** @type {HTMLInputElement} */ (
-  html("input", { type: "file", "data-key": "import", change: takeBackup })
-);
-
-function takeBackup() {
-  const [file] = backupInput.files ?? [];
-  if (file) importBackup(file);
-  backupInput.value = ""; // so that the same file can be chosen again
-}
-
 export function settingsScreen() {
   const first = [looksPanel(), offlinePanel(), historyPanel(), dealsPanel()];
-  return [heading(t.screens.settings), columns(first, rulesPanel())];
+  return [heading(t.screens.settings), columns(first, later("rules", rulesPanel))];
 }
 
 function looksPanel() {
@@ -58,6 +48,13 @@ function offlinePanel() {
   );
 }
 
+/** @param {{ target: HTMLInputElement }} event */
+function takeBackup({ target }) {
+  const [file] = target.files ?? [];
+  if (file) importBackup(file);
+  target.value = ""; // so that the same file can be chosen again
+}
+
 function historyPanel() {
   const damaged = damagedTexts();
   const saveDamaged = () => download("hazari-damaged.txt", "text/plain", damaged.join("\n"));
@@ -68,7 +65,12 @@ function historyPanel() {
     html("p", {}, t.keptHere),
     actions(
       button("backup", t.saveBackup, saveBackup),
-      html("label.button.file", {}, t.importBackup, backupInput),
+      html(
+        "label.button.file",
+        {},
+        t.importBackup,
+        html("input", { type: "file", "data-key": "import", change: takeBackup }),
+      ),
     ),
     html("p.quiet", {}, t.backupAbout),
     actions(

@@ -2,7 +2,7 @@
 
 import { built } from "../../engine/built.js";
 import { address, go, stay } from "../address.js";
-import { fixed, html } from "../dom.js";
+import { html } from "../dom.js";
 import { freshSeed } from "../game/tasks.js";
 import { t } from "../language.js";
 import { answerAddress, pickingAddress, readQuery } from "../links.js";
@@ -12,8 +12,8 @@ import { actions, button, clearButton, columns, heading, mainButton } from "../p
 import { changeSettings, kept } from "../store/store.js";
 import { clickAsTheFingerLifts } from "../taps.js";
 import { trouble, tutorFor } from "../tutors.js";
-import { afterPaint, reveal, say } from "../view.js";
-import { answer, answerWhenReady } from "./answer.js";
+import { reveal, say } from "../view.js";
+import { answerWhenReady, rehearse } from "./answer.js";
 import { optionsPanel } from "./options.js";
 
 /**
@@ -23,12 +23,7 @@ import { optionsPanel } from "./options.js";
  * @property {Options | null} borrowed The settings of someone's link, in place of your own.
  */
 
-const ANY_HAND = "AS KS KD JS TC 9S 9H 7S 5S 5H 5C 4S 2D".split(" ");
-// A browser optimises the search after a few runs, which should not be while an answer is drawn.
-const WARM_UPS = 8;
 const LONGEST_QUOTE = 24; // letters
-
-let rehearsedIn = ""; // a language
 
 export function solveScreen() {
   const { screen, query } = address();
@@ -74,11 +69,14 @@ function tap({ picked, borrowed }, name) {
 function suitRow(picking, suit) {
   const { picked } = picking;
   const names = built.cards.filter((name) => name[1] === suit).reverse();
-  const cards = names.map((name) =>
-    cardButton(name, "pack", () => tap(picking, name), { pressed: picked.includes(name) }),
-  );
-  for (const each of cards.slice(1)) each.tabIndex = -1;
-  if (picked.length === 12) cards.forEach(clickAsTheFingerLifts);
+  const pointerup = picked.length === 12 && clickAsTheFingerLifts;
+  const cards = names.map((name, place) => {
+    const [state, more] = [
+      { pressed: picked.includes(name) },
+      { tabindex: place > 0 && -1, pointerup },
+    ];
+    return cardButton(name, "pack", () => tap(picking, name), state, more);
+  });
   return html("div.spread", { role: "group", "aria-label": t.suits[suit] }, cards);
 }
 
@@ -89,25 +87,6 @@ function handSoFar(picked) {
   return html("div.so-far", { role: "group", "aria-label": t.yourCards }, cards, slots);
 }
 
-/**
- * Lays an answer out unseen, while the player is still looking for the first card. A browser's first
- * takes three times as long as its second, in compiling code and finding fonts.
- * @param {import("../../engine/tutor.js").Tutor} tutor
- */
-function rehearse(tutor) {
-  if (rehearsedIn === t.code) return;
-  rehearsedIn = t.code;
-  const { objective } = kept.settings;
-  afterPaint(() => {
-    if (!document.querySelector(".picker")) return;
-    for (let turn = 0; turn < WARM_UPS; turn++) tutor.solve(ANY_HAND, { objective });
-    const stage = html("div", {}, answer(tutor, { ...kept.settings, hand: ANY_HAND }));
-    fixed("main").append(stage);
-    stage.getBoundingClientRect();
-    stage.remove();
-  });
-}
-
 /** @param {Picking} picking */
 function picker(picking) {
   const { picked, borrowed } = picking;
@@ -116,7 +95,7 @@ function picker(picking) {
   const choose = (changes) =>
     borrowed ? stay(pickingAddress(picked, { ...borrowed, ...changes })) : changeSettings(changes);
   const tutor = tutorFor(options.freeFourth);
-  if (tutor) rehearse(tutor);
+  if (tutor) rehearse(tutor, options);
   const rows = SUITS.map((suit) => suitRow(picking, suit));
   const random = () => tutor && solve({ picked: tutor.deal(freshSeed())[0], borrowed });
   const isFull = picked.length === 13;

@@ -49,7 +49,7 @@ function groupsPlayed({ tricks, players }, trick, faceUp) {
     const shown = isSeen ? groupOf(cards) : faceDown(cards.length);
     return html("li.row", { class: hasWon && "marked", "--turn": turn }, about, shown);
   });
-  return html(justTurned ? "ol.rows.turning" : "ol.rows", {}, rows);
+  return html("ol.rows", { class: justTurned && "turning", "data-key": `trick-${trick}` }, rows);
 }
 
 /** @type {import("./play.js").Stage} */
