@@ -59,3 +59,6 @@ def test_the_page_plays_by_them(visit):
     player.tap("start", "hint", "hint", "declare", "settings")
     assert player.text("code").endswith(" ".join([*FLAGS, "--free-fourth"]))
     assert list(player.stored()) == ["hazari a23-top-spare-breaks-ties-fixed-order"]
+    player.tap("solve", "random").ready()
+    assert player.text(".heading p").endswith("Free fourth · House rules")
+    assert "House rules: A-2-3 is the highest run." in player.text()

@@ -116,6 +116,14 @@ def test_every_step_of_back_changes_the_screen(visit, taps, headings):
         player.page.get_by_role("heading", name=heading).wait_for()
 
 
+def test_back_passes_over_a_practice_hand_that_was_erased(visit):
+    player = visit("#play").tap("practise", "tricky", "settings", "erase")
+    player.page.go_back()
+    player.page.wait_for_function("() => history.state.from === '#play'")
+    player.page.go_back()
+    player.page.get_by_role("heading", name="Play a match").wait_for()
+
+
 def test_clearing_the_cards_can_be_undone(visit):
     player = visit().tap("pack-AS", "pack-7D", "clear")
     assert (player.groups(".so-far"), player.at("clear").inner_text()) == ([[]], "Undo")

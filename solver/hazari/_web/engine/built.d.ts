@@ -20,7 +20,7 @@ export const built: {
   settings: Settings;
   /** Different for any two sets of house rules, the free fourth aside. */
   rulesName: string;
-  /** By such a name: the rules, and with this site's target the flags of a command for them. */
+  /** By such a name, the standard first: the rules, and their flags with this site's target. */
   ruleSets: Record<
     string,
     Pick<Settings, "a23" | "spare_breaks_ties" | "fixed_order"> & { flags: string[] }

@@ -86,7 +86,7 @@ function answer(tutor, question, when = later) {
     when(hand.join(), () => panels(question, solution)),
   );
   if (solution.free_fourth !== question.freeFourth) both.setAttribute("aria-busy", "true");
-  const solvedFor = inWords({ objective, seat, freeFourth: solution.free_fourth }).join(" · ");
+  const solvedFor = inWords({ objective, seat, freeFourth: solution.free_fourth });
   return [heading(question.idea ? t.ideaTitle : t.bestTitle, solvedFor), both];
 }
 

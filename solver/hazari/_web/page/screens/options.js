@@ -1,4 +1,4 @@
-// The settings that change an answer.
+// The settings and the house rules that change an answer.
 
 import { built } from "../../engine/built.js";
 import { html } from "../dom.js";
@@ -7,9 +7,20 @@ import { choice, fourthChoice, panel } from "../parts/controls.js";
 
 /** @import { Options } from "../links.js" */
 
+const HAS_HOUSE_RULES = built.rulesName !== Object.keys(built.ruleSets)[0];
+
 /** @param {Options} options */
 export function inWords({ seat, objective, freeFourth }) {
-  return [t.forMost[objective], t.inSeat(seat), freeFourth ? t.freeFourth : t.weakestFourth];
+  const fourth = freeFourth ? t.freeFourth : t.weakestFourth;
+  const parts = [t.forMost[objective], t.inSeat(seat), fourth, HAS_HOUSE_RULES && t.byHouseRules];
+  return parts.filter(Boolean).join(" · ");
+}
+
+/** @param {string} rulesName */
+export function houseRules(rulesName) {
+  const { a23, spare_breaks_ties: spare, fixed_order: fixed } = built.ruleSets[rulesName];
+  const rules = [t.houseRules[a23], spare && t.houseRules.spare, fixed && t.houseRules.fixed];
+  return rules.filter(Boolean).join(" ");
 }
 
 /**
@@ -29,6 +40,7 @@ export function optionsPanel({ seat, objective, freeFourth }, choose, areBorrowe
     ),
     choice("seat", t.seat, seats, seat, (value) => choose({ seat: value })),
     fourthChoice(freeFourth, choose),
+    HAS_HOUSE_RULES && html("p.quiet", {}, `${t.byHouseRules}: ${houseRules(built.rulesName)}`),
     areBorrowed && html("p.quiet", {}, t.borrowed),
   );
 }

@@ -21,7 +21,7 @@ import { graded } from "../parts/verdict.js";
 import { mergedHistory } from "../store/merge.js";
 import { change, changeSettings, keep, kept, keptByRules } from "../store/store.js";
 import { trouble, tutorFor, withTutor } from "../tutors.js";
-import { HEADING, later } from "../view.js";
+import { afterPaint, HEADING, later } from "../view.js";
 
 /**
  * @import { Tutor } from "../../engine/tutor.js"
@@ -32,7 +32,11 @@ const AT_A_HAND = "#practise?hand";
 
 export function practiseScreen() {
   const { practice } = kept;
-  if (!practice || address().query !== "hand") return menu();
+  if (address().query !== "hand") return menu();
+  if (!practice) {
+    afterPaint(() => location.hash === AT_A_HAND && stay("#practise")); // It was erased.
+    return menu();
+  }
   const stage = practice.graded ? gradedStage : arranging;
   return withTutor(practice.freeFourth, (tutor) => stage(tutor, practice));
 }

@@ -12,6 +12,7 @@ import { download } from "../store/download.js";
 import { THEMES } from "../store/format.js";
 import { changeSettings, damagedTexts, eraseHistory, kept, keptByRules } from "../store/store.js";
 import { later } from "../view.js";
+import { houseRules } from "./options.js";
 
 /** @type {[import("../../engine/types.js").GroupType, string][]} */
 const EXAMPLES = [
@@ -106,13 +107,6 @@ function dealsPanel() {
     [false, true].flatMap((freeFourth) => saving(history, { rulesName, freeFourth })),
   );
   return panel(t.yourDeals, files.length ? files : html("p.quiet", {}, t.noDeals));
-}
-
-/** @param {string} rulesName */
-function houseRules(rulesName) {
-  const { a23, spare_breaks_ties: spare, fixed_order: fixed } = built.ruleSets[rulesName];
-  const rules = [t.houseRules[a23], spare && t.houseRules.spare, fixed && t.houseRules.fixed];
-  return rules.filter(Boolean).join(" ");
 }
 
 function rulesPanel() {

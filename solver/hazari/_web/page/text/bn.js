@@ -105,6 +105,7 @@ export const bn = {
   weakestFourth: "চতুর্থ গ্রুপ সবচেয়ে ছোট",
   forMost: { tricks: "বেশি রাউন্ড", points: "বেশি পয়েন্ট" },
   inSeat: (seat) => (seat ? `পালা ${n(seat)}` : "পালা অজানা"),
+  byHouseRules: "ঘরোয়া নিয়ম",
   borrowed: "এগুলো শুধু এই হাতের জন্য। আপনার নিজের সেটিংস যেমন ছিল তেমনই থাকবে।",
 
   // Arranging

@@ -119,6 +119,7 @@ export const en = {
   forMost: { tricks: "Most tricks", points: "Most points" },
   /** @type {(seat: number | null) => string} */
   inSeat: (seat) => (seat ? `Seat ${n(seat)}` : "Any seat"),
+  byHouseRules: "House rules",
   borrowed: "These hold for this hand only. Your own settings stay as they are.",
 
   // Arranging
