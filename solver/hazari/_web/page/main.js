@@ -23,6 +23,7 @@ const SCREENS = {
 const NAMES = /** @type {(keyof typeof SCREENS)[]} */ (Object.keys(SCREENS));
 const DARK_WANTED = matchMedia("(prefers-color-scheme: dark)");
 
+let headerDrawn = "";
 let lastSolve = "#solve"; // so that a look at another screen does not lose the hand
 
 /** @param {keyof typeof SCREENS} name */
@@ -44,6 +45,8 @@ function follow(click, name, isOpen) {
 
 /** @param {keyof typeof SCREENS} current */
 function drawHeader(current) {
+  if (headerDrawn === t.code + current) return;
+  headerDrawn = t.code + current;
   const other = LANGUAGES[t.code === "en" ? "bn" : "en"];
   const links = NAMES.map((name) => {
     const attributes = {
