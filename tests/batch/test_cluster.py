@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from hazari._batch import cluster as cluster_module
+from hazari._runtime import cluster as cluster_module
 from in_process import after_chunk, command
 from support import COMMAND, assert_refused
 

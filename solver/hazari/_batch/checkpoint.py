@@ -2,14 +2,11 @@
 
 OUTPUT.partial holds `rows`, the bytes so far; `players`, the ledger's journal; and
 `checkpoint.json`, which says how much of each counts. A killed run may leave more; resuming cuts it
-off. The checkpoint holds a digest of itself. One of version 1 has none, so its totals are counted
-again from the rows, as are any that a checkpoint lacks.
+off. A checkpoint of version 1 has no digest, so its totals are counted again from the rows, as are
+any that a checkpoint lacks.
 """
 
-import hashlib
-import json
 import os
-import time
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -26,16 +23,14 @@ from hazari._errors import HazariError, printable
 from hazari._game.house_rules import keywords
 from hazari._game.options import ODDS, Options, checked_options
 from hazari._odds.sources import kind_of_odds
-from hazari._runtime.files import shown, written_whole
+from hazari._runtime.checkpoints import DAMAGE, CheckpointFile, checkpoint_beside, verified
+from hazari._runtime.files import shown
 
 FORMAT_VERSION = 3
 # The version of how input is read and summed up. A checkpoint that lacks it is of version 1.
 _READING = 3
-_SAVE_EVERY = 0.5  # seconds
 _UNCACHE_EVERY = 1 << 24  # bytes
-_ROWS, _JOURNAL, _CHECKPOINT, _LOCK = "rows", "players", "checkpoint.json", "lock"
-# What a damaged checkpoint may raise.
-_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
+_ROWS, _JOURNAL = "rows", "players"
 
 
 @dataclass
@@ -70,17 +65,16 @@ def identity_of(request: Request, task_list: TaskList) -> dict[str, Any]:
 
 
 class Draft:
-    def __init__(self, folder: Path, stream: IO[bytes], journal: IO[bytes]) -> None:
-        self.rows, self.stream = folder / _ROWS, stream
+    def __init__(self, file: CheckpointFile, stream: IO[bytes], journal: IO[bytes]) -> None:
+        self.rows, self.stream = file.folder / _ROWS, stream
         self._written, self.journal = Journal(stream), Journal(journal)
         self.checkpoint = Checkpoint({})
-        self._checkpoint_file = folder / _CHECKPOINT
-        self._next_save = 0.0
+        self._file = file
         self._next_uncache = _UNCACHE_EVERY
 
     @property
     def is_resumable(self) -> bool:
-        return self._checkpoint_file.exists()
+        return self._file.exists
 
     def start(self, identity: dict[str, Any], names_players: bool, preamble: bytes) -> None:
         self.discard()
@@ -90,7 +84,7 @@ class Draft:
 
     def resume(self, identity: dict[str, Any], request: Request) -> None:
         with self._expecting_damage():
-            saved = json.loads(self._checkpoint_file.read_bytes())
+            saved = self._file.read()
             is_trusted = saved["format_version"] != 1 and "histogram" in saved.get("totals", ())
             self.checkpoint = _checkpoint_in(saved)
             stored = self.checkpoint.identity
@@ -156,11 +150,7 @@ class Draft:
         saved.chunks, saved.input_checksum = saved.chunks + 1, input_checksum
         saved.size, saved.checksum = self._written.size, self._written.checksum
         saved.journal_size, saved.journal_checksum = self.journal.size, self.journal.checksum
-        if time.monotonic() >= self._next_save:
-            stored = asdict(self.checkpoint)
-            with written_whole(self._checkpoint_file, durable=False) as stream:
-                stream.write(json.dumps(stored | {"digest": _digest_of(stored)}).encode())
-            self._next_save = time.monotonic() + _SAVE_EVERY
+        self._file.save_if_due(lambda: asdict(saved))
 
     def uncache(self) -> None:
         """Drop the written rows from the system's cache, so that later rows reuse its pages."""
@@ -170,7 +160,7 @@ class Draft:
                 os.posix_fadvise(self.stream.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
 
     def discard(self) -> None:
-        self._checkpoint_file.unlink(missing_ok=True)
+        self._file.discard()
 
     @contextmanager
     def _expecting_damage(self) -> Iterator[None]:
@@ -178,7 +168,7 @@ class Draft:
             yield
         except HazariError:
             raise
-        except _DAMAGE as error:
+        except DAMAGE as error:
             raise self._damaged() from error
 
     def _damaged(self) -> HazariError:
@@ -187,16 +177,12 @@ class Draft:
         )
 
 
-def _digest_of(stored: dict[str, Any]) -> str:
-    return hashlib.sha256(json.dumps(stored, sort_keys=True).encode()).hexdigest()
-
-
 def _checkpoint_in(stored: dict[str, Any]) -> Checkpoint:
     version = stored["format_version"]
     if type(version) is int and version > FORMAT_VERSION:
         raise HazariError("cannot resume: the run was started by a newer hazari-solver")
-    if version != 1 and stored.pop("digest") != _digest_of(stored):
-        raise ValueError("the digest differs")
+    if version != 1:
+        stored = verified(stored)
     counts = (version, *(stored[name] for name in ("input_checksum", "size", "checksum")))
     if any(type(count) is not int or count < 0 for count in (*counts, stored["chunks"])):
         raise ValueError("a count is not a whole number")
@@ -218,39 +204,20 @@ def _changed(what: str, detail: str = "") -> HazariError:
 
 def odds_to_resume(output: Path) -> str | None:
     """The odds that an interrupted run began with, so that the same command finishes it."""
-    with suppress(OSError, *_DAMAGE):  # Resuming says what is wrong.
-        saved = json.loads((_folder_of(output) / _CHECKPOINT).read_bytes())
+    with suppress(OSError, *DAMAGE):  # Resuming says what is wrong.
+        saved = CheckpointFile(output).read()
         return _odds_in(saved["identity"]["options"])
     return None
 
 
-def _folder_of(output: Path) -> Path:
-    return Path(os.path.realpath(output) + ".partial")
-
-
 @contextmanager
 def draft_of(output: Path) -> Iterator[Draft]:
-    """Held by one run at a time, and cleared away unless there is something to resume."""
-    import filelock
-
-    folder = _folder_of(output)
-    if folder.exists() and not folder.is_dir():
-        raise HazariError(f"cannot write {shown(output)}: {shown(folder)} is in the way")
-    folder.mkdir(exist_ok=True)
-    try:
-        lock = filelock.FileLock(folder / _LOCK, timeout=0).acquire()
-    except filelock.Timeout:
-        raise HazariError(f"cannot write {shown(output)}: another run is writing it") from None
-    try:
-        with lock, (folder / _ROWS).open("a+b") as rows, (folder / _JOURNAL).open("a+b") as journal:
-            yield Draft(folder, rows, journal)
-    finally:
-        if not (folder / _CHECKPOINT).exists():
-            with suppress(OSError):
-                own = (folder / name for name in (_ROWS, _JOURNAL, _LOCK))
-                for leftover in (*own, *folder.glob(".hazari-*.tmp")):
-                    leftover.unlink(missing_ok=True)
-                folder.rmdir()
+    with (
+        checkpoint_beside(output, _ROWS, _JOURNAL) as file,
+        (file.folder / _ROWS).open("a+b") as rows,
+        (file.folder / _JOURNAL).open("a+b") as journal,
+    ):
+        yield Draft(file, rows, journal)
 
 
 # A run's options as its checkpoint holds them, whichever release wrote it.

@@ -10,9 +10,8 @@ import os
 import sys
 from collections import deque
 from collections.abc import Generator, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
 from typing import IO, NamedTuple
@@ -20,7 +19,6 @@ from typing import IO, NamedTuple
 import pyarrow as pa
 
 from hazari._batch.checkpoint import Draft, draft_of, identity_of
-from hazari._batch.cluster import Runner, cluster_runner
 from hazari._batch.request import Request, check_standard_output
 from hazari._batch.source.inputs import UnreadableError
 from hazari._batch.tasks import Bookmark, Task, TaskList, Tasks, run_task
@@ -32,6 +30,7 @@ from hazari._display.table import prepare_arrow
 from hazari._errors import HazariError
 from hazari._game.options import Options
 from hazari._runtime import progress
+from hazari._runtime.cluster import Runner, runner_for
 from hazari._runtime.files import (
     explaining_failure,
     is_closed_pipe,
@@ -39,7 +38,6 @@ from hazari._runtime.files import (
     put_in_place,
     written_whole,
 )
-from hazari._runtime.threads import ordered_map
 
 _JOURNAL_IN_MEMORY = 1 << 22  # bytes
 _MOST_THREADS = 32  # Without samples: one reader cannot feed more, and each holds megabytes.
@@ -93,11 +91,9 @@ def run_batch(request: Request, scheduler: str | None, resume: bool) -> Summary:
 
 
 def _runner(request: Request, scheduler: str | None) -> AbstractContextManager[Runner]:
-    if scheduler is not None:
-        return cluster_runner(scheduler)
     options = request.options
     workers = options.workers if options.samples else min(options.workers, _MOST_THREADS)
-    return nullcontext(partial(ordered_map, run_task, workers=workers))
+    return runner_for(scheduler, workers)
 
 
 def _results(
@@ -114,7 +110,7 @@ def _results(
 
     resumed = totals.rows
     with progress.task("Analysing", None, "hands") as advance:
-        for encoded, found, scores in runner(handed_out()):
+        for encoded, found, scores in runner(run_task, handed_out()):
             bookmark = bookmarks.popleft()
             totals.add(found, options.top)
             if ledger and scores:

@@ -32,9 +32,11 @@ from hazari._kernels.keys import (
     BEST_SUITS,
     FOURTH,
     QUARTER_WORD,
+    SCORE_SHIFT,
     is_higher,
     key_of,
     quarters_of,
+    rank_in_key,
     suit_key,
 )
 from hazari._kernels.lanes import WIDEST, WIDTH, Lanes, highest, lane_numbers, lowest, spread, where
@@ -408,6 +410,13 @@ def _fewest_for(stage: int) -> int:
 
 
 @pasted
+def _want_all(weights: Weights, work: Record, hands: Array) -> None:
+    note(weights, hands, work.notes)
+    for hand in range(len(hands)):
+        work.is_wanted[hand] = True
+
+
+@pasted
 def _find_keys(lookup: Record, weights: Weights, work: Record, hands: Array, check: bool) -> None:
     """Run steps 1 to 5 for the hands that are wanted."""
     search = Search(lookup, weights, work)
@@ -447,9 +456,7 @@ def search_block(
 
     The few hands whose best claim turns out false are searched again, with every claim checked.
     """
-    note(weights, hands, work.notes)
-    for hand in range(len(hands)):
-        work.is_wanted[hand] = True
+    _want_all(weights, work, hands)
     for attempt in range(1 if rises(weights) else 2):
         _find_keys(lookup, weights, work, hands, attempt > 0)
         if attempt > 0:
@@ -494,3 +501,26 @@ def search_pruned(lookup: Record, weights: Weights, hands: Array) -> Splits:
     best = Splits.empty(len(hands))
     _search_rows(lookup, weights, scratch_record(WORK), np.ascontiguousarray(hands), best)
     return best
+
+
+@kernel
+def _score_rows(
+    lookup: Record, weights: Weights, work: Record, hands: Array, ranks: Array, scores: Array
+) -> None:
+    for first in range(0, len(hands), BLOCK):
+        block = hands[first : first + BLOCK]
+        _want_all(weights, work, block)
+        _find_keys(lookup, weights, work, block, False)
+        for hand in range(len(block)):
+            row, key = unsigned(first + hand), work.best[hand]
+            scores[row] = key >> SCORE_SHIFT
+            for trick in range(4):
+                ranks[row, trick] = rank_in_key(key, trick)
+
+
+def search_scores(lookup: Record, weights: Weights, hands: Array) -> tuple[Array, Array]:
+    """Each best partition's ranks and score, without step 6. Only rising weights can do without."""
+    assert weights.rises
+    ranks, scores = np.empty((len(hands), 4), np.int16), np.empty(len(hands), np.int64)
+    _score_rows(lookup, weights, scratch_record(WORK), hands, ranks, scores)
+    return ranks, scores

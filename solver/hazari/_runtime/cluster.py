@@ -1,4 +1,4 @@
-"""Running tasks on a Dask cluster, and finding what is really wrong when it fails."""
+"""Running tasks on threads or on a Dask cluster, and finding what is wrong when that fails."""
 
 import asyncio
 import logging
@@ -9,13 +9,14 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
-from hazari._batch.tasks import Done, Task, run_task
 from hazari._errors import HazariError, quoted, reason_of
 from hazari._runtime import progress
+from hazari._runtime.threads import ordered_map
 from hazari._version import __version__
 
 # The cluster's health.
@@ -161,13 +162,20 @@ def _versions_at(address: str) -> dict[str, dict[str, str]]:
 
 # The tasks.
 
-Runner = Callable[[Iterable[Task]], Iterator[Done]]
+Work = Callable[[Any], Any]  # a function of the package, which workers find by its name
+Runner = Callable[[Work, Iterable[Any]], Iterator[Any]]  # like `map`
 
 _MOST_IN_FLIGHT = 256
 
 
+def runner_for(scheduler: str | None, threads: int) -> AbstractContextManager[Runner]:
+    if scheduler is None:
+        return nullcontext(partial(ordered_map, workers=threads))
+    return _cluster_runner(scheduler)
+
+
 @contextmanager
-def cluster_runner(address: str) -> Iterator[Runner]:
+def _cluster_runner(address: str) -> Iterator[Runner]:
     try:
         import distributed
     except ImportError as error:
@@ -206,16 +214,18 @@ class _Call:
     unpickles what it is handed, does not need this package.
     """
 
-    task: Task
+    work: Work
+    task: object
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _run_on_worker, (__version__, pickle.dumps(self.task))
+        return _run_on_worker, (__version__, pickle.dumps((self.work, self.task)))
 
 
-def _run_on_worker(version: str, task: bytes) -> Done:
+def _run_on_worker(version: str, pickled: bytes) -> Any:
     if version != __version__:  # It joined after the others were checked.
         raise RuntimeError(f"it has hazari-solver version {__version__}, but this is {version}")
-    return run_task(pickle.loads(task))
+    work, task = pickle.loads(pickled)
+    return work(task)
 
 
 @dataclass
@@ -235,9 +245,9 @@ class _Cluster:
             self._workers.check_versions()
         diagnosis.compare_versions()
 
-    def run_in_order(self, tasks: Iterable[Task]) -> Iterator[Done]:
+    def run_in_order(self, work: Work, tasks: Iterable[object]) -> Iterator[Any]:
         for number, task in enumerate(tasks):
-            self._pending.append(_Job(number, pickle.dumps(_Call(task))))
+            self._pending.append(_Job(number, pickle.dumps(_Call(work, task))))
             with self._explaining_failure():
                 self._submit(self._pending[-1])
             while len(self._pending) >= min(2 * max(self._workers.threads, 2), _MOST_IN_FLIGHT):

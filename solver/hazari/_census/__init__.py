@@ -1,0 +1,1 @@
+"""Solving every hand there is, and what that found."""
