@@ -19,7 +19,7 @@ import numpy as np
 
 import hazari
 from hazari._game.cards import GROUP_SLICES
-from hazari._web.module.records import PLAYER_NAMES
+from hazari._embed.records import PLAYER_NAMES
 
 Call = list  # a name, and then the arguments that JavaScript takes
 

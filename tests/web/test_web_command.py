@@ -18,8 +18,8 @@ from hazari import HazariError
 from hazari._web import export
 from hazari._web import site as site_module
 from hazari._web.export import RECEIPT, write_site
-from hazari._web.module import cache
-from hazari._web.module.object_file import as_module
+from hazari._embed import cache
+from hazari._web.object_file import as_module
 from in_process import command
 from support import COMMAND, ROOT, assert_refused, run
 

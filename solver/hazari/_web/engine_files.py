@@ -17,9 +17,9 @@ from hazari._odds.dealing import DEAL_STREAM
 from hazari._odds.players import RANDOM_STREAM
 from hazari._records import Settings
 from hazari._version import __version__
-from hazari._web.module import records
-from hazari._web.module.cache import module_on_its_way
-from hazari._web.tables import packed_tables
+from hazari._embed import records
+from hazari._embed.cache import module_on_its_way
+from hazari._embed.tables import packed_tables
 
 Files = dict[str, bytes]  # by path, with / between folders
 

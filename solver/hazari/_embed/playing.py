@@ -10,8 +10,8 @@ from hazari._kernels.moves import moving_ids, suit_like
 from hazari._kernels.play.matches import find_winners, luck_of, seat_after
 from hazari._kernels.play.referee import add_spares, add_up, lost_on_a_tie, referee
 from hazari._kernels.play.shuffle import deal_into
-from hazari._web.module.desk import lay_out, take_arrangements
-from hazari._web.module.streams import stream_of
+from hazari._embed.desk import lay_out, take_arrangements
+from hazari._embed.streams import stream_of
 
 _PAR = POINTS.par
 

@@ -14,8 +14,8 @@ import numba
 from hazari._game.grading import grade_number
 from hazari._kernels.data import Record
 from hazari._kernels.jit import inline
-from hazari._web.module import playing, solving
-from hazari._web.module.records import CALLS, DESK, GAME
+from hazari._embed import playing, solving
+from hazari._embed.records import CALLS, DESK, GAME
 
 _TRIPLE = "wasm32-unknown-unknown"
 _FEATURES = "+simd128,+bulk-memory,+nontrapping-fptoint,+sign-ext,+mutable-globals"

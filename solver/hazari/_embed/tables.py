@@ -11,7 +11,7 @@ from hazari._kernels.search.every_partition import the_catalogue
 from hazari._odds.percentiles import quantiles_of
 from hazari._odds.players import no_weights
 from hazari._odds.store import table_for
-from hazari._web.module.records import GAME
+from hazari._embed.records import GAME
 
 
 def packed_tables(options: Options) -> bytes:

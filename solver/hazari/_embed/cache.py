@@ -15,7 +15,7 @@ import numba
 from hazari._errors import HazariError, printable
 from hazari._runtime import progress
 from hazari._runtime.files import PACKAGE_FOLDER, cache_folder, try_to_cache
-from hazari._web.module.object_file import as_module
+from hazari._web.object_file import as_module
 
 # numba must not optimise for this processor: the module's pointers are half as wide.
 SETTINGS = {"NUMBA_OPT": "0", "NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
@@ -59,7 +59,7 @@ def _compiler(scratch: str) -> "subprocess.Popen[bytes]":
     others = {name: value for name, value in os.environ.items() if not name.startswith("NUMBA_")}
     places = {"NUMBA_CACHE_DIR": scratch, "PYTHONPATH": os.pathsep.join(sys.path)}
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", "hazari._web.module.compiler"],
+        [sys.executable, "-P", "-m", "hazari._embed.compiler"],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,

@@ -8,7 +8,7 @@ from hazari._kernels.odds.features import fill_ready
 from hazari._kernels.play.declare import is_illegal, rank_and_order
 from hazari._kernels.search.measure import Measured, Measures, measure_noted
 from hazari._kernels.search.weights import CardPoints, CardTricks
-from hazari._web.module.records import OBJECTIVE_NAMES
+from hazari._embed.records import OBJECTIVE_NAMES
 
 FOR_TRICKS, FOR_POINTS = (OBJECTIVE_NAMES.index(objective.name) for objective in (TRICKS, POINTS))
 

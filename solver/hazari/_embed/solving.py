@@ -19,15 +19,15 @@ from hazari._kernels.search.oversights import Oversights
 from hazari._kernels.search.pruned import search_block
 from hazari._kernels.search.weights import AnyScores, CardPoints, CardTricks, Weights, note
 from hazari._odds.players import LEVELS
-from hazari._web.module.desk import (
+from hazari._embed.desk import (
     FOR_TRICKS,
     lay_out,
     measure,
     take_arrangements,
     take_hands,
 )
-from hazari._web.module.records import PLAYER_NAMES
-from hazari._web.module.streams import stream_of
+from hazari._embed.records import PLAYER_NAMES
+from hazari._embed.streams import stream_of
 
 _STEPS = np.array([objective.search_steps for objective in OBJECTIVES.values()])
 _PARS = np.array([objective.par for objective in OBJECTIVES.values()])
