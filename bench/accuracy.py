@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hazari._game.cards import TEN
-from hazari._game.options import checked_options
+from hazari._game.options import OPPONENTS, checked_options
 from hazari._kernels.convert import masks_of_rows
 from hazari._kernels.data import Splits
 from hazari._odds.sources import odds_for
@@ -85,7 +85,7 @@ def standard(seed: int) -> list[bool]:
 
 
 def others(seed: int) -> list[bool]:
-    games = {f"--opponents {name}": {"opponents": name} for name in ("greedy", "random")}
+    games = {f"--opponents {name}": {"opponents": name} for name in OPPONENTS[1:]}
     games |= {f"--seat {seat}": {"seat": seat} for seat in (1, 4)}
     games |= {name: rules for name, rules in RULE_SETS.items() if name not in TARGETS}
     return [report(name, random_cards(60, seed=seed), **game) for name, game in games.items()]

@@ -1,6 +1,6 @@
 """How strong the players are, what the best reply gains, and whether the margins hold.
 
-python bench/strength.py [players] [levels] [replies] [margins]
+python bench/strength.py [players] [levels] [prepared] [replies] [margins]
 """
 
 import argparse
@@ -10,19 +10,22 @@ import numpy as np
 
 import hazari
 from hazari._answers.arena import play_from_each_seat
+from hazari._answers.named_players import named_player
 from hazari._game.options import Options, checked_options
+from hazari._game.rules import STANDARD
 from hazari._game.wording import figure
 from hazari._kernels.convert import masks_of_rows
 from hazari._kernels.data import Splits
 from hazari._odds.dealing import numbered_deals
 from hazari._odds.margins import Mean
-from hazari._odds.players import arrange_deals, card_player
+from hazari._odds.players import Player, arrange_deals, card_player
 from hazari._odds.sampling import Sample
 from hazari._odds.sources import odds_for
-from hazari._runtime.threads import ordered_map, spans
+from hazari._runtime.threads import ordered_map, spans, usable_cores
 from inputs import RULE_SETS, random_cards, sized
 
 SCORING_DEALS = sized(1_000_000)
+PREPARED_DEALS = sized(200_000)
 REPLY_HANDS = 1500
 REPLY_PLANS = 10
 CLOSE = 0.05  # tricks: five times the typical error of the card odds
@@ -58,6 +61,34 @@ def levels() -> None:
             figure(100 * contest.match_share, 100 * contest.match_margin, 1),
         )
         print("|", " | ".join([f"`{player}`", *cells]), "|", flush=True)
+
+
+def tricks_of(player: Player, field: Player, count: int, seed: int) -> np.ndarray:
+    """By deal, the player's tricks over its four turns against three of the field."""
+
+    def play(numbers: range) -> np.ndarray:
+        deals = numbered_deals(seed, numbers)
+        sides = arrange_deals(player, deals), arrange_deals(field, deals)
+        return play_from_each_seat(STANDARD, *sides).tricks.trace(axis1=1, axis2=2)
+
+    return np.concatenate([*ordered_map(play, spans(count, 10_000), usable_cores())])
+
+
+def a_deal(tricks: np.ndarray, sign: str = "") -> str:
+    """The mean of sums over four turns."""
+    mean = Mean.of(tricks)
+    return figure(mean.value(4), mean.margin(4), 4, sign)
+
+
+def prepared() -> None:
+    """Two masters meet the same weak table on the same deals, so the gain has its own margin."""
+    print("| field | prepared for experts | prepared for the field | gain |\n|---|--:|--:|--:|")
+    for name in ("greedy", "casual", "novice"):
+        field = named_player(name, checked_options(seed=7))
+        masters = (named_player("master", checked_options(opponents=it)) for it in ("expert", name))
+        usual, fitted = (tricks_of(master, field, PREPARED_DEALS, 7) for master in masters)
+        cells = a_deal(usual), a_deal(fitted), a_deal(fitted - usual, "+")
+        print("|", " | ".join([f"`{name}`", *cells]), "|", flush=True)
 
 
 def seated_reply(options: Options) -> str:
@@ -129,7 +160,7 @@ def margins() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (players, levels, replies, margins)}
+    parts = {part.__name__: part for part in (players, levels, prepared, replies, margins)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", type=parts.__getitem__)
     for part in parser.parse_args().parts or parts.values():

@@ -13,7 +13,7 @@ from hazari._game.rules import Rules
 from hazari._runtime.threads import usable_cores
 
 ODDS = ("cards", "table")
-OPPONENTS = ("expert", "greedy", "random")
+OPPONENTS = ("expert", "greedy", "casual", "novice", "random")
 PLAYERS = ("master", "expert", "sampled", "points", "greedy", "casual", "novice", "random")
 
 DEFAULT_SAMPLES = 20_000

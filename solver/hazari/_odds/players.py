@@ -61,6 +61,8 @@ def opponent_of(table: Table, seed: int) -> Player:
         return table_player(table)
     if table.opponents == "greedy":
         return greedy_player(table.rules)
+    if table.opponents in LEVELS:
+        return fallible_player(table.opponents, table.rules, seed)
     return random_player(table.rules, seed)
 
 

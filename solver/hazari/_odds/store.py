@@ -31,6 +31,7 @@ from hazari._runtime.files import (
 )
 
 FORMAT_VERSION = 2
+_SHIPPED_OPPONENTS = ("expert", "greedy", "random")  # under the standard rules
 
 Game = tuple[Rules, str]  # the rules, and the name of the opponents
 
@@ -45,12 +46,18 @@ def table_for(options: Options) -> Table:
     game = rules, options.opponents
     if options.table is not None:
         return load_table(Path(options.table), *game)
-    if rules == STANDARD:
+    if _is_shipped(*game):
         return _shipped(options.opponents)
     with _calibrating.setdefault((os.getpid(), game), threading.Lock()):
         if game not in _house_tables:
             _house_tables[game] = _cached_or_new(*game, options.workers)
         return _house_tables[game]
+
+
+def may_calibrate(options: Options) -> bool:
+    """Might `table_for` be slow, because the table is neither given, shipped nor in memory?"""
+    game = of_the_deal(options.rules), options.opponents
+    return options.table is None and not _is_shipped(*game) and game not in _house_tables
 
 
 def cached_path(
@@ -59,6 +66,10 @@ def cached_path(
     """Seed and size are in the name, so a trial calibration never replaces the table in use."""
     name = f"{rules.name}-{opponents}-seed{seed}-{deals}deals.v{version}.npz"
     return cache_folder() / "tables" / name
+
+
+def _is_shipped(rules: Rules, opponents: str) -> bool:
+    return rules == STANDARD and opponents in _SHIPPED_OPPONENTS
 
 
 @cache
@@ -70,7 +81,7 @@ def _cached_or_new(rules: Rules, opponents: str, workers: int) -> Table:
     path = cached_path(rules, opponents, 0, CALIBRATION_DEALS)
     with suppress(HazariError):
         return load_table(path, rules, opponents)
-    progress.notice("Calibrating a table for these house rules. This happens once.")
+    progress.notice(f"Calibrating a table for {_what_is_new(rules, opponents)}. This happens once.")
     try:  # A version 1 table in the cache lacks only the card odds.
         plain = load_table(cached_path(rules, opponents, 0, CALIBRATION_DEALS, 1), rules, opponents)
     except HazariError:
@@ -80,6 +91,12 @@ def _cached_or_new(rules: Rules, opponents: str, workers: int) -> Table:
     if not try_to_cache(path, table_bytes(table)):
         progress.notice("The table cannot be kept: set HAZARI_CACHE_DIR to a writable folder.")
     return table
+
+
+def _what_is_new(rules: Rules, opponents: str) -> str:
+    if opponents in _SHIPPED_OPPONENTS:
+        return "these house rules"
+    return f"{opponents} opponents" + ("" if rules == STANDARD else " under these house rules")
 
 
 # A table as an .npz file. Version 1 has the plain table, and version 2 the card odds too.
