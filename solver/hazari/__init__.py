@@ -20,6 +20,7 @@ _forks.guard_forks()
 from hazari._api import (
     arena,
     arrange,
+    arrange_many,
     batch,
     deal,
     play,
@@ -62,6 +63,7 @@ __all__ = [
     "__version__",
     "arena",
     "arrange",
+    "arrange_many",
     "batch",
     "card_ids",
     "card_names",

@@ -122,7 +122,7 @@ def solve(
     objective: "tricks" or "points".
     odds: "cards" for this hand's own odds, or "table" for the plain table's average.
     seed: one seed gives one answer, at any number of `workers` (threads).
-    opponents: how the others are assumed to arrange: "expert", "greedy" or "random".
+    opponents: how the others arrange: "expert", "greedy", "casual", "novice" or "random".
     table: a file that `hazari-solve calibrate` wrote.
 
     The last keywords are house rules. All mean the same in the other functions.
@@ -153,6 +153,7 @@ def solve_many(
     samples: int = 0,
     seat: int | None = None,
     exhaustive: bool = False,
+    weights: ArrayLike | None = None,
     objective: str = "tricks",
     odds: str = "cards",
     seed: int = 0,
@@ -161,7 +162,12 @@ def solve_many(
     table: FilePath | None = None,
     **rules: HouseRule,
 ) -> Solutions:
-    """The best arrangement of each hand: rows of 13 card ids, or a list or column of text."""
+    """The best arrangement of each hand: rows of 13 card ids, or a list or column of text.
+
+    exhaustive: visit every partition, and count the legal ones.
+    weights: (4, 741) numbers from 0 to 1. The best is then the arrangement with the greatest sum
+        of `weights[trick, rank]`, whatever the objective. Its figures still come from the odds.
+    """
     options = _options(
         rules,
         samples=samples,
@@ -175,7 +181,7 @@ def solve_many(
     )
     from hazari._answers.many import solve_hands
 
-    return solve_hands(hands, options, switch("exhaustive", exhaustive))
+    return solve_hands(hands, options, switch("exhaustive", exhaustive), weights)
 
 
 @_naming_house_rules
@@ -279,6 +285,42 @@ def arrange(
     from hazari._answers.named_players import arrange_hand
 
     return arrange_hand(cards, player, options)
+
+
+@_naming_house_rules
+def arrange_many(
+    hands: ArrayLike,
+    player: str = "master",
+    *,
+    seed: int = 0,
+    samples: int = ARENA_SAMPLES,
+    seat: int | None = None,
+    objective: str = "tricks",
+    odds: str = "cards",
+    opponents: str = "expert",
+    workers: int | None = None,
+    table: FilePath | None = None,
+    **rules: HouseRule,
+) -> NDArray[np.int8]:
+    """What `arrange` gives each hand, as (n, 13) card ids in arranged order.
+
+    The hands are rows of 13 card ids, or a list or column of text.
+    """
+    options = _options(
+        rules,
+        seed=seed,
+        samples=samples,
+        seat=seat,
+        objective=objective,
+        odds=odds,
+        opponents=opponents,
+        workers=workers,
+        table=table,
+    )
+    player = one_of("player", player, PLAYERS)
+    from hazari._answers.many import arrange_hands
+
+    return arrange_hands(hands, player, options)
 
 
 @_naming_house_rules

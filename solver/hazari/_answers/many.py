@@ -1,8 +1,12 @@
-"""The answers about whole arrays: rank_many and solve_many."""
+"""The answers about whole arrays: rank_many, solve_many and arrange_many."""
+
+from collections.abc import Callable
 
 import numpy as np
 
 from hazari._answers.arrays import checked_hands, id_rows, refuse
+from hazari._answers.named_players import named_player
+from hazari._answers.own_weights import OwnWeights, checked_weights
 from hazari._game.house_rules import keywords
 from hazari._game.options import Options
 from hazari._game.rules import Rules
@@ -10,8 +14,9 @@ from hazari._kernels.convert import ids_of_splits
 from hazari._kernels.data import Array
 from hazari._kernels.evaluate import rank_rows, ranks_of
 from hazari._kernels.lookup import lookup_for, ranks_by_cards
-from hazari._odds.interface import Odds
+from hazari._odds.interface import Odds, Verdicts
 from hazari._odds.sources import kind_of_odds, odds_for
+from hazari._odds.store import may_calibrate
 from hazari._results import Solutions
 from hazari._runtime import progress
 from hazari._runtime.threads import ordered_map, spans
@@ -37,25 +42,74 @@ def rank_triples(triples: object, rules: Rules) -> Array:
     return ranks
 
 
-def solve_hands(hands: object, options: Options, exhaustive: bool) -> Solutions:
+def solve_hands(hands: object, options: Options, exhaustive: bool, weights: object) -> Solutions:
     cards, kind = id_rows(hands, 13), kind_of_odds(options)
+    own = None if weights is None else checked_weights(weights)
     exhaustive = exhaustive and kind.is_pruned
-    size = _EXHAUSTIVE_CHUNK if exhaustive else kind.hands_per_chunk(options, _HANDS_PER_CHUNK)
-    if size < _HANDS_PER_CHUNK:  # A slow run should not meet a bad row near its end.
-        for span in spans(len(cards), _HANDS_PER_CHUNK):
-            checked_hands(cards[span.start : span.stop], span.start)
-    odds = odds_for(options).but(workers=1 if len(cards) > size else options.workers)
+    size = kind.hands_per_chunk(options, _HANDS_PER_CHUNK)
+    if exhaustive or (own and not own.rise):
+        size = min(size, _EXHAUSTIVE_CHUNK)
+    _check_before_slow_work(cards, size, options)
+    odds = odds_for(options).but(workers=_workers_in_a_chunk(cards, size, options))
     solutions = _empty(len(cards), odds, exhaustive)
 
-    def solve_chunk(span: range) -> int:
+    def solve_chunk(part: slice, hands: Array) -> None:
+        _fill(solutions, part, options.rules, *_judge(hands, odds, own, exhaustive))
+
+    _in_chunks("Solving", solve_chunk, cards, size, options.workers)
+    return solutions
+
+
+def arrange_hands(hands: object, name: str, options: Options) -> Array:
+    cards, size = id_rows(hands, 13), _HANDS_PER_CHUNK
+    if name == "sampled":
+        size = kind_of_odds(options).hands_per_chunk(options, size)
+    _check_before_slow_work(cards, size, options)
+    player = named_player(name, options, _workers_in_a_chunk(cards, size, options))
+    lookup, arranged = lookup_for(options.rules), np.empty((len(cards), 13), np.int8)
+
+    def arrange_chunk(part: slice, hands: Array) -> None:
+        arranged[part] = ids_of_splits(lookup, player(hands))
+
+    _in_chunks("Arranging", arrange_chunk, cards, size, options.workers)
+    return arranged
+
+
+def _check_before_slow_work(cards: Array, size: int, options: Options) -> None:
+    """A bad row should not come to light after a calibration, or near the end of a slow run."""
+    if size < _HANDS_PER_CHUNK or may_calibrate(options):
+        for span in spans(len(cards), _HANDS_PER_CHUNK):
+            checked_hands(cards[span.start : span.stop], span.start)
+
+
+def _workers_in_a_chunk(cards: Array, size: int, options: Options) -> int:
+    """Sampling has threads of its own, unless several chunks already use them all."""
+    return 1 if len(cards) > size else options.workers
+
+
+def _in_chunks(
+    label: str, work: Callable[[slice, Array], None], cards: Array, size: int, workers: int
+) -> None:
+    """Give `work` the rows and the masks of each chunk of hands, on threads."""
+
+    def run(span: range) -> int:
         part = slice(span.start, span.stop)
-        _fill(solutions, part, checked_hands(cards[part], span.start), odds)
+        work(part, checked_hands(cards[part], span.start))
         return len(span)
 
-    with progress.task("Solving", len(cards), "hands") as advance:
-        for done in ordered_map(solve_chunk, spans(len(cards), size), options.workers):
+    with progress.task(label, len(cards), "hands") as advance:
+        for done in ordered_map(run, spans(len(cards), size), workers):
             advance(done)
-    return solutions
+
+
+def _judge(
+    hands: Array, odds: Odds, own: OwnWeights | None, exhaustive: bool
+) -> tuple[Verdicts, Array | None]:
+    """Each hand's best arrangement, and perhaps how many were legal."""
+    if own:
+        splits, legal = own.best(odds.options.rules, hands, exhaustive)
+        return odds.appraise(splits), legal
+    return odds.judge_exhaustively(hands) if exhaustive else (odds.judge(hands)[0], None)
 
 
 def _empty(count: int, odds: Odds, exhaustive: bool) -> Solutions:
@@ -72,12 +126,12 @@ def _empty(count: int, odds: Odds, exhaustive: bool) -> Solutions:
     )
 
 
-def _fill(solutions: Solutions, part: slice, hands: Array, odds: Odds) -> None:
-    if solutions.legal_partitions is None:
-        best, _ = odds.judge(hands)
-    else:
-        best, solutions.legal_partitions[part] = odds.judge_exhaustively(hands)
-    solutions.cards[part] = ids_of_splits(lookup_for(odds.options.rules), best.splits)
+def _fill(
+    solutions: Solutions, part: slice, rules: Rules, best: Verdicts, legal: Array | None
+) -> None:
+    if solutions.legal_partitions is not None and legal is not None:
+        solutions.legal_partitions[part] = legal
+    solutions.cards[part] = ids_of_splits(lookup_for(rules), best.splits)
     solutions.ranks[part] = best.splits.ranks
     solutions.expected_tricks[part] = best.tricks
     solutions.expected_points[part] = best.points

@@ -1,4 +1,4 @@
-"""The players that go by a name, in the arena and in `arrange`."""
+"""The players that go by a name, in the arena, `arrange` and `arrange_many`."""
 
 import numpy as np
 
@@ -21,7 +21,7 @@ from hazari._odds.store import table_for
 _TABLE_PLAYERS = {objective.table_player: objective for objective in OBJECTIVES.values()}
 
 
-def named_player(name: str, options: Options) -> Player:
+def named_player(name: str, options: Options, sampling_workers: int | None = None) -> Player:
     """The table is loaded only for a player that goes by odds, as it may take a calibration."""
     if name in LEVELS:
         return fallible_player(name, options.rules, options.seed)
@@ -32,7 +32,7 @@ def named_player(name: str, options: Options) -> Player:
     if name == "master":
         return card_player(table_for(options))
     if name == "sampled":
-        odds = odds_for(options)
+        odds = odds_for(options).but(workers=sampling_workers or options.workers)
         return lambda hands: odds.judge(hands)[0].splits
     return table_player(table_for(options), _TABLE_PLAYERS[name])
 

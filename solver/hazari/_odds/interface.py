@@ -105,6 +105,10 @@ class Odds(ABC):
         `seats` says where the hands of whole deals sit, as for `dealt_to`.
         """
 
+    @abstractmethod
+    def appraise(self, splits: Splits) -> Verdicts:
+        """What one arrangement of each of many hands can expect, with no search for a better."""
+
     def judge_exhaustively(self, hands: Array) -> tuple[Verdicts, Array]:
         """The best by visiting every partition, and how many were legal. It needs `is_pruned`."""
         raise NotImplementedError

@@ -58,12 +58,15 @@ class WeighedOdds(Odds):
             return self.but(seat=None).judge(hands, given)
         lookup, measures = lookup_for(self.options.rules), self.measures()
         best = _verdicts(*search_and_measure(lookup, measures, self.options.objective, hands))
-        return best, _verdicts(given, measure(measures, given)) if given else best
+        return best, self.appraise(given) if given else best
+
+    def appraise(self, splits: Splits) -> Verdicts:
+        return _verdicts(splits, measure(self.measures(), splits))
 
     def judge_exhaustively(self, hands: Array) -> tuple[Verdicts, Array]:
-        lookup, measures = lookup_for(self.options.rules), self.measures()
-        splits, legal = search_exhaustively(lookup, measures.of(self.options.objective), hands)
-        return _verdicts(splits, measure(measures, splits)), legal
+        weights = self.measures().of(self.options.objective)
+        splits, legal = search_exhaustively(lookup_for(self.options.rules), weights, hands)
+        return self.appraise(splits), legal
 
     @staticmethod
     def hands_per_chunk(options: Options, fastest: int) -> int:
@@ -153,6 +156,14 @@ class SampledOdds(Odds):
         choices = list(ordered_map(choose_row, range(len(hands)), workers=1))
         return _verdicts_at(choices, 0), _verdicts_at(choices, -1)
 
+    def appraise(self, splits: Splits) -> Verdicts:
+        def play_row(row: int) -> Outlook:
+            split = splits.at([row])
+            return Sample(int(split.hands[0]), self.table, self.options).outlooks(split)[0]
+
+        outlooks = ordered_map(play_row, range(len(splits.ranks)), workers=1)
+        return _sampled_verdicts(splits, list(outlooks))
+
     @staticmethod
     def hands_per_chunk(options: Options, fastest: int) -> int:
         return max(1, min(16, 100_000 // options.samples))
@@ -185,10 +196,13 @@ def _highest_scoring(candidates: NumberedCandidates, sample: Sample, count: int)
 
 
 def _verdicts_at(choices: list[Choices], place: int) -> Verdicts:
-    outlooks = [of_hand.outlooks[place] for of_hand in choices]
+    splits = Splits.joined([of_hand.splits.at(place) for of_hand in choices])
+    return _sampled_verdicts(splits, [of_hand.outlooks[place] for of_hand in choices])
+
+
+def _sampled_verdicts(splits: Splits, outlooks: list[Outlook]) -> Verdicts:
     figures = np.array([(outlook.tricks, outlook.points, outlook.behind) for outlook in outlooks])
     (tricks, points, _), margins = figures.T
-    splits = Splits.joined([of_hand.splits.at(place) for of_hand in choices])
     return Verdicts(splits, tricks, points, *margins)
 
 
