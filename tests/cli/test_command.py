@@ -229,6 +229,7 @@ def test_version_and_help():
     [
         (["--help"], {"numpy", "numba", "rich"}),
         (["AS XX"], {"numpy", "numba", "rich"}),
+        (["rank", "AS KS QS", "2H 2D 2C 5S"], {"numpy", "numba", "rich"}),
         ([HAND], {"pyarrow", "openpyxl", "distributed", _batch.__name__}),
     ],
 )

@@ -28,6 +28,7 @@ Examples:
   hazari-solve "AS KS QS AH AD 9C 9D 7H 6H 5C 4D 3S 2C"
   hazari-solve AKQ3.A76.A94.952 --seat 2 --objective points --top 5 --json
   hazari-solve review "AS AH AD | 7H 6H 5C | 4D 3S 2C | KS QS 9C 9D"
+  hazari-solve rank "AH 2S 3C" "KH QS JD"
   hazari-solve arena expert --field greedy
   hazari-solve deal 1000 | hazari-solve batch - -o results.csv
   hazari-solve web
@@ -63,7 +64,7 @@ class _Commands(click.Group):
     subcommand_metavar="HAND | COMMAND ...",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 80},
     commands=[
-        *(hands.solve, hands.review, hands.play),
+        *(hands.solve, hands.review, hands.play, hands.rank),
         *(bulk.deal, bulk.batch),
         *(measure.arena, measure.calibrate, measure.bench),
         *(engine.engine, web.web),

@@ -1,5 +1,6 @@
-"""The commands about one hand or one deal."""
+"""The commands about one hand, one deal or one trick."""
 
+from dataclasses import asdict
 from typing import Any
 
 import click
@@ -7,9 +8,10 @@ import click
 import hazari
 from hazari._cli import flags
 from hazari._errors import HazariError
-from hazari._game.cards import text_of
-from hazari._game.options import DEFAULT_SAMPLES
+from hazari._game.cards import names_of, text_of
+from hazari._game.options import DEFAULT_SAMPLES, checked_rules
 from hazari._game.parse import read_arrangement
+from hazari._game.rules import type_of
 
 _ranked = click.option(
     "--ranked", is_flag=True, help="List by score alone, weaker copies of one plan included."
@@ -93,3 +95,32 @@ def play(hands: tuple[str, ...], as_json: bool, **options: Any) -> None:
         from hazari._cli.views.play import show_deal
 
         show_deal(deal)
+
+
+@click.command()
+@click.argument("groups", nargs=-1, required=True, metavar="GROUP...")
+@flags.flags(flags.house_rules, flags.as_json)
+def rank(groups: tuple[str, ...], as_json: bool, **settings: Any) -> None:
+    """Say which of some groups wins, and why.
+
+    Give groups of 3 or 4 cards in the order of play: each in quotes, or with | between them.
+
+    \b
+    Examples:
+      hazari-solve rank "AH 2S 3C" "KH QS JD"
+      hazari-solve rank "9S 9H KD 5H | 9D 9C KS 2C" --spare-breaks-ties
+    """
+    from hazari._cli.views.showdown import show_showdown
+    from hazari._game.showdown import read_groups, settle
+
+    rules = checked_rules(**settings)
+    showdown = settle(read_groups(groups), rules)
+    if as_json:
+        played = [
+            hazari.PlayedGroup(names_of(cards), type_of(strength), strength)
+            for cards, strength in showdown.groups
+        ]
+        about = {"groups": [*map(asdict, played)], "winner": showdown.order[0] + 1}
+        flags.print_json(about | {"repeated": names_of(showdown.repeated)})
+    else:
+        show_showdown(showdown, rules)
