@@ -53,7 +53,7 @@ def players() -> None:
 def levels() -> None:
     """Against three experts, for docs/bots.md."""
     print("| player | tricks a deal | points a deal | matches won, % |\n|---|--:|--:|--:|")
-    for player in ("master", "greedy", "casual", "novice", "random"):
+    for player in ("master", "card", "greedy", "casual", "novice", "random"):
         contest = hazari.arena(player, matches=sized(20_000))
         cells = (
             figure(contest.tricks, contest.tricks_margin, 4),

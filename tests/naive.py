@@ -86,6 +86,28 @@ def best_arrangement(arrangements, score):
     return top[1], max((each[2] for each in scored if each[:2] == top), key=tie_order)
 
 
+def by_the_rule_card(legal, a23="second"):
+    """The four ranks that the card's words choose, from those of every legal arrangement."""
+    colour = rank([12, 4, 0], a23)  # 5-3-2 of clubs, the lowest
+    run = min(rank([8, 5, 0], a23), rank([48, 5, 0], a23))  # 4-3-2, or else A-2-3
+    troy, queen_jack_ten = rank([0, 1, 2], a23), rank([40, 37, 32], a23)
+
+    def keep_best(choices, merit):
+        return choices[merit == merit.max()]
+
+    # 1. Make a run or better of as many of your last two groups as you can.
+    legal = keep_best(legal, (legal[:, -2:] >= run).sum(axis=1))
+    # 2. Keep as many troys as you can.
+    legal = keep_best(legal, (legal >= troy).sum(axis=1))
+    # 3. After the first group, make as many as you can the run Q-J-10 or better.
+    legal = keep_best(legal, (legal[:, 1:] >= queen_jack_ten).sum(axis=1))
+    # 4. If the last group can be a colour or better, make it as strong as you can.
+    if (legal[:, -1] >= colour).any():
+        legal = keep_best(legal, legal[:, -1])
+    # 5. Make the first group as strong as you can, then the second, and so on.
+    return max(legal.tolist())
+
+
 def spare(four, a23="second"):
     """The value of the card that the best three leave."""
     best = max(combinations(four, 3), key=lambda triple: strength(triple, a23))

@@ -35,6 +35,7 @@ needs_browser = pytest.mark.skipif(
         pytest.param("verify_engine.py --hands 2", "points: 0 calls differ", marks=needs_node),
         ("accuracy.py", "| no honours |"),
         ("strength.py", "intervals hold"),
+        ("rule_card.py", "best replacement"),
         ("strategy.py", "| 2-2-2 |"),
         ("verify.py 1", "--free-fourth, points: 0 of"),
         ("find_slowest.py", ""),

@@ -89,7 +89,7 @@ def test_arrange_plays_as_the_arena_does(player):
     assert (contest.tricks, contest.points, contest.points_margin) == (1, 90, 0)
 
 
-@pytest.mark.parametrize("player", ["greedy", "casual", "novice", "random"])
+@pytest.mark.parametrize("player", ["card", "greedy", "casual", "novice", "random"])
 def test_a_player_without_odds_waits_for_no_calibration(player, monkeypatch):
     monkeypatch.setattr(store, "_house_tables", {})
     monkeypatch.setattr(store, "_cached_or_new", None)

@@ -52,6 +52,7 @@ def test_cards_are_in_the_order_that_results_have():
             assert list(ranked_group(sorted(row[part]), Rules()).cards) == row[part]
 
 
+@pytest.mark.slow
 @every_tie_rule
 def test_the_winner_is_the_referees(rules):
     """Each seat has the same values, and half the time its own suit, so ties abound."""

@@ -46,9 +46,9 @@ def test_the_notice_says_what_has_no_table(flags, said, nothing_calibrated, monk
 @pytest.mark.slow
 @every_level
 def test_every_command_takes_them_and_one_calibration_serves_all(level, nothing_calibrated):
-    def answer(*arguments, stdin=""):
+    def answer(*arguments):
         store._house_tables.clear()
-        done = command(*arguments, "--opponents", level, "--json", stdin=stdin)
+        done = command(*arguments, "--opponents", level, "--json")
         assert done.returncode == 0
         return json.loads(done.stdout)["opponents"], "Calibrating" in done.stderr
 
@@ -56,11 +56,12 @@ def test_every_command_takes_them_and_one_calibration_serves_all(level, nothing_
     assert answer("review", WORKED_DEAL[0], "--samples", 50) == (level, False)
     assert answer("play", WORKED_DEAL[0].replace("|", ""), *WORKED_DEAL[1:]) == (level, False)
     assert answer("arena", "sampled", "--deals", 2, "--samples", 50) == (level, False)
-    assert answer("batch", "-", stdin=HAND) == (level, False)
     request = json.dumps({"call": "solve", "hand": HAND, "opponents": level})
     solved = json.loads(command("engine", stdin=request + "\n").stdout)["result"]
     expected = hazari.solve_many([HAND], opponents=level).expected_tricks[0]
     assert solved["arrangements"][0]["expected_tricks"] == expected
+    row = command("batch", "-", "--opponents", level, "--json", stdin=HAND).stdout
+    assert json.loads(row)["expected_tricks"] == pytest.approx(expected, abs=1e-6)
     assert expected > hazari.solve_many([HAND]).expected_tricks[0] + 0.1
 
 
@@ -86,10 +87,10 @@ def test_the_real_command_makes_a_table_that_predicts_and_pays(level, tmp_path):
     path = tmp_path / "table.npz"
     assert run("calibrate", "--opponents", level, "--deals", 100_000, "-o", path).returncode == 0
     game = {"opponents": level, "table": path}
-    prepared = hazari.arena("master", level, deals=50_000, **game)
+    prepared = hazari.arena("master", level, deals=200_000, **game)
     expected = hazari.solve_many(random_hands(200_000), **game).expected_tricks.mean()
     assert prepared.tricks == pytest.approx(expected, abs=0.01)
-    assert prepared.tricks > hazari.arena("master", level, deals=50_000).tricks + 0.002
+    assert prepared.tricks > hazari.arena("master", level, deals=200_000).tricks + 0.002
 
 
 @pytest.mark.slow

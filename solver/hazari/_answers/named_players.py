@@ -13,6 +13,7 @@ from hazari._odds.players import (
     fallible_player,
     greedy_player,
     random_player,
+    rule_card_player,
     table_player,
 )
 from hazari._odds.sources import odds_for
@@ -27,6 +28,8 @@ def named_player(name: str, options: Options, sampling_workers: int | None = Non
         return fallible_player(name, options.rules, options.seed)
     if name == "greedy":
         return greedy_player(options.rules)
+    if name == "card":
+        return rule_card_player(options.rules)
     if name == "random":
         return random_player(options.rules, options.seed)
     if name == "master":

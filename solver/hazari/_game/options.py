@@ -14,7 +14,7 @@ from hazari._runtime.threads import usable_cores
 
 ODDS = ("cards", "table")
 OPPONENTS = ("expert", "greedy", "casual", "novice", "random")
-PLAYERS = ("master", "expert", "sampled", "points", "greedy", "casual", "novice", "random")
+PLAYERS = ("master", "expert", "sampled", "points", "greedy", "casual", "novice", "random", "card")
 
 DEFAULT_SAMPLES = 20_000
 DEFAULT_TOP = 3

@@ -7,15 +7,16 @@ import numpy as np
 
 from hazari._errors import HazariError
 from hazari._game.objectives import TRICKS, Objective
-from hazari._game.rules import RANKS, Rules
+from hazari._game.rules import RANKS, Rules, cached_by_rules
 from hazari._kernels.data import Array, Record, Splits
-from hazari._kernels.keys import ROWS, scores_for
+from hazari._kernels.keys import ROWS, TRICK_OF_ROW, scores_for
 from hazari._kernels.lookup import lookup_for
 from hazari._kernels.play.shuffle import stream_for
 from hazari._kernels.search.at_random import split_at_random
 from hazari._kernels.search.oversights import Level, Oversights
 from hazari._kernels.search.pruned import search_pruned
 from hazari._kernels.search.weights import RisingScores
+from hazari._odds.rule_card import aims_of_the_card, weights_of
 from hazari._odds.table import Table
 
 Player = Callable[[Array], Splits]  # given the masks of some hands
@@ -42,6 +43,11 @@ def card_player(table: Table) -> Player:
 def greedy_player(rules: Rules) -> Player:
     """The strongest first group, then the strongest second that any suiting of it leaves."""
     return partial(search_pruned, lookup_for(rules), RisingScores(no_weights()))
+
+
+def rule_card_player(rules: Rules) -> Player:
+    """The player who follows the five rules of the rule card, and knows no odds."""
+    return partial(search_pruned, lookup_for(rules), RisingScores(rule_card_weights(rules)))
 
 
 def fallible_player(level: str, rules: Rules, seed: int) -> Player:
@@ -75,3 +81,9 @@ def arrange_deals(player: Player, deals: Array) -> Splits:
 def no_weights() -> Record:
     """With equal scores the order of preference decides, and it is greedy."""
     return scores_for(np.zeros((ROWS, RANKS)))
+
+
+@cached_by_rules
+def rule_card_weights(rules: Rules) -> Record:
+    """They depend on the rules, since the place of A-2-3 moves the other runs' ranks."""
+    return scores_for(weights_of(aims_of_the_card(rules))[TRICK_OF_ROW])

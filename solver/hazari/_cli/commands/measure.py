@@ -42,8 +42,8 @@ from hazari._runtime.files import (
 def arena(as_json: bool, **options: Any) -> None:
     """Measure one player against three of another.
 
-    A PLAYER is master, expert, sampled, points, greedy, casual, novice, random, or your own bot:
-    module:function in Python, or exec:COMMAND in any language.
+    A PLAYER is master, expert, sampled, points, card, greedy, casual, novice, random, or your own
+    bot: module:function in Python, or exec:COMMAND in any language.
 
     \b
     Examples:
