@@ -35,7 +35,7 @@ def test_100_000_rows_are_what_arrange_gives():
         check_against_single_calls(hands, player, seed=2, samples=0, objective="points")
 
 
-@pytest.mark.parametrize(("player", "count"), [("casual", 17_000), ("sampled", 17)])
+@pytest.mark.parametrize(("player", "count"), [("casual", 17_000), ("sampled", 40)])
 def test_a_seed_gives_one_answer_at_any_worker_count_and_in_any_order(player, count):
     hands = random_hands(count, 51)
     one = hazari.arrange_many(hands, player, samples=5, seed=1, workers=1)
