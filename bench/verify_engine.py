@@ -18,8 +18,8 @@ from pathlib import Path
 import numpy as np
 
 import hazari
-from hazari._game.cards import GROUP_SLICES
 from hazari._embed.records import PLAYER_NAMES
+from hazari._game.cards import GROUP_SLICES
 
 Call = list  # a name, and then the arguments that JavaScript takes
 

@@ -10,8 +10,9 @@ from functools import partial
 from pathlib import Path
 
 import hazari
+from hazari._cli.commands.web import WEB
 from hazari._game.options import checked_options
-from hazari._web.export import write_site
+from hazari._runtime.folders import write_folder
 from hazari._web.server import SiteServer
 from hazari._web.site import build_site
 from inputs import random_cards, rounds
@@ -33,7 +34,7 @@ _PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobi
 
 
 def web(baseline: Baseline, folder: Path) -> Iterator[Row]:
-    write_site(site := folder / "site", build_site(checked_options()))
+    write_folder(site := folder / "site", build_site(checked_options()), WEB)
     with engine_in(folder) as rate:
         for objective, target in (("tricks", 150), ("points", None)):
             rate(objective)  # to warm up

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+import hazari
 from hazari._game.cards import IDS, cards_of, mask_of
 from hazari._kernels.search.every_partition import list_legal, splits_of_listed, the_catalogue
 
@@ -58,6 +59,17 @@ def lopsided_hands(count, seed=0):
         [card for card in range(52) if card // 4 % 3],
     ]
     return np.vstack([random_hands(count // len(packs), seed, pack) for pack in packs])
+
+
+def every_kind_of_hand(count):
+    """The odd hands, some lopsided ones, and then so many at random."""
+    odd = np.array([*map(hazari.card_ids, ODD_HANDS.values())], np.int8)
+    return np.vstack([odd, lopsided_hands(count // 20), random_hands(count)])
+
+
+def arranged_deals(count, player="master", **rules):
+    hands = hazari.deal(count).reshape(-1, 13)
+    return hazari.arrange_many(hands, player, **rules).reshape(-1, 4, 13)
 
 
 def masks(hands):

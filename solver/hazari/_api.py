@@ -28,11 +28,13 @@ from hazari._game.options import (
     whole_number,
 )
 from hazari._game.parse import Cards, held_cards
-from hazari._results import Contest, Deal, Review, Solution, Solutions
+from hazari._results import Contest, Deal, Outcomes, Review, Solution, Solutions
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
+
+    from hazari._embed.compiled import Solver
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 HouseRule = str | bool | int | None
@@ -248,6 +250,38 @@ def play(
     from hazari._answers.single import play_deal
 
     return play_deal(holdings, options)
+
+
+@_naming_house_rules
+def play_many(deals: ArrayLike, *, workers: int | None = None, **rules: HouseRule) -> Outcomes:
+    """Referee (n, 4, 13) card ids: each seat's groups of 3, 3, 3 and 4, one after another."""
+    options = _options(rules, workers=workers)
+    from hazari._answers.deals import play_arranged
+
+    return play_arranged(deals, options)
+
+
+@_naming_house_rules
+def compiled(
+    *,
+    objective: str = "tricks",
+    seat: int | None = None,
+    odds: str = "cards",
+    opponents: str = "expert",
+    **rules: HouseRule,
+) -> Solver:
+    """An object to pass into your own numba functions. Make one for each thread.
+
+    solver.rank(a, b, c): the rank of three card ids, or -1 if one is bad or repeated.
+    solver.solve(hands, cards, expected): fills in (n, 13) `cards` and (n,) `expected`.
+    solver.play(deals, tricks, points): fills in two (n, 4) arrays, for (n, 4, 13) arranged ids.
+
+    The last two return -1, or else the first bad row, and have then answered those before it.
+    """
+    options = _options(rules, objective=objective, seat=seat, odds=odds, opponents=opponents)
+    from hazari._embed.compiled import Solver
+
+    return Solver(options)
 
 
 @_naming_house_rules

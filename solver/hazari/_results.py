@@ -111,6 +111,17 @@ class Solutions:
         return solutions_table(self.cards, self.ranks, known, self.rules)
 
 
+@dataclass(frozen=True, eq=False)
+class Outcomes:
+    """What each seat took in each of many deals, a row a deal."""
+
+    tricks: NDArray[np.int32]  # (n, 4)
+    points: NDArray[np.int32]
+
+    def __len__(self) -> int:
+        return len(self.tricks)
+
+
 @dataclass(frozen=True)
 class PlayedGroup:
     """A group as it lay on the table."""

@@ -9,20 +9,24 @@ import signal
 import socket
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 from unittest import mock
 
 import pytest
 
 from hazari import HazariError
-from hazari._web import export
+from hazari._cli.commands.web import WEB
+from hazari._embed import builds
+from hazari._embed.targets import WASM
+from hazari._runtime import folders
 from hazari._web import site as site_module
-from hazari._web.export import RECEIPT, write_site
-from hazari._embed import cache
 from hazari._web.object_file import as_module
 from in_process import command
 from support import COMMAND, ROOT, assert_refused, run
 
+RECEIPT = ".hazari-site.json"
+write_site = partial(folders.write_folder, writer=WEB)
 OLD = {"index.html": b"old", "v-1/a/main.js": b"1", "v-1/b.js": b"2", "engine/index.js": b"3"}
 NEW = {"index.html": b"new", "v-2/a/main.js": b"4", "engine/index.js": b"5"}
 
@@ -33,7 +37,7 @@ def contents(folder):
 
 
 def test_a_second_build_needs_no_compiler_and_makes_the_same_site(files, tmp_path):
-    with mock.patch.object(cache, "_compiler", side_effect=AssertionError):
+    with mock.patch.object(builds, "_compiler", side_effect=AssertionError):
         done = command("web", "-o", tmp_path / "new" / "folder")
     assert (done.returncode, done.stderr) == (0, "")
     assert contents(tmp_path / "new" / "folder") == files
@@ -47,14 +51,14 @@ def test_the_site_is_small_and_names_no_host(files):
 
 def test_a_damaged_module_is_built_again_and_a_failure_is_one_line(tmp_path, monkeypatch):
     monkeypatch.setenv("HAZARI_CACHE_DIR", str(tmp_path))
-    path = cache._cached_path()
-    cache._kept(b"module", path)
-    with cache.module_on_its_way() as module:
+    path = builds._cached_path("-".join(WASM))
+    builds.kept("-".join(WASM), b"module")
+    with builds.object_on_its_way(WASM) as module:
         assert module() == b"module"
     path.write_bytes(path.read_bytes()[:-1])
     failing = [sys.executable, "-c", "raise MemoryError('none left')"]
-    monkeypatch.setattr(cache, "_compiler", lambda _: subprocess.Popen(failing, stderr=-1))
-    with cache.module_on_its_way() as module, pytest.raises(HazariError, match=r"none left$"):
+    monkeypatch.setattr(builds, "_compiler", lambda *_: subprocess.Popen(failing, stderr=-1))
+    with builds.object_on_its_way(WASM) as module, pytest.raises(HazariError, match=r"none left$"):
         module()
 
 
@@ -110,7 +114,7 @@ def test_a_receipt_cannot_reach_outside_its_folder(tmp_path):
 
 def test_a_write_that_was_cut_short_can_be_repeated(tmp_path):
     write_site(tmp_path, OLD)
-    with pytest.raises(KeyboardInterrupt), mock.patch.object(export, "_remove") as remove:
+    with pytest.raises(KeyboardInterrupt), mock.patch.object(folders, "_remove") as remove:
         remove.side_effect = KeyboardInterrupt
         write_site(tmp_path, NEW)
     write_site(tmp_path, OLD)

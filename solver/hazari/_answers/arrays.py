@@ -15,19 +15,24 @@ from hazari._kernels.text.scan import scan_lines
 from hazari._runtime.threads import spans
 
 
+def as_array(rows: object) -> Array:
+    """Rows of different lengths give an array of one object, which no caller takes."""
+    if hasattr(rows, "mask") and np.ma.is_masked(rows):
+        raise HazariError("the array has masked values")
+    try:
+        return np.asarray(rows)
+    except (ValueError, TypeError):
+        return np.asarray(None)
+
+
 def id_rows(rows: object, width: int) -> Array:
     """An integer array of shape (n, width), not copied. Its values are not yet checked.
 
     Whole hands may come as text instead.
     """
-    if hasattr(rows, "mask") and np.ma.is_masked(rows):
-        raise HazariError("the array has masked values")
     if width == HAND_SIZE and (texts := hands_as_text(rows)):
         return ids_of_texts(texts)
-    try:
-        array = np.asarray(rows)
-    except (ValueError, TypeError):
-        array = np.asarray(None)
+    array = as_array(rows)
     if array.shape in ((0,), (0, width)):
         return np.empty((0, width), np.int8)
     if array.dtype.kind in "iu" and array.ndim == 2 and array.shape[1] == width:
@@ -78,10 +83,7 @@ _HANDS_PER_CHUNK = 16_384
 def hands_as_text(rows: Any) -> Sequence[Any]:
     """The hands, if any is text or the first is a list of names or objects. Otherwise nothing."""
     if not isinstance(rows, list | tuple):
-        try:
-            array = np.asarray(rows)
-        except (ValueError, TypeError):
-            return ()
+        array = as_array(rows)
         rows = array.tolist() if array.ndim and array.dtype.kind in "OUT" else ()
     first = rows[0] if rows and isinstance(rows[0], list | tuple | np.ndarray) else ()
     is_names = np.iterable(first) and any(isinstance(card, str | Mapping) for card in first)

@@ -67,6 +67,7 @@ workers = number("--workers", None, "Threads.  [default: the usable cores]")
 table = click.option("--table", metavar="FILE", help="A table that 'calibrate' wrote.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 house_rules = flags(*map(_house_rule, declared()))
+rules_of_the_deal = flags(*(_house_rule(rule) for rule in declared() if rule.of_the_deal))
 solver = flags(objective, odds, opponents, seed, house_rules, table, workers, as_json)
 
 

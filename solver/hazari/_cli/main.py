@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from hazari._cli import standard_streams
-from hazari._cli.commands import bulk, engine, hands, measure, web
+from hazari._cli.commands import bulk, engine, export, hands, measure, web
 from hazari._cli.suggest import command_meant
 from hazari._cli.views.progress import StderrListener
 from hazari._errors import HazariError, is_out_of_memory, printable, quoted, reason_of
@@ -67,7 +67,7 @@ class _Commands(click.Group):
         *(hands.solve, hands.review, hands.play, hands.rank),
         *(bulk.deal, bulk.batch),
         *(measure.arena, measure.calibrate, measure.bench),
-        *(engine.engine, web.web),
+        *(engine.engine, web.web, export.export),
     ],
 )
 @click.version_option(__version__, prog_name="hazari-solve", message="%(prog)s %(version)s")

@@ -1,1 +1,1 @@
-"""The WebAssembly module: entries that call the kernels, and how they are compiled."""
+"""The core for callers outside the library: users' numba code, C and WebAssembly."""

@@ -1,31 +1,60 @@
 """Steps that several entries take between the desk's rows of ids and the kernels' masks."""
 
+from hazari._embed.records import OBJECTIVE_NAMES
+from hazari._game.cards import HAND_SIZE
 from hazari._game.objectives import POINTS, TRICKS
+from hazari._kernels.bits import count_bits
 from hazari._kernels.convert import MASK_OF_ID, gather_masks, lay_out_rows
 from hazari._kernels.data import Record, Splits
-from hazari._kernels.jit import called
-from hazari._kernels.odds.features import fill_ready
+from hazari._kernels.jit import called, inline, pasted
+from hazari._kernels.odds.features import FEATURES, SUMS, fill_ready, fill_ready_for
 from hazari._kernels.play.declare import is_illegal, rank_and_order
-from hazari._kernels.search.measure import Measured, Measures, measure_noted
+from hazari._kernels.search.measure import Measured, Measures
 from hazari._kernels.search.weights import CardPoints, CardTricks
-from hazari._embed.records import OBJECTIVE_NAMES
 
 FOR_TRICKS, FOR_POINTS = (OBJECTIVE_NAMES.index(objective.name) for objective in (TRICKS, POINTS))
+_WORTH_ALL_SUMS = 500  # hands; for fewer, it is quicker to work out only their own
 
 
 @called
-def take_hands(game: Record, desk: Record, count: int) -> None:
-    """Find the masks of the first hands on the desk, and make the odds those of the desk's seat."""
-    if game.seat != desk.seat:
-        game.seat, places = desk.seat, game.places_by_seat[desk.seat]
-        for trick in range(4):
-            for rank in range(places.shape[1]):
-                for column in range(4):
-                    game.model.places[trick, rank, column] = places[trick, rank, column]
-    if not game.has_ready_sums:
-        fill_ready(game.linear)
-        game.has_ready_sums = True
-    gather_masks(desk.cards, desk.hands[:count])
+def take_hands(desk: Record, count: int) -> int:
+    """Find the masks of the desk's first rows. Returns how many come before any bad one."""
+    if not gather_masks(desk.cards, desk.hands[:count]):
+        for row in range(count):
+            if count_bits(desk.hands[row]) != HAND_SIZE:
+                return row
+    return count
+
+
+@called
+def _prepare_sums(game: Record, desk: Record, count: int) -> None:
+    for feature in range(FEATURES):
+        for place in range(SUMS):
+            desk.linear.coefficients[feature, place] = game.coefficients[feature, place]
+    if count < _WORTH_ALL_SUMS:
+        fill_ready_for(desk.linear, desk.hands[:count], desk.work.notes.terms)
+    else:
+        fill_ready(desk.linear)
+        desk.has_ready_sums = True
+
+
+@pasted
+def card_odds(game: Record, desk: Record, count: int) -> Measures:
+    """For the desk's seat, and for the first hands that it has taken."""
+    if not desk.has_ready_sums:
+        _prepare_sums(game, desk, count)
+    model = game.models[desk.seat]
+    return Measures(CardTricks(desk.linear, model), CardPoints(desk.linear, model))
+
+
+@inline
+def splits_on(desk: Record, count: int) -> Splits:
+    return Splits(desk.masks[:count], desk.ranks[:count])
+
+
+@inline
+def figures_on(desk: Record, count: int) -> Measured:
+    return Measured(desk.weights[:count], desk.expected[FOR_TRICKS], desk.expected[FOR_POINTS])
 
 
 @called
@@ -42,15 +71,6 @@ def take_arrangements(game: Record, desk: Record, first: int) -> None:
         desk.illegal[first + row] = is_illegal(game.lookup, ranks[row])
 
 
-@called
+@inline
 def lay_out(game: Record, desk: Record, count: int) -> None:
     lay_out_rows(game.lookup, desk.masks[:count], desk.ranks, desk.laid_out)
-
-
-@called
-def measure(game: Record, desk: Record, noted: int, count: int) -> None:
-    """What each row expects, once the hands have been noted: one for each row, or one for all."""
-    splits = Splits(desk.masks[:count], desk.ranks[:count])
-    out = Measured(desk.weights[:count], desk.expected[FOR_TRICKS], desk.expected[FOR_POINTS])
-    measures = Measures(CardTricks(game.linear, game.model), CardPoints(game.linear, game.model))
-    measure_noted(measures, desk.work.notes, noted, splits, out)

@@ -1,17 +1,18 @@
 """The entries that need no odds: ranking, dealing, refereeing and comparing."""
 
+from hazari._embed.desk import lay_out, take_arrangements
+from hazari._embed.rows import play_ids
+from hazari._embed.streams import stream_of
 from hazari._game.cards import PACK
 from hazari._game.objectives import POINTS
 from hazari._kernels.convert import gather_masks, list_ids
-from hazari._kernels.data import Record
+from hazari._kernels.data import Array, Record
 from hazari._kernels.evaluate import best_rank
-from hazari._kernels.jit import called
+from hazari._kernels.jit import called, inline, kernel
 from hazari._kernels.moves import moving_ids, suit_like
 from hazari._kernels.play.matches import find_winners, luck_of, seat_after
 from hazari._kernels.play.referee import add_spares, add_up, lost_on_a_tie, referee
 from hazari._kernels.play.shuffle import deal_into
-from hazari._embed.desk import lay_out, take_arrangements
-from hazari._embed.streams import stream_of
 
 _PAR = POINTS.par
 
@@ -37,19 +38,57 @@ def deal(_game: Record, desk: Record) -> None:
     list_ids(desk.masks[0], desk.laid_out)
 
 
-@called
-def play(game: Record, desk: Record) -> None:
-    declare(game, desk)
+@inline
+def _referee(game: Record, desk: Record, first: int) -> None:
+    """Play the four arrangements that the desk has taken, from this row on."""
+    masks, ranks = desk.masks[first : first + 4], desk.ranks[first : first + 4]
     for seat in range(4):
         desk.tricks[0, seat] = desk.points[0, seat] = 0
         for trick in range(4):
-            desk.table_masks[0, seat, trick] = desk.masks[seat, trick]
-            desk.standings[0, seat, trick] = desk.ranks[seat, trick]
+            desk.table_masks[0, seat, trick] = masks[seat, trick]
+            desk.standings[0, seat, trick] = ranks[seat, trick]
     if game.spare_breaks_ties:
-        add_spares(game.lookup, desk.masks[:4], desk.ranks, desk.standings[0])
+        add_spares(game.lookup, masks, ranks, desk.standings[0])
     outcome = desk.winners, desk.pots
     referee(game.fixed_order, desk.table_masks, desk.standings, desk.leaders, *outcome)
     add_up(desk.winners, desk.pots, desk.tricks, desk.points)
+
+
+@inline
+def _is_a_deal(desk: Record, first: int) -> bool:
+    """Are four rows legal, and do they hold the whole pack?"""
+    cards = 0
+    for row in range(first, first + 4):
+        if desk.illegal[row]:
+            return False
+        for trick in range(4):
+            cards |= desk.masks[row, trick]
+    return cards == PACK
+
+
+@kernel
+def play_many(game: Record, desk: Record) -> None:
+    """Every four rows are a deal."""
+    take_arrangements(game, desk, 0)
+    for deal in range(desk.count // 4):
+        if not _is_a_deal(desk, 4 * deal):
+            desk.count = 4 * deal
+            return
+        _referee(game, desk, 4 * deal)
+        for seat in range(4):
+            desk.tricks_by_deal[deal, seat] = desk.tricks[0, seat]
+            desk.points_by_deal[deal, seat] = desk.points[0, seat]
+
+
+@kernel
+def play_rows(game: Record, desk: Record, deals: Array, tricks: Array, points: Array) -> int:
+    return play_ids(play_many, game, desk, deals, tricks, points)
+
+
+@called
+def play(game: Record, desk: Record) -> None:
+    declare(game, desk)
+    _referee(game, desk, 0)
     for trick in range(4):
         standings, winner = desk.standings[0, :, trick], desk.winners[0, trick]
         for seat in range(4):

@@ -1,4 +1,7 @@
-"""All the memory that the module works on: a game's tables, and a desk that JavaScript shares."""
+"""All the memory that the entries work on: a game's tables, which they only read, and a desk.
+
+A caller puts a question on the desk, calls an entry with both records, and reads the answer there.
+"""
 
 import numpy as np
 
@@ -7,31 +10,34 @@ from hazari._game.options import PLAYERS
 from hazari._kernels.keys import SCORES
 from hazari._kernels.lookup import LOOKUP
 from hazari._kernels.odds.features import LINEAR
-from hazari._kernels.odds.predict import MODEL
+from hazari._kernels.odds.predict import BLOCK, MODEL
 from hazari._kernels.search.choices import CANDIDATES
 from hazari._kernels.search.every_partition import CATALOGUE
 from hazari._kernels.search.pruned import WORK
 from hazari._odds.table import QUANTILES
 
-ROWS = 512  # hands at a time; also room for the most arrangements that one answer lists
+ROWS = BLOCK  # hands at a time; also room for the most arrangements that one answer lists
+DEALS = ROWS // 4
 
-# JavaScript names a call, an objective or a player by its place in one of these.
+# The entries that JavaScript calls.
 CALLS = ("rank", "declare", "choose", "solve_many", "arrange", "deal", "play", "match", "compare")
+# C programs name these by their places, so a new one goes last.
 OBJECTIVE_NAMES = tuple(OBJECTIVES)
 PLAYER_NAMES = tuple(name for name in PLAYERS if name != "sampled")
 
+# These go by a table of weights. The plain table's come first, in the order of the objectives.
+SCORED_PLAYERS = (*(objective.table_player for objective in OBJECTIVES.values()), "greedy", "card")
+
 GAME = np.dtype(
     [
-        ("linear", LINEAR),  # Its ready sums are sent as zeros, and worked out when first needed.
-        ("model", MODEL),
+        ("coefficients", LINEAR["coefficients"]),
+        ("models", MODEL, (5,)),  # by seat, or 0 if it is unknown
         ("lookup", LOOKUP),
         ("catalogue", CATALOGUE),
-        ("scores", SCORES, (3,)),  # the plain table's for each objective, then the greedy player's
-        ("places_by_seat", np.uint16, (5, *MODEL["places"].shape)),  # all that a seat changes
+        ("scores", SCORES, (len(SCORED_PLAYERS),)),
         ("quantiles", np.uint32, (len(OBJECTIVES), QUANTILES)),
-        ("seat", np.int32),  # whose places are in `model`
+        ("label_starts", np.uint8, (len(PLAYER_NAMES), 32)),  # a player's label, up to the seed
         ("target", np.int32),
-        ("has_ready_sums", np.bool_),
         ("free_fourth", np.bool_),
         ("spare_breaks_ties", np.bool_),
         ("fixed_order", np.bool_),
@@ -89,9 +95,13 @@ _PRIVATE = [
     ("pile", np.int64, (52,)),
     ("table_masks", np.int64, (1, 4, 4)),
     ("standings", np.int16, (1, 4, 4)),
+    ("tricks_by_deal", np.int32, (DEALS, 4)),
+    ("points_by_deal", np.int32, (DEALS, 4)),
+    ("has_ready_sums", np.bool_),  # Is `linear` filled in for every hand?
+    ("addresses", np.int64, (2,)),  # of the entries that `compiled` calls: to solve, and to play
     ("candidates", CANDIDATES),
-    ("work", WORK),
 ]
+_ON_CACHE_LINES = [("linear", LINEAR), ("work", WORK)]
 _SHARED: list[tuple[object, ...]] = [*_ASKED, *_ANSWERED]
 SHARED_FIELDS = tuple(str(field[0]) for field in _SHARED)
-DESK = np.dtype([*_SHARED, *_PRIVATE], align=True)
+DESK = np.dtype([*_ON_CACHE_LINES, *_SHARED, *_PRIVATE], align=True)

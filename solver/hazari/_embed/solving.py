@@ -2,10 +2,21 @@
 
 import numpy as np
 
+from hazari._embed.desk import (
+    FOR_TRICKS,
+    card_odds,
+    figures_on,
+    lay_out,
+    splits_on,
+    take_arrangements,
+    take_hands,
+)
+from hazari._embed.records import PLAYER_NAMES, SCORED_PLAYERS
+from hazari._embed.streams import stream_of
 from hazari._game.grading import grade_number
 from hazari._game.objectives import OBJECTIVES, TRICKS
-from hazari._kernels.data import Record, Splits
-from hazari._kernels.jit import called, inline
+from hazari._kernels.data import Record
+from hazari._kernels.jit import called, inline, pasted
 from hazari._kernels.odds.certainty import is_certain
 from hazari._kernels.odds.figures import expected_of, gap_between, percent_under
 from hazari._kernels.search.at_random import split_rows_at_random
@@ -15,19 +26,11 @@ from hazari._kernels.search.choices import (
     suit_chosen,
     weigh_candidates,
 )
+from hazari._kernels.search.measure import Measures, measure_noted, solve_rows
 from hazari._kernels.search.oversights import Oversights
-from hazari._kernels.search.pruned import search_block
-from hazari._kernels.search.weights import AnyScores, CardPoints, CardTricks, Weights, note
+from hazari._kernels.search.pruned import search_rows
+from hazari._kernels.search.weights import AnyScores, Weights, note
 from hazari._odds.players import LEVELS
-from hazari._embed.desk import (
-    FOR_TRICKS,
-    lay_out,
-    measure,
-    take_arrangements,
-    take_hands,
-)
-from hazari._embed.records import PLAYER_NAMES
-from hazari._embed.streams import stream_of
 
 _STEPS = np.array([objective.search_steps for objective in OBJECTIVES.values()])
 _PARS = np.array([objective.par for objective in OBJECTIVES.values()])
@@ -35,13 +38,7 @@ _CHANCE_SCALE = TRICKS.search_steps, 1
 
 _MASTER, _RANDOM = PLAYER_NAMES.index("master"), PLAYER_NAMES.index("random")
 _LEVELS = tuple((PLAYER_NAMES.index(name), level) for name, level in LEVELS.items())
-# In the order of the game's `scores`.
-_BY_SCORES = tuple(
-    map(
-        PLAYER_NAMES.index,
-        [*(objective.table_player for objective in OBJECTIVES.values()), "greedy"],
-    )
-)
+_BY_SCORES = tuple(map(PLAYER_NAMES.index, SCORED_PLAYERS))
 
 
 @called
@@ -59,15 +56,15 @@ def _choose_by(weights: Weights, game: Record, desk: Record) -> None:
 @called
 def choose(game: Record, desk: Record) -> None:
     """Rows: a hand's best, the greedy one, and the `count` arrangements of it that were given."""
-    take_hands(game, desk, 1)
+    odds = card_odds(game, desk, take_hands(desk, 1))
     if desk.objective == FOR_TRICKS:
-        _choose_by(CardTricks(game.linear, game.model), game, desk)
+        _choose_by(odds.tricks, game, desk)
     else:
-        _choose_by(CardPoints(game.linear, game.model), game, desk)
+        _choose_by(odds.points, game, desk)
     take_arrangements(game, desk, desk.listed + 1)
     rows = desk.listed + 1 + desk.count
     lay_out(game, desk, rows)
-    measure(game, desk, 1, rows)
+    measure_noted(odds, desk.work.notes, 1, splits_on(desk, rows), figures_on(desk, rows))
     for row in range(rows):
         _judge(game, desk, row)
     score = desk.expected[desk.objective, 0] * _STEPS[desk.objective]
@@ -86,36 +83,45 @@ def _judge(game: Record, desk: Record, row: int) -> None:
         desk.certain[row, trick] = is_certain(desk.hands[0], game.free_fourth, trick, rank)
 
 
+@pasted
+def solve_hands(game: Record, desk: Record, weights: Weights, measures: Measures) -> None:
+    """The best arrangements of the hands that the desk has taken, and what they can expect."""
+    hands, best = desk.hands[: desk.count], splits_on(desk, desk.count)
+    solve_rows(game.lookup, weights, measures, desk.work, hands, best, figures_on(desk, desk.count))
+    lay_out(game, desk, desk.count)
+
+
 @called
 def solve_many(game: Record, desk: Record) -> None:
-    take_hands(game, desk, desk.count)
-    hands, best = (
-        desk.hands[: desk.count],
-        Splits(desk.masks[: desk.count], desk.ranks[: desk.count]),
-    )
+    desk.count = take_hands(desk, desk.count)
+    odds = card_odds(game, desk, desk.count)
     if desk.objective == FOR_TRICKS:
-        search_block(game.lookup, CardTricks(game.linear, game.model), desk.work, hands, best)
+        solve_hands(game, desk, odds.tricks, odds)
     else:
-        search_block(game.lookup, CardPoints(game.linear, game.model), desk.work, hands, best)
+        solve_hands(game, desk, odds.points, odds)
+
+
+@called
+def arrange_many(game: Record, desk: Record) -> None:
+    desk.seat, desk.objective = 0, FOR_TRICKS
+    if desk.player == _MASTER:
+        solve_many(game, desk)
+        return
+    desk.count = take_hands(desk, desk.count)
+    hands, best = desk.hands[: desk.count], splits_on(desk, desk.count)
+    stream = stream_of(desk.label)
+    if desk.player == _RANDOM:
+        split_rows_at_random(game.lookup, stream, desk.pile, hands, best.masks, best.ranks)
+    for player, level in _LEVELS:
+        if desk.player == player:
+            search_rows(game.lookup, Oversights(level, stream), desk.work, hands, best)
+    for place, player in enumerate(_BY_SCORES):
+        if desk.player == player:
+            search_rows(game.lookup, AnyScores(game.scores[place]), desk.work, hands, best)
     lay_out(game, desk, desk.count)
-    measure(game, desk, desk.count, desk.count)
 
 
 @called
 def arrange(game: Record, desk: Record) -> None:
-    """Only the master needs speed. A pruned search for each other player would swell the module."""
-    desk.count, desk.top, desk.seat, desk.objective = 1, 1, 0, FOR_TRICKS
-    if desk.player == _MASTER:
-        solve_many(game, desk)
-        return
-    take_hands(game, desk, 1)
-    hands, stream = desk.hands[:1], stream_of(desk.label)
-    if desk.player == _RANDOM:
-        split_rows_at_random(game.lookup, stream, desk.pile, hands, desk.masks, desk.ranks)
-    for player, level in _LEVELS:
-        if desk.player == player:
-            _choose_by(Oversights(level, stream), game, desk)
-    for place, player in enumerate(_BY_SCORES):
-        if desk.player == player:
-            _choose_by(AnyScores(game.scores[place]), game, desk)
-    lay_out(game, desk, 1)
+    desk.count = 1
+    arrange_many(game, desk)

@@ -1,13 +1,14 @@
-"""`shuffle.stream_for` inside the module. A browser's own SHA-256 only answers asynchronously."""
+"""`shuffle.stream_for` for the entries. A browser's own SHA-256 only answers asynchronously."""
 
 from typing import Any
 
 import numpy as np
 
-from hazari._kernels.bits import local_int64s, widened
+from hazari._kernels.bits import local_int64s, unsigned, widened
 from hazari._kernels.data import Array
 from hazari._kernels.jit import called, inline
 
+_ZERO, _BRACKET = b"0)"
 _WORD = (1 << 32) - 1
 _PRIMES = np.array([n for n in range(2, 312) if all(n % factor for factor in range(2, n))])
 # FIPS 180-4 takes its constants from the fractions of roots of the first primes.
@@ -36,6 +37,22 @@ def _fill_schedule(label: Array, words: Any) -> None:
         mixed = _turned(early, 7) ^ _turned(early, 18) ^ early >> 3
         mixed += _turned(late, 17) ^ _turned(late, 19) ^ late >> 10
         words[index] = words[index - 16] + words[index - 7] + mixed & _WORD
+
+
+@called
+def write_label(label: Array, start: Array, seed: int) -> None:
+    """Finish a label as Python would write it: with the seed's digits and a bracket."""
+    length = 0
+    while start[length]:
+        label[length] = start[length]
+        length += 1
+    power, ten = unsigned(1), unsigned(10)
+    while seed // power >= ten:
+        power *= ten
+    while power:
+        label[length] = _ZERO + widened(seed // power % ten)
+        length, power = length + 1, power // ten
+    label[length], label[length + 1] = _BRACKET, 0
 
 
 @called

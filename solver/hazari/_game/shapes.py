@@ -80,10 +80,9 @@ def numbered_class(shape: Shape, number: int) -> list[int]:
         number, own = divmod(number, _ways_to_fill(len(choices), suits))
         run = []
         for left in range(suits, 0, -1):
-            place = (
-                bisect_right(range(len(choices)), own, key=partial(_ways_to_fill, suits=left)) - 1
-            )
-            own -= _ways_to_fill(place, left)
+            classes_before = partial(_ways_to_fill, suits=left)
+            place = bisect_right(range(len(choices)), own, key=classes_before) - 1
+            own -= classes_before(place)
             run.append(choices[place])
         found = run + found
     return found

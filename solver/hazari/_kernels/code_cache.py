@@ -58,10 +58,17 @@ def keep_machine_code(dispatcher: Any, name: str) -> None:
         dispatcher._cache = _MachineCodeCache(name, dispatcher._cache)
 
 
+def address_of(dispatcher: Any, argument_types: tuple[Any, ...]) -> int:
+    """Where a kernel's machine code starts. It is called by numba's own convention."""
+    compiled = dispatcher.get_compile_result(argument_types)
+    return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
+
+
 @functools.cache
-def _source_digest() -> str:
+def source_digest() -> str:
     """Covers the kernels and the modules whose constants are compiled into them."""
     sources = sorted((PACKAGE_FOLDER / "_kernels").rglob("*.py"))
+    sources += sorted((PACKAGE_FOLDER / "_embed").glob("*.py"))
     sources += [
         PACKAGE_FOLDER / "_game" / f"{name}.py" for name in ("cards", "objectives", "rules")
     ]
@@ -81,8 +88,9 @@ def _rebuilt(context: Any, payload: bytes) -> Any:
     from numba.core.compiler import CompileResult
 
     (name, kind, (machine_code, llvm_code)), function, *rest = pickle.loads(payload)
-    entry = f'define void @"{function.llvm_cpython_wrapper_name}"() {{ ret void }}'
-    library = name, kind, (machine_code, llvm.parse_assembly(entry).as_bitcode())
+    entries = function.llvm_cpython_wrapper_name, function.llvm_func_name
+    outline = "\n".join(f'define void @"{entry}"() {{ ret void }}' for entry in entries)
+    library = name, kind, (machine_code, llvm.parse_assembly(outline).as_bitcode())
     compiled = CompileResult._rebuild(context, library, function, *rest)
     compiled.library._get_module_for_linking = lambda: llvm.parse_bitcode(llvm_code)
     return compiled
@@ -124,6 +132,6 @@ class _MachineCodeCache:
     def _path(self, signature: Any, context: Any) -> Path:
         versions = (sys.version, numba.__version__, llvmlite.__version__, np.__version__)
         settings = (numba.config.BOUNDSCHECK, numba.config.OPT, context.codegen().magic_tuple())
-        identity = repr((_source_digest(), versions, settings, str(signature)))
+        identity = repr((source_digest(), versions, settings, str(signature)))
         folder = Path(numba.config.CACHE_DIR or cache_folder()) / "hazari-kernels"
         return folder / f"{self._name}-{hashlib.sha256(identity.encode()).hexdigest()[:24]}.nbc"

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 Record = Any  # one element of a structured array: a single pointer, with constant offsets
 
-_CACHE_LINE = 64
+CACHE_LINE = 64
 
 
 class Splits(NamedTuple):
@@ -53,14 +53,14 @@ def union_of(groups: Array) -> Array:
 
 def new_record(layout: np.dtype[Any]) -> Record:
     """A zeroed record that starts on a cache line, so that vector loads never straddle two."""
-    return _aligned(np.zeros(layout.itemsize + _CACHE_LINE, np.uint8), layout)
+    return _aligned(np.zeros(layout.itemsize + CACHE_LINE, np.uint8), layout)
 
 
 def scratch_record(layout: np.dtype[Any]) -> Record:
     """The same without the zeros, so that only the pages that a kernel uses cost anything."""
-    return _aligned(np.empty(layout.itemsize + _CACHE_LINE, np.uint8), layout)
+    return _aligned(np.empty(layout.itemsize + CACHE_LINE, np.uint8), layout)
 
 
 def _aligned(memory: Array, layout: np.dtype[Any]) -> Record:
-    start = -memory.ctypes.data % _CACHE_LINE
+    start = -memory.ctypes.data % CACHE_LINE
     return memory[start : start + layout.itemsize].view(layout)[0]

@@ -46,7 +46,7 @@ def pasted(function: Function) -> Function:
     """Paste a function's source into its caller.
 
     The other kinds are each compiled alone, and again in every caller up to the kernel. That is too
-    slow for one that holds much traced code.
+    slow for one that holds much traced code. They also cannot return a record without copying it.
     """
     return cast(Function, numba.njit(inline="always", **_OPTIONS)(function))
 

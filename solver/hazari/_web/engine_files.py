@@ -2,12 +2,17 @@
 
 import hashlib
 import json
+import zlib
 from collections.abc import Iterable
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 from hazari._answers.describe import settings_of
+from hazari._embed import records
+from hazari._embed.builds import object_on_its_way
+from hazari._embed.tables import game_for
+from hazari._embed.targets import WASM
 from hazari._game import house_rules
 from hazari._game.cards import NAMES
 from hazari._game.grading import GRADES
@@ -16,12 +21,9 @@ from hazari._game.rules import PARTITIONS, TYPE_STARTS, TYPES
 from hazari._odds.dealing import DEAL_STREAM
 from hazari._odds.players import RANDOM_STREAM
 from hazari._records import Settings
+from hazari._runtime.folders import Files
 from hazari._version import __version__
-from hazari._embed import records
-from hazari._embed.cache import module_on_its_way
-from hazari._embed.tables import packed_tables
-
-Files = dict[str, bytes]  # by path, with / between folders
+from hazari._web.object_file import as_module
 
 SOURCES = Path(__file__).parent
 
@@ -44,13 +46,22 @@ def digest_of(contents: Iterable[bytes]) -> str:
 
 def binaries_for(options: Options) -> Files:
     """The module, the standard fourth's tables and the free fourth's, each named by its content."""
-    with module_on_its_way() as module:
+    with object_on_its_way(WASM) as compiled:
         standard, free = (
-            packed_tables(replace(options, rules=replace(options.rules, free_fourth=free_fourth)))
+            _packed_tables(replace(options, rules=replace(options.rules, free_fourth=free_fourth)))
             for free_fourth in (False, True)
         )
-        parts = {"hazari-{}.wasm": module(), "standard-{}.bin": standard, "free-{}.bin": free}
+        parts = {
+            "hazari-{}.wasm": as_module(compiled()),
+            "standard-{}.bin": standard,
+            "free-{}.bin": free,
+        }
     return {name.format(digest_of([content])): content for name, content in parts.items()}
+
+
+def _packed_tables(options: Options) -> bytes:
+    """Compressed here, since many hosts compress only text."""
+    return zlib.compress(game_for(options).tobytes(), 9)
 
 
 def scripts(options: Options, binaries: Files, way: str) -> Files:

@@ -10,8 +10,9 @@ import json
 from string import Template
 
 from hazari._game.options import Options
+from hazari._runtime.folders import Files
 from hazari._web import engine_files
-from hazari._web.engine_files import Files, digest_of, sources_in
+from hazari._web.engine_files import digest_of, sources_in
 
 
 def build_site(options: Options) -> Files:

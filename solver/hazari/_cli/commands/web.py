@@ -8,6 +8,9 @@ import click
 from hazari._cli import flags
 from hazari._errors import HazariError, printable
 from hazari._game.options import Options, checked_options, whole_number
+from hazari._runtime.folders import Writer, check_folder, write_folder
+
+WEB = Writer("web", receipt=".hazari-site.json", main_files=("index.html",))
 
 
 @click.command()
@@ -54,10 +57,8 @@ def _serve(options: Options, host: str, port: int) -> None:
 
 
 def _write(options: Options, folder: Path) -> None:
-    from hazari._web.export import check_folder, write_site
-
-    check_folder(folder)
+    check_folder(folder, WEB)
     from hazari._web.site import build_site
 
-    write_site(folder, build_site(options))
+    write_folder(folder, build_site(options), WEB)
     print(f"Wrote the page to {printable(str(folder))}; its folder 'engine' is the npm package.")

@@ -15,6 +15,7 @@ from math import prod
 import numpy as np
 
 from hazari._game.cards import ONE_SUIT
+from hazari._kernels.bits import widened
 from hazari._kernels.convert import Suits, load_hands
 from hazari._kernels.data import Array, Record, new_record
 from hazari._kernels.jit import called, kernel
@@ -70,23 +71,42 @@ def _add_sequence(row: Array, coefficients: Array, low: int, a: int, b: int, c: 
     return ways
 
 
+@called
+def _fill_row(linear: Record, table: int, case: int) -> None:
+    row, coefficients = linear.ready[table, case], linear.coefficients
+    a, b, c, d = counts = case // 125, case // 25 % 5, case // 5 % 5, case % 5
+    for place in range(SUMS):
+        row[place] = 0
+    if table < _PAIRS:
+        ways = _add_sequence(row, coefficients, 2 * table, a, b, c)
+        next_ways = _add_sequence(row, coefficients, 2 * table + 1, b, c, d)
+        _add(row, coefficients[_WAYS_BY_NEXT + 2 * table], ways * next_ways >> 5)
+    else:
+        for place in range(4):
+            feature = _SUITED_WAYS + 4 * (table - _PAIRS) + place
+            _add(row, coefficients[feature], counts[place] - _USUAL_SUITED_WAYS)
+    if table == 0:
+        # The ace is in the middle of no sequence, so it goes with A-2-3, as does the constant.
+        _add(row, coefficients[AMOUNTS + 5 * _ACE + a], 1)
+        _add(row, coefficients[_CONSTANT], 1)
+
+
 @kernel
 def fill_ready(linear: Record) -> None:
-    """Work out the ready sums from the coefficients. Their tables must still be zero."""
-    coefficients = linear.coefficients
-    for case in range(_CASES):
-        a, b, c, d = counts = case // 125, case // 25 % 5, case // 5 % 5, case % 5
-        for low in range(0, _SEQUENCES, 2):
-            row = linear.ready[low // 2, case]
-            ways = _add_sequence(row, coefficients, low, a, b, c)
-            next_ways = _add_sequence(row, coefficients, low + 1, b, c, d)
-            _add(row, coefficients[_WAYS_BY_NEXT + low], ways * next_ways >> 5)
-        for low in range(_SEQUENCES):
-            row = linear.ready[_PAIRS + low // 4, case]
-            _add(row, coefficients[_SUITED_WAYS + low], counts[low % 4] - _USUAL_SUITED_WAYS)
-        # The ace is in the middle of no sequence, so it goes with A-2-3, as does the constant.
-        _add(linear.ready[0, case], coefficients[AMOUNTS + 5 * _ACE + a], 1)
-        _add(linear.ready[0, case], coefficients[_CONSTANT], 1)
+    """Work out the ready sums from the coefficients."""
+    for table in range(_TABLES):
+        for case in range(_CASES):
+            _fill_row(linear, table, case)
+
+
+@called
+def fill_ready_for(linear: Record, hands: Array, terms: Array) -> None:
+    """Work out only those that some hands need."""
+    for first in range(0, len(hands), WIDTH):
+        find_terms(hands, first, terms)
+        for lane in range(min(WIDTH, len(hands) - first)):
+            for table in range(_TABLES):
+                _fill_row(linear, table, widened(terms[table, lane]))
 
 
 def linear_for(coefficients: Array) -> Record:

@@ -488,9 +488,7 @@ def _suit_wanted(
 
 
 @kernel
-def _search_rows(
-    lookup: Record, weights: Weights, work: Record, hands: Array, best: Splits
-) -> None:
+def search_rows(lookup: Record, weights: Weights, work: Record, hands: Array, best: Splits) -> None:
     for first in range(0, len(hands), BLOCK):
         rows = slice(first, first + BLOCK)
         search_block(lookup, weights, work, hands[rows], Splits(best.masks[rows], best.ranks[rows]))
@@ -499,7 +497,7 @@ def _search_rows(
 def search_pruned(lookup: Record, weights: Weights, hands: Array) -> Splits:
     """The best partition of each hand."""
     best = Splits.empty(len(hands))
-    _search_rows(lookup, weights, scratch_record(WORK), np.ascontiguousarray(hands), best)
+    search_rows(lookup, weights, scratch_record(WORK), np.ascontiguousarray(hands), best)
     return best
 
 

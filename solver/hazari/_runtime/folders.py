@@ -1,23 +1,29 @@
-"""Writing the site into a folder, where a file is replaced or removed only if it is our own."""
+"""Writing into a folder, where a file is replaced or removed only if it is our own."""
 
 import hashlib
 import json
 import os
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from hazari._errors import HazariError
 from hazari._runtime.files import PACKAGE_FOLDER, explaining_failure, shown, written_whole
 
-Files = dict[str, bytes]
+Files = dict[str, bytes]  # by path, with / between folders
 Digests = dict[str, list[str]]  # by path: what we may have left there
 
-RECEIPT = ".hazari-site.json"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 1  # of a receipt
 
 
-def check_folder(folder: Path) -> None:
-    """Refuse what can be told before the site is built."""
+class Writer(NamedTuple):
+    command: str
+    receipt: str  # the file that lists what it has written
+    main_files: tuple[str, ...]  # which it always writes
+
+
+def check_folder(folder: Path, writer: Writer) -> None:
+    """Refuse what can be told before the files are built."""
     real = Path(os.path.realpath(folder))
     if real.is_relative_to(PACKAGE_FOLDER):
         raise HazariError(f"cannot write {shown(folder)}: it is inside the installed package")
@@ -27,37 +33,39 @@ def check_folder(folder: Path) -> None:
             raise HazariError(f"cannot write {shown(folder)}: {shown(nearest)} is not a folder")
         if not os.access(nearest, os.W_OK):
             raise HazariError(f"cannot write {shown(folder)}: permission denied")
-        if (folder / "index.html").exists() and not (folder / RECEIPT).exists():
-            raise _not_ours(folder / "index.html")
+        for name in writer.main_files:
+            if (folder / name).exists() and not (folder / writer.receipt).exists():
+                raise _not_ours(folder / name, writer)
 
 
-def write_site(folder: Path, site: Files) -> None:
+def write_folder(folder: Path, files: Files, writer: Writer) -> None:
+    receipt = folder / writer.receipt
     with explaining_failure(folder):
-        old, new = _read_receipt(folder), {name: [_digest(site[name])] for name in site}
+        old, new = _read_receipt(receipt), {name: [_digest(files[name])] for name in files}
         either = {name: old.get(name, []) + new.get(name, []) for name in old | new}
-        for name in site:
-            _check_way(folder, name, either)
+        for name in files:
+            _check_way(folder, name, either, writer)
         Path(os.path.realpath(folder)).mkdir(parents=True, exist_ok=True)
-        _write_receipt(folder, either)  # so that a run that is cut short can be repeated
-        for name, content in site.items():
+        _write_receipt(receipt, either)  # so that a run that is cut short can be repeated
+        for name, content in files.items():
             _write(folder / name, content)
         for name in old.keys() - new.keys():
             if _is_ours(folder, name, old):
                 _remove(folder, name)
-        _write_receipt(folder, new)
+        _write_receipt(receipt, new)
 
 
-def _check_way(folder: Path, name: str, digests: Digests) -> None:
+def _check_way(folder: Path, name: str, digests: Digests, writer: Writer) -> None:
     for parent in (folder / above for above in Path(name).parents[:-1]):
         if parent.is_symlink() or (parent.exists() and not parent.is_dir()):
-            raise _not_ours(parent)
+            raise _not_ours(parent, writer)
     if os.path.lexists(folder / name) and not _is_ours(folder, name, digests):
-        raise _not_ours(folder / name)
+        raise _not_ours(folder / name, writer)
 
 
-def _not_ours(path: Path) -> HazariError:
+def _not_ours(path: Path, writer: Writer) -> HazariError:
     return HazariError(
-        f"cannot write {shown(path)}: 'web' did not write what is there;"
+        f"cannot write {shown(path)}: '{writer.command}' did not write what is there;"
         " move it, or choose another folder"
     )
 
@@ -73,17 +81,17 @@ def _is_ours(folder: Path, name: str, digests: Digests) -> bool:
     return is_inside and is_plain and _digest(path.read_bytes()) in digests[name]
 
 
-def _read_receipt(folder: Path) -> Digests:
+def _read_receipt(path: Path) -> Digests:
     """Without a good receipt, only files that already equal the new ones count as ours."""
     with suppress(OSError, ValueError, TypeError, KeyError, AttributeError, RecursionError):
-        files = json.loads((folder / RECEIPT).read_bytes())["files"]
+        files = json.loads(path.read_bytes())["files"]
         return {name: list(digests) for name, digests in files.items() if "\0" not in name}
     return {}
 
 
-def _write_receipt(folder: Path, digests: Digests) -> None:
+def _write_receipt(path: Path, digests: Digests) -> None:
     receipt = {"format_version": FORMAT_VERSION, "files": digests}
-    _write(folder / RECEIPT, json.dumps(receipt, indent=1).encode())
+    _write(path, json.dumps(receipt, indent=1).encode())
 
 
 def _write(path: Path, content: bytes) -> None:
