@@ -45,7 +45,7 @@ def test_it_equals_play_and_the_arenas_referee(rules):
 
 @pytest.mark.parametrize(
     ("card", "cause"),
-    [(-1, "-1 is not"), (256 + 16, "272 is not"), (ids("JS")[0], "duplicate card JS")],
+    [(-1, "'-1' is not"), (256 + 16, "'272' is not"), (ids("JS")[0], "duplicate card JS")],
 )
 def test_a_bad_card_is_named_with_its_row(card, cause):
     deals = np.tile(WORKED, (20_000, 1, 1))

@@ -29,6 +29,7 @@ COUNTS = np.dtype(
     ]
 )
 FIELDS = COUNTS.names or ()
+TROY_FIELDS = ("only_troy", "only_four", "among_troys")
 
 
 class Extreme(NamedTuple):

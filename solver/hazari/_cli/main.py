@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from hazari._cli import standard_streams
-from hazari._cli.commands import bulk, engine, export, hands, measure, web
+from hazari._cli.commands import bulk, census, engine, export, hands, measure, web
 from hazari._cli.suggest import command_meant
 from hazari._cli.views.progress import StderrListener
 from hazari._errors import HazariError, is_out_of_memory, printable, quoted, reason_of
@@ -65,7 +65,7 @@ class _Commands(click.Group):
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 80},
     commands=[
         *(hands.solve, hands.review, hands.play, hands.rank),
-        *(bulk.deal, bulk.batch),
+        *(bulk.deal, bulk.batch, census.census),
         *(measure.arena, measure.calibrate, measure.bench),
         *(engine.engine, web.web, export.export),
     ],

@@ -107,7 +107,6 @@ def _with_wasm_names(module: Any) -> Any:
 def compile_object(target: Target) -> bytes:
     llvm.initialize_all_targets()
     llvm.initialize_all_asmprinters()
-    llvm.initialize_native_asmparser()
     instructions, name = INSTRUCTIONS[target.instructions], f"code-{target.instructions}"
     machine = llvm.Target.from_triple(target.triple).create_target_machine(
         cpu=instructions.processor,

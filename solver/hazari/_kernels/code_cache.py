@@ -60,7 +60,8 @@ def keep_machine_code(dispatcher: Any, name: str) -> None:
 
 def address_of(dispatcher: Any, argument_types: tuple[Any, ...]) -> int:
     """Where a kernel's machine code starts. It is called by numba's own convention."""
-    compiled = dispatcher.get_compile_result(argument_types)
+    dispatcher.compile(argument_types)
+    compiled = dispatcher.overloads[argument_types]
     return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
 
 

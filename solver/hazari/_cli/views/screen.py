@@ -65,6 +65,9 @@ class Screen:
             line.append(f"({label})" if place == 3 else label, style)
         return line
 
+    def hand(self, cards: Sequence[str]) -> Text:
+        return Text(" ").join(self.cards([card]) for card in cards)
+
     def arrangement(
         self, groups: Iterable[Group | PlayedGroup], marked: Collection[str] = ()
     ) -> Text:
