@@ -11,7 +11,7 @@ from hazari._game.cards import text_of
 from hazari._game.options import checked_options
 from hazari._kernels.convert import masks_of_rows
 from hazari._kernels.lanes import WIDTH
-from hazari._odds.players import card_player
+from hazari._odds.players import master_player
 from hazari._odds.store import table_for
 from inputs import SLOWEST_HANDS, random_cards, rounds, sized
 from timing import seconds
@@ -23,7 +23,7 @@ TABLE = table_for(checked_options())
 def cost(hand: tuple[int, ...]) -> float:
     """Of enough copies to fill the lanes, and to outweigh the call."""
     copies = masks_of_rows(np.array([hand])).repeat(4 * WIDTH)
-    search = partial(card_player(TABLE), copies)
+    search = partial(master_player(TABLE), copies)
     return min(seconds(search) for _ in range(3))
 
 

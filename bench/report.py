@@ -1,7 +1,7 @@
 """Every speed and memory target, as ratios measured side by side in one run.
 
     python bench/report.py [--no-avx512] [library] [ranking] [start] [batch] [formats] [memory]
-                           [growth] [web]
+                           [growth] [embedding] [census] [web]
 
 Needs a C compiler, 4 GB of temporary disk and an idle machine; `web` needs Node and Chromium too.
 Exit 1 if a target is missed.
@@ -21,6 +21,7 @@ import numba
 import numpy as np
 
 import hazari
+from core import census, embedding
 from formats import formats
 from growth import growth
 from hazari._game.rules import STANDARD
@@ -33,23 +34,16 @@ from timing import (
     Ratio,
     Row,
     process,
+    rate,
     restart_without_avx512,
     seconds,
     side_by_side,
+    solving,
 )
 from web import web
 
 ROUNDS = 7
 TRIVIAL = "import numba\n@numba.njit(cache=True)\ndef same(x):\n    return x\nsame(1)\n"
-
-
-def rate(count: int, work: Callable[[], object]) -> Callable[[], float]:
-    work()  # compiled and warm
-    return lambda: count / seconds(work)
-
-
-def solving(hands: np.ndarray, **options: object) -> Callable[[], float]:
-    return rate(len(hands), partial(hazari.solve_many, hands, **{"workers": 1} | options))
 
 
 @numba.njit
@@ -198,7 +192,7 @@ def memory(_baseline: Baseline, _folder: Path) -> Iterator[Row]:
 
 
 def main() -> int:
-    every_part = library, ranking, start, batch, formats, memory, growth, web
+    every_part = library, ranking, start, batch, formats, memory, growth, embedding, census, web
     parts = {part.__name__: part for part in every_part}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", type=parts.__getitem__)

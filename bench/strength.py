@@ -18,7 +18,7 @@ from hazari._kernels.convert import masks_of_rows
 from hazari._kernels.data import Splits
 from hazari._odds.dealing import numbered_deals
 from hazari._odds.margins import Mean
-from hazari._odds.players import Player, arrange_deals, card_player
+from hazari._odds.players import Player, arrange_deals, master_player
 from hazari._odds.sampling import Sample
 from hazari._odds.sources import odds_for
 from hazari._runtime.threads import ordered_map, spans, usable_cores
@@ -101,7 +101,7 @@ def seated_reply(options: Options) -> str:
         for seat in range(4):
             best, _ = odds.but(seat=seat + 1).judge(deals[:, seat].copy())
             own.put((slice(None), seat), best.splits)
-        masters = arrange_deals(card_player(odds.table), deals)
+        masters = arrange_deals(master_player(odds.table), deals)
         tricks, _ = play_from_each_seat(options.rules, own, masters)
         return Mean.of(tricks.trace(axis1=1, axis2=2) - 4)
 
@@ -112,7 +112,7 @@ def seated_reply(options: Options) -> str:
 def sampled_reply(options: Options) -> str:
     """Choose on one sample with the seat known; score both choices on another, deal by deal."""
     odds = odds_for(replace(options, top=REPLY_PLANS))
-    hands, master = masks_of_rows(random_cards(REPLY_HANDS, seed=3)), card_player(odds.table)
+    hands, master = masks_of_rows(random_cards(REPLY_HANDS, seed=3)), master_player(odds.table)
 
     def totals(row: int, seed: int, splits: Splits) -> np.ndarray:
         sampling = replace(options, samples=REPLY_SAMPLES, seed=seed, seat=row % 4 + 1, workers=1)

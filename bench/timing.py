@@ -9,10 +9,14 @@ import sys
 import sysconfig
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
+import numpy as np
+
+import hazari
 import inputs
 
 COMMAND = str(Path(sysconfig.get_path("scripts")) / "hazari-solve")
@@ -68,6 +72,15 @@ def seconds(work: Callable[[], object]) -> float:
     started = time.perf_counter()
     work()
     return time.perf_counter() - started
+
+
+def rate(count: int, work: Callable[[], object]) -> Callable[[], float]:
+    work()  # compiled and warm
+    return lambda: count / seconds(work)
+
+
+def solving(hands: np.ndarray, **options: object) -> Callable[[], float]:
+    return rate(len(hands), partial(hazari.solve_many, hands, **{"workers": 1} | options))
 
 
 def process(*arguments: object, exit_code: int = 0, **env: str) -> Usage:

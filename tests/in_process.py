@@ -38,7 +38,7 @@ def after_chunk(count, action):
     append = checkpoint.Draft.append
 
     def append_and_act(draft, *chunk):
-        draft._next_save = 0
+        draft._file._next_save = 0
         append(draft, *chunk)
         if draft.checkpoint.chunks == count:
             action()

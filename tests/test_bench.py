@@ -31,6 +31,7 @@ needs_browser = pytest.mark.skipif(
         pytest.param("report.py batch memory", "arena deals", marks=needs_c),
         pytest.param("report.py formats", "plain text", marks=needs_c),
         pytest.param("report.py growth", "each player", marks=needs_c),
+        pytest.param("report.py embedding census", "memory: census", marks=needs_c),
         pytest.param("report.py web", "last tap", marks=[needs_c, needs_browser]),
         pytest.param("verify_engine.py --hands 2", "points: 0 calls differ", marks=needs_node),
         ("accuracy.py", "| no honours |"),

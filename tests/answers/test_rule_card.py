@@ -1,4 +1,4 @@
-"""The player "card" does what docs/rule-card.md says, and loses what it says."""
+"""The player "card" does what docs/strategy.md says, and loses what it says."""
 
 import numpy as np
 import pytest

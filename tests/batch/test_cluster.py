@@ -207,3 +207,10 @@ def test_a_worker_that_dies_of_its_older_dask_is_remembered(cluster, monkeypatch
 def test_without_the_extra_the_flag_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     assert_refused(command("batch", "-", "--scheduler", "127.0.0.1:1"), 'pip install ".[dask]"')
+
+
+def test_a_census_on_a_cluster_equals_one_on_threads(cluster):
+    cluster.start_worker()
+    arguments = ["census", "--shape", "9-3-1-0", "--json"]
+    done = command(*arguments, "--scheduler", cluster.address)
+    assert (done.returncode, done.stdout) == (0, command(*arguments).stdout)

@@ -89,7 +89,7 @@ def test_rank_equals_the_library_and_refuses_what_is_no_group():
 def test_play_equals_the_library(solver):
     deals = arranged_deals(25_000)
     ours, tricks, points = hazari.play_many(deals), *np.zeros((2, 25_000, 4), np.int16)
-    play = numba.njit(lambda solver, *arrays: solver.play(arrays[0], arrays[1], arrays[2]))
+    play = numba.njit(lambda solver, deals, a, b: solver.play(deals, tricks=a, points=b))
     assert play(solver, deals, tricks, points) == -1
     assert np.array_equal(tricks, ours.tricks)
     assert np.array_equal(points, ours.points)

@@ -9,9 +9,9 @@ from hazari._game.options import Options
 from hazari._odds.players import (
     LEVELS,
     Player,
-    card_player,
     fallible_player,
     greedy_player,
+    master_player,
     random_player,
     rule_card_player,
     table_player,
@@ -33,7 +33,7 @@ def named_player(name: str, options: Options, sampling_workers: int | None = Non
     if name == "random":
         return random_player(options.rules, options.seed)
     if name == "master":
-        return card_player(table_for(options))
+        return master_player(table_for(options))
     if name == "sampled":
         odds = odds_for(options).but(workers=sampling_workers or options.workers)
         return lambda hands: odds.judge(hands)[0].splits

@@ -38,8 +38,8 @@ def tasks_of(shape: Shape, odds: WeighedOdds, first: int = 0) -> Iterator[Task]:
 
 def run_task(task: Task) -> Tally:
     suits, total = np.array(numbered_class(task.shape, task.classes.start)), Tally.empty()
-    labels = "census", task.odds.options.seed, *task.shape, task.classes.start
-    to_check = stream_for(*labels) % len(task.classes)
+    stream = stream_for("census", task.odds.options.seed, *task.shape, task.classes.start)
+    to_check = stream % len(task.classes)
     for some in spans(len(task.classes), _CLASSES_AT_ONCE):
         hands, sizes = np.empty((2, len(some)), np.int64)
         list_classes(suits, hands, sizes)

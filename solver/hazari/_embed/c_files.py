@@ -30,7 +30,7 @@ def _header(target: Target, options: Options) -> str:
         text, undefined=jinja2.StrictUndefined, trim_blocks=True, keep_trailing_newline=True
     )
     spans = pairwise([*TYPE_STARTS, RANKS])
-    return template.render(
+    header: str = template.render(
         version=__version__,
         triple=target.triple,
         needs=INSTRUCTIONS[target.instructions].needs,
@@ -42,3 +42,4 @@ def _header(target: Target, options: Options) -> str:
         players=PLAYER_NAMES,
         types=[(name, start, stop - 1) for name, (start, stop) in zip(TYPES, spans, strict=True)],
     )
+    return header

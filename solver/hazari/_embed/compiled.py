@@ -7,7 +7,7 @@ quickly, and can be cached. Their caches name this module and `SolverType`, so n
 import inspect
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 import numba
 import numpy as np
@@ -97,14 +97,14 @@ class Solver:
     _numba_type_ = SolverType()
 
     def __init__(self, options: Options) -> None:
-        self._memory = new_record(np.dtype([("one", _STATE, (1,))]))["one"]
+        self._memory = new_record(np.dtype([("states", _STATE, (1,))]))["states"]
         game, desk = self._memory["game"], self._memory["desk"]
         game[0] = game_for(options)
         desk["objective"] = OBJECTIVE_NAMES.index(options.objective.name)
         desk["seat"] = options.seat or 0
-        entries = _SOLVING[options.odds, options.objective.name], playing.play_many
         records = numba.from_dtype(GAME), numba.from_dtype(DESK)
-        desk["addresses"] = [address_of(entry, records) for entry in entries]
+        desk["solving_entry"] = address_of(_SOLVING[options.odds, options.objective.name], records)
+        desk["playing_entry"] = address_of(playing.play_many, records)
         desk["linear"]["coefficients"], desk["has_ready_sums"] = game["coefficients"], True
         fill_ready(desk["linear"][0])
 
@@ -127,7 +127,7 @@ class Solver:
 # How numba holds a solver: as the array of its one record.
 
 
-@register_model(SolverType)  # type: ignore[untyped-decorator]
+@register_model(SolverType)
 class _SolverModel(models.StructModel):  # type: ignore[misc]
     def __init__(self, manager: Any, kind: Any) -> None:
         super().__init__(manager, kind, [("memory", _MEMORY)])
@@ -160,12 +160,12 @@ def _as_global(*_: Any) -> NoReturn:
 
 @inline
 def _call_solve(game: Record, desk: Record) -> None:
-    call_at(desk.addresses[0], game, desk)
+    call_at(desk.solving_entry, game, desk)
 
 
 @inline
 def _call_play(game: Record, desk: Record) -> None:
-    call_at(desk.addresses[1], game, desk)
+    call_at(desk.playing_entry, game, desk)
 
 
 @inline
@@ -200,38 +200,48 @@ def _play(solver: Any, deals: Array, tricks: Array, points: Array) -> int:
     return bad
 
 
-_CARD = "a card id", lambda kind: isinstance(kind, types.Integer)
+class _Wanted(NamedTuple):
+    """What an argument must be. One without axes is a single number."""
 
+    axes: int
+    numbers: Any = types.Integer
+    bits: int = 8  # at least
+    is_output: bool = False
 
-def _array(axes: int, numbers: str, bits: int, is_output: bool) -> tuple[str, Callable[..., bool]]:
-    def fits(kind: Any) -> bool:
+    def fits(self, kind: Any) -> bool:
+        if not self.axes:
+            return isinstance(kind, self.numbers)
         return (
             isinstance(kind, types.Array)
-            and kind.ndim == axes
-            and isinstance(kind.dtype, types.Float if numbers == "floats" else types.Integer)
-            and kind.dtype.bitwidth >= bits
-            and (kind.mutable or not is_output)
+            and kind.ndim == self.axes
+            and isinstance(kind.dtype, self.numbers)
+            and kind.dtype.bitwidth >= self.bits
+            and (kind.mutable or not self.is_output)
         )
 
-    size = f" of {bits} bits or more" if bits > 8 else ""
-    return f"a {'writable ' if is_output else ''}{axes}-D array of {numbers}{size}", fits
+    def __str__(self) -> str:
+        if not self.axes:
+            return "an integer card id"
+        array = f"{'writable ' if self.is_output else ''}{self.axes}-D array"
+        size = f" of {self.bits} bits or more" if self.bits > 8 else ""
+        return f"a {array} of {self.numbers.__name__.lower()}s{size}"
 
 
 _WANTED = {
-    **dict.fromkeys("abc", _CARD),
-    "hands": _array(2, "integers", 8, is_output=False),
-    "deals": _array(3, "integers", 8, is_output=False),
-    "cards": _array(2, "integers", 8, is_output=True),
-    "expected": _array(1, "floats", 32, is_output=True),
-    "tricks": _array(2, "integers", 8, is_output=True),
-    "points": _array(2, "integers", 16, is_output=True),
+    **dict.fromkeys("abc", _Wanted(0)),
+    "hands": _Wanted(2),
+    "deals": _Wanted(3),
+    "cards": _Wanted(2, is_output=True),
+    "expected": _Wanted(1, types.Float, is_output=True),
+    "tricks": _Wanted(2, is_output=True),
+    "points": _Wanted(2, bits=16, is_output=True),
 }
 
 
-def _complaint(method: Callable[..., int], kinds: tuple[Any, ...]) -> str | None:
-    for name, kind in inspect.signature(method).bind(*kinds).arguments.items():
-        if name in _WANTED and not _WANTED[name][1](kind):
-            return f"{name} must be {_WANTED[name][0]}, not {kind}"
+def _complaint(method: Callable[..., int], *kinds: Any, **named: Any) -> str | None:
+    for name, kind in inspect.signature(method).bind(*kinds, **named).arguments.items():
+        if name in _WANTED and not _WANTED[name].fits(kind):
+            return f"{name} must be {_WANTED[name]}, not {kind}"
     return None
 
 
@@ -239,8 +249,8 @@ def _offer(name: str, method: Callable[..., int]) -> Any:
     """Make a function a method in compiled code. Returns it as plain Python can call it."""
 
     @wraps(method)
-    def if_types_fit(*kinds: Any) -> Callable[..., int]:
-        if complaint := _complaint(method, kinds):
+    def if_types_fit(*kinds: Any, **named: Any) -> Callable[..., int]:
+        if complaint := _complaint(method, *kinds, **named):
             raise TypingError(complaint)
         return method
 
@@ -256,6 +266,6 @@ _DISPATCHERS = {
 
 def _from_python(method: Callable[..., int], *arguments: Any) -> Any:
     dispatcher = _DISPATCHERS[method]
-    if complaint := _complaint(method, tuple(map(dispatcher.typeof_pyval, arguments))):
+    if complaint := _complaint(method, *map(dispatcher.typeof_pyval, arguments)):
         raise HazariError(complaint)
     return dispatcher(*arguments)

@@ -98,7 +98,8 @@ _PRIVATE = [
     ("tricks_by_deal", np.int32, (DEALS, 4)),
     ("points_by_deal", np.int32, (DEALS, 4)),
     ("has_ready_sums", np.bool_),  # Is `linear` filled in for every hand?
-    ("addresses", np.int64, (2,)),  # of the entries that `compiled` calls: to solve, and to play
+    ("solving_entry", np.int64),  # The addresses of these two are for `compiled`.
+    ("playing_entry", np.int64),
     ("candidates", CANDIDATES),
 ]
 _ON_CACHE_LINES = [("linear", LINEAR), ("work", WORK)]

@@ -33,7 +33,7 @@ def table_player(table: Table, objective: Objective = TRICKS, seat: int | None =
     return partial(search_pruned, lookup_for(table.rules), weights)
 
 
-def card_player(table: Table) -> Player:
+def master_player(table: Table) -> Player:
     """The player who goes for the most tricks by the card odds, not knowing its seat."""
     if table.cards is None:
         raise HazariError("master needs the card odds, and this table has none: calibrate again")

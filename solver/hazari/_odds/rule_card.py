@@ -33,7 +33,7 @@ class Aim(NamedTuple):
 
 
 def aims_of_the_card(rules: Rules) -> list[Aim]:
-    """The first four rules of docs/rule-card.md. The fifth is the order of preference."""
+    """The first four rules in docs/strategy.md. The fifth is the order of preference."""
     queen_jack_ten = Strength(tuple(map(VALUES.index, "QJT")), suited=False)
     return [
         Aim(range(2, 4), LOWEST_RUN),
