@@ -180,7 +180,7 @@ def test_an_object_is_small_and_constant_and_needs_only_c(processor, system, for
     defined = {name.lstrip("_") for name in symbols if symbols[name] != "U"}
     calls = {f"hazari_{call}" for call in ("work_size", "rank", "solve", "arrange", "play")}
     assert defined == calls
-    of_c = {"memset", "memcpy", "memmove", "bzero", "chkstk", "fltused"}
+    of_c = {"memset", "memcpy", "memmove", "bzero", "chkstk"}
     assert {name.lstrip("_") for name in symbols} - calls <= of_c
 
 

@@ -6,7 +6,7 @@ import jinja2
 
 from hazari._embed.builds import BLANK, object_on_its_way
 from hazari._embed.c_calls import MOST_ROWS, Code
-from hazari._embed.records import OBJECTIVE_NAMES, PLAYER_NAMES
+from hazari._embed.records import C_GAME_SIZE, OBJECTIVE_NAMES, PLAYER_NAMES
 from hazari._embed.tables import game_for
 from hazari._embed.targets import INSTRUCTIONS, Target
 from hazari._game import house_rules
@@ -19,7 +19,7 @@ from hazari._version import __version__
 
 def c_files(target: Target, options: Options) -> Files:
     with object_on_its_way(target) as compiled:
-        tables = game_for(options).tobytes()
+        tables = game_for(options).tobytes()[:C_GAME_SIZE]
         before, after = compiled().split(BLANK * len(tables))
     return {"hazari.h": _header(target, options).encode(), "hazari.o": before + tables + after}
 

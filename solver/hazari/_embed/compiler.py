@@ -15,7 +15,7 @@ from numba.core.codegen import JITCodeLibrary, JITCPUCodegen
 from hazari._embed import c_calls, playing, solving
 from hazari._embed.builds import BLANK, kept, stored
 from hazari._embed.pointers import TABLES_SYMBOL
-from hazari._embed.records import CALLS, DESK, GAME
+from hazari._embed.records import C_GAME_SIZE, CALLS, DESK, GAME
 from hazari._embed.targets import INSTRUCTIONS, WASM, Target
 from hazari._game.grading import grade_number
 from hazari._kernels.data import CACHE_LINE, Record
@@ -40,8 +40,8 @@ define <16 x i8> @hazari_shuffle_bytes(<16 x i8> %bytes, <16 x i8> %order) {
 """
 # Room for a game's tables, which are written into the finished object. So LLVM must not read them.
 _BLANK_TABLES = f"""
-@{TABLES_SYMBOL} = externally_initialized constant [{GAME.itemsize} x i8]
-  c"{BLANK.decode() * GAME.itemsize}", align {CACHE_LINE}
+@{TABLES_SYMBOL} = externally_initialized constant [{C_GAME_SIZE} x i8]
+  c"{BLANK.decode() * C_GAME_SIZE}", align {CACHE_LINE}
 """
 
 
@@ -108,7 +108,9 @@ def compile_object(target: Target) -> bytes:
     llvm.initialize_all_targets()
     llvm.initialize_all_asmprinters()
     instructions, name = INSTRUCTIONS[target.instructions], f"code-{target.instructions}"
-    machine = llvm.Target.from_triple(target.triple).create_target_machine(
+    # For MSVC, LLVM would export each vector constant. This triple has the same calls and runtime.
+    triple = target.triple.replace("-msvc", "-itanium")
+    machine = llvm.Target.from_triple(triple).create_target_machine(
         cpu=instructions.processor,
         features=instructions.features,
         opt=3,
@@ -116,7 +118,7 @@ def compile_object(target: Target) -> bytes:
         codemodel="small",
     )
     module = llvm.parse_bitcode(stored(name) or kept(name, _portable_code(target)))
-    module.triple, module.data_layout = target.triple, str(machine.target_data)
+    module.triple, module.data_layout = triple, str(machine.target_data)
     tuning = llvm.create_pipeline_tuning_options(speed_level=3)
     tuning.loop_vectorization = tuning.slp_vectorization = True
     passes = llvm.create_pass_builder(machine, tuning)

@@ -33,17 +33,20 @@ GAME = np.dtype(
         ("coefficients", LINEAR["coefficients"]),
         ("models", MODEL, (5,)),  # by seat, or 0 if it is unknown
         ("lookup", LOOKUP),
-        ("catalogue", CATALOGUE),
         ("scores", SCORES, (len(SCORED_PLAYERS),)),
-        ("quantiles", np.uint32, (len(OBJECTIVES), QUANTILES)),
         ("label_starts", np.uint8, (len(PLAYER_NAMES), 32)),  # a player's label, up to the seed
         ("target", np.int32),
         ("free_fourth", np.bool_),
         ("spare_breaks_ties", np.bool_),
         ("fixed_order", np.bool_),
+        # Only `choose` reads these, so a C object leaves them out.
+        ("catalogue", CATALOGUE),
+        ("quantiles", np.uint32, (len(OBJECTIVES), QUANTILES)),
     ],
     align=True,
 )
+assert GAME.fields
+C_GAME_SIZE = GAME.fields["catalogue"][1]
 
 _ASKED = [
     ("cards", np.uint8, (ROWS, 13)),  # hands, or arrangements with the four-card group last
