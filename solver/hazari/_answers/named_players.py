@@ -1,4 +1,4 @@
-"""The players that go by a name, in the arena and in `arrange`."""
+"""The players that go by a name, in the arena, `arrange` and `arrange_many`."""
 
 import numpy as np
 
@@ -9,10 +9,11 @@ from hazari._game.options import Options
 from hazari._odds.players import (
     LEVELS,
     Player,
-    card_player,
     fallible_player,
     greedy_player,
+    master_player,
     random_player,
+    rule_card_player,
     table_player,
 )
 from hazari._odds.sources import odds_for
@@ -21,18 +22,20 @@ from hazari._odds.store import table_for
 _TABLE_PLAYERS = {objective.table_player: objective for objective in OBJECTIVES.values()}
 
 
-def named_player(name: str, options: Options) -> Player:
+def named_player(name: str, options: Options, sampling_workers: int | None = None) -> Player:
     """The table is loaded only for a player that goes by odds, as it may take a calibration."""
     if name in LEVELS:
         return fallible_player(name, options.rules, options.seed)
     if name == "greedy":
         return greedy_player(options.rules)
+    if name == "card":
+        return rule_card_player(options.rules)
     if name == "random":
         return random_player(options.rules, options.seed)
     if name == "master":
-        return card_player(table_for(options))
+        return master_player(table_for(options))
     if name == "sampled":
-        odds = odds_for(options)
+        odds = odds_for(options).but(workers=sampling_workers or options.workers)
         return lambda hands: odds.judge(hands)[0].splits
     return table_player(table_for(options), _TABLE_PLAYERS[name])
 

@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from hazari._cli import standard_streams
-from hazari._cli.commands import bulk, engine, hands, measure, web
+from hazari._cli.commands import bulk, census, engine, export, hands, measure, web
 from hazari._cli.suggest import command_meant
 from hazari._cli.views.progress import StderrListener
 from hazari._errors import HazariError, is_out_of_memory, printable, quoted, reason_of
@@ -28,6 +28,7 @@ Examples:
   hazari-solve "AS KS QS AH AD 9C 9D 7H 6H 5C 4D 3S 2C"
   hazari-solve AKQ3.A76.A94.952 --seat 2 --objective points --top 5 --json
   hazari-solve review "AS AH AD | 7H 6H 5C | 4D 3S 2C | KS QS 9C 9D"
+  hazari-solve rank "AH 2S 3C" "KH QS JD"
   hazari-solve arena expert --field greedy
   hazari-solve deal 1000 | hazari-solve batch - -o results.csv
   hazari-solve web
@@ -63,10 +64,10 @@ class _Commands(click.Group):
     subcommand_metavar="HAND | COMMAND ...",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 80},
     commands=[
-        *(hands.solve, hands.review, hands.play),
-        *(bulk.deal, bulk.batch),
+        *(hands.solve, hands.review, hands.play, hands.rank),
+        *(bulk.deal, bulk.batch, census.census),
         *(measure.arena, measure.calibrate, measure.bench),
-        *(engine.engine, web.web),
+        *(engine.engine, web.web, export.export),
     ],
 )
 @click.version_option(__version__, prog_name="hazari-solve", message="%(prog)s %(version)s")

@@ -13,8 +13,8 @@ from hazari._game.rules import Rules
 from hazari._runtime.threads import usable_cores
 
 ODDS = ("cards", "table")
-OPPONENTS = ("expert", "greedy", "random")
-PLAYERS = ("master", "expert", "sampled", "points", "greedy", "casual", "novice", "random")
+OPPONENTS = ("expert", "greedy", "casual", "novice", "random")
+PLAYERS = ("master", "expert", "sampled", "points", "greedy", "casual", "novice", "random", "card")
 
 DEFAULT_SAMPLES = 20_000
 DEFAULT_TOP = 3

@@ -1,0 +1,1 @@
+"""The core for callers outside the library: users' numba code, C and WebAssembly."""
