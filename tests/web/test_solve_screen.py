@@ -69,7 +69,7 @@ def test_the_fourth_is_switched_without_a_jump(visit):
     choice = player.at("free-true")
     choice.scroll_into_view_if_needed()
     before, held = choice.bounding_box(), []
-    player.page.route("**/free-*.bin", lambda route: held.append(route))
+    player.page.route("**/free-*.js", lambda route: held.append(route))
     player.tap("free-true").page.locator("[aria-busy]").wait_for()
     assert choice.bounding_box() == pytest.approx(before, abs=1)
     assert player.text(".heading p").endswith("Weakest fourth")

@@ -45,7 +45,7 @@ def test_a_second_build_needs_no_compiler_and_makes_the_same_site(files, tmp_pat
 
 def test_the_site_is_small_and_names_no_host(files):
     assert sum(len(gzip.compress(content)) for content in files.values()) < 1_000_000
-    text = b"".join(files[name] for name in files if not name.endswith((".png", ".bin", ".wasm")))
+    text = b"".join(files[name] for name in files if not name.endswith((".png", ".wasm")))
     assert set(re.findall(rb"https?://[^/]+", text)) == {b"http://www.w3.org"}  # SVG's name
 
 

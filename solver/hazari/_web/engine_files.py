@@ -55,8 +55,8 @@ def binaries_for(options: Options) -> Files:
         )
         parts = {
             "hazari-{}.wasm": as_module(compiled()),
-            "standard-{}.bin": standard,
-            "free-{}.bin": free,
+            "standard-{}.js": _as_script(standard),
+            "free-{}.js": _as_script(free),
         }
     return {name.format(digest_of([content])): content for name, content in parts.items()}
 
@@ -66,19 +66,30 @@ def _packed_tables(options: Options) -> bytes:
     return zlib.compress(game_for(options).tobytes(), 9)
 
 
+def _as_script(packed: bytes) -> bytes:
+    """Only a script survives every bundler. The page reads the same file as text."""
+    return b'export default "%s";\n' % base64.b64encode(packed)
+
+
 def page_scripts(options: Options, binaries: Files, way: str) -> Files:
     """The page's JavaScript, which finds its `binaries` by this relative `way` to their folder."""
     urls = ", ".join(f"new URL({json.dumps(way + name)}, import.meta.url)" for name in binaries)
     own = {name: text for name, text in sources_in("engine").items() if name.endswith(".js")}
     del own["index.js"]
-    return own | _built(options, binaries, f"urls = [{urls}]")
+    return own | _built(options, binaries, f"export const urls = [{urls}];")
 
 
 def package(options: Options, binaries: Files) -> Files:
-    """An npm package. Its scripts hold the binaries, as only scripts survive every bundler."""
-    module, *tables = binaries.values()
-    embedded = [base64.b64encode(each).decode() for each in (zlib.compress(module, 9), *tables)]
-    files = sources_in("engine") | _built(options, binaries, f"embedded = {json.dumps(embedded)}")
+    """An npm package. It imports the page's tables, and the module as a script like them."""
+    (_, module), *tables = binaries.items()
+    scripts = {"module.js": _as_script(zlib.compress(module, 9)), **dict(tables)}
+    exports = "\n".join(
+        f'export {{ default as {export} }} from "./{name}";'
+        for export, name in zip(
+            ("packedModule", "standardTables", "freeTables"), scripts, strict=True
+        )
+    )
+    files = sources_in("engine") | scripts | _built(options, binaries, exports)
     del files["tutor.js"]
     about = json.loads(files["package.json"]) | {"version": __version__, "files": sorted(files)}
     return files | {"package.json": json.dumps(about, indent=2).encode()}
@@ -87,9 +98,7 @@ def package(options: Options, binaries: Files) -> Files:
 def _built(options: Options, binaries: Files, way_to_binaries: str) -> Files:
     module, *_ = binaries.values()
     facts = json.dumps(_facts(options) | {"moduleSize": len(module)})
-    return {
-        "built.js": f"export const built = {facts};\nexport const {way_to_binaries};\n".encode()
-    }
+    return {"built.js": f"export const built = {facts};\n{way_to_binaries}\n".encode()}
 
 
 def _facts(options: Options) -> dict[str, Any]:

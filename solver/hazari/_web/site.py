@@ -44,7 +44,7 @@ def _index(template: bytes, slash: bytes, version: str, first_needs: list[str]) 
     """Naming every module up front saves a slow network a round trip for each level of imports."""
     links = [
         f'<link rel="modulepreload" href="{path}">'
-        if path.endswith(".js")
+        if path.endswith(".js") and path.startswith(version)
         else f'<link rel="preload" href="{path}" as="fetch" crossorigin>'
         for path in first_needs
         if not path.endswith((".css", ".png"))

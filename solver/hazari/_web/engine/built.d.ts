@@ -5,7 +5,9 @@ import type { Grade, GroupType, Objective, Player, Settings } from "./types.js";
 /** Only in the page: the module, the tables of the standard fourth, and those of the free fourth. */
 export const urls: [URL, URL, URL];
 /** Only in the package: the same three, deflated and in base 64. */
-export const embedded: [string, string, string];
+export const packedModule: string;
+export const standardTables: string;
+export const freeTables: string;
 
 export const built: {
   /** Names, by id. */

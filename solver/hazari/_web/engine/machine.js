@@ -25,11 +25,11 @@ const ARRAYS = {
 /**
  * @param {boolean} freeFourth
  * @param {BufferSource} code
- * @param {BufferSource} packedTables Those of that fourth.
+ * @param {string} packedTables Those of that fourth.
  * @returns {Promise<Machine>}
  */
 export async function startMachine(freeFourth, code, packedTables) {
-  const tables = await inflate(packedTables);
+  const tables = await unpacked(packedTables);
   const deskStart = STACK_TOP + Math.ceil(built.gameSize / ALIGNMENT) * ALIGNMENT;
   const pages = Math.ceil((deskStart + built.deskSize) / PAGE);
   const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
@@ -63,9 +63,12 @@ function deskAt(buffer, start) {
 
 /**
  * The format has a checksum, so what is damaged fails here.
- * @param {BufferSource} packed
+ * @param {string} base64 Of deflated bytes.
  */
-export function inflate(packed) {
+export function unpacked(base64) {
+  const letters = atob(base64);
+  const packed = new Uint8Array(letters.length);
+  for (let place = 0; place < packed.length; place++) packed[place] = letters.charCodeAt(place);
   const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
   return new Response(stream).arrayBuffer();
 }

@@ -14,7 +14,11 @@ import { groupsAt, inGroups, namesOf } from "./results.js";
 
 /** @param {boolean} freeFourth */
 export async function loadTutor(freeFourth) {
-  const [code, tables] = await Promise.all([urls[0], urls[freeFourth ? 2 : 1]].map(fetched));
+  // The tables' script is read and not imported, since an import that has failed is never retried.
+  const [code, tables] = await Promise.all([
+    fetched(urls[0]).then((response) => response.arrayBuffer()),
+    fetched(urls[freeFourth ? 2 : 1]).then(async (script) => (await script.text()).split('"')[1]),
+  ]);
   // Half a download, or a network's login page, must not pass for a module that cannot be run.
   if (code.byteLength !== built.moduleSize) throw new Error(`${urls[0]} is not the module`);
   const machine = await startMachine(freeFourth, code, tables);
@@ -30,7 +34,7 @@ export async function loadTutor(freeFourth) {
 async function fetched(url) {
   const response = await fetch(url);
   if (!response.ok) throw new Error(`cannot fetch ${url}: status ${response.status}`);
-  return response.arrayBuffer();
+  return response;
 }
 
 /**
