@@ -1,8 +1,10 @@
 import json
+import re
 
 import pytest
 
 import hazari
+from support import ROOT
 from visitor import SAMPLE
 
 
@@ -55,3 +57,14 @@ def test_with_a_free_fourth_the_cards_that_must_move_are_marked(visit, yours, ma
         .evaluate_all("(all) => all.map((each) => each.dataset.card)")
     )
     assert sorted(shown) == sorted([*marked] * 2)
+
+
+def test_the_rule_card_is_that_of_the_docs(visit):
+    docs = (ROOT / "docs" / "strategy.md").read_text("utf-8")
+    written = re.findall(r"^\d\. (.*(?:\n   .*)?)", docs, re.MULTILINE)
+    player = visit("#practise")
+    player.page.locator(".rule-card").wait_for()
+    assert player.texts(".rule-card li") == [
+        " ".join(rule.replace("*", "").split()) for rule in written
+    ]
+    assert len(written) == 5

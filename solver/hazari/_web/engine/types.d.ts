@@ -9,7 +9,8 @@ export type Groups =
 export type Objective = "tricks" | "points";
 export type GroupType = "indi" | "pair" | "colour" | "run" | "colour run" | "troy";
 export type Grade = "best" | "close" | "mistake" | "blunder";
-export type Player = "master" | "expert" | "points" | "greedy" | "casual" | "novice" | "random";
+export type Player =
+  "master" | "expert" | "points" | "greedy" | "casual" | "novice" | "random" | "card";
 /** A whole number from 0 to 2⁶⁴ − 1. */
 export type Seed = number | bigint;
 

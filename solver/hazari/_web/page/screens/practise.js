@@ -1,4 +1,4 @@
-// Practise: tricky hands, your own mistakes, and how your loss has gone.
+// Practise: tricky hands, your own mistakes, how your loss has gone, and the rule card.
 
 import { address, go, stay } from "../address.js";
 import { html } from "../dom.js";
@@ -79,9 +79,19 @@ function menu() {
     isUnfinished && actions(button("carry-on", t.carryOn, () => go(AT_A_HAND))),
     columns(
       [tricky, own],
-      later("plot", () => panel(t.progress, lossPlot(history))),
+      later("plot", () => [panel(t.progress, lossPlot(history)), ruleCard()]),
     ),
   ];
+}
+
+function ruleCard() {
+  const rules = t.cardRules.map((rule) => html("li", {}, rule));
+  return panel(
+    t.ruleCard,
+    html("p", {}, t.ruleCardAbout),
+    html("ol.rule-card", {}, rules),
+    html("p.quiet", {}, t.ruleCardWorth),
+  );
 }
 
 /**

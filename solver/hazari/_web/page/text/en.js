@@ -264,6 +264,18 @@ export const en = {
   rules: "The rules",
   rulesAbout:
     "Split 13 cards into groups of 3, 3, 3 and 4, which meet the others' in four tricks, strongest first. The four-card group counts as its best three, and must be the weakest unless it is free; its grey spare only adds points. The highest group takes the trick's cards, and of equals the later wins. A, K, Q, J and 10 are worth 10 points, and the rest 5.",
+  ruleCard: "The rule card",
+  ruleCardAbout:
+    "Five rules for arranging at the table. Go down them, and never give up an earlier rule for a later one. Skip any that the hand cannot meet. A colour run or a troy counts as a run, and beats Q-J-10.",
+  cardRules: [
+    "Three runs, or four. Make a run or better of as many of your last two groups as you can, even if that breaks up a troy.",
+    "Keep your troys, as many as you can.",
+    "Two high groups, or more. After the first group, make as many as you can the run Q-J-10 or better.",
+    "Finish on a colour. If the last group can be a colour or better, make it as strong as you can.",
+    "Then strongest first. Make the first group as strong as you can, then the second, and so on.",
+  ],
+  ruleCardWorth:
+    "Under the standard rules, the card loses about 0.025 tricks a deal to the solver. Strongest first alone loses about 0.11.",
   strongestFirst: "From strongest to weakest:",
   houseRules: {
     top: "A-2-3 is the highest run.",
