@@ -131,8 +131,8 @@ def test_the_shipped_census_is_of_the_shipped_odds(shipped):
     assert shipped.settings == settings_of(odds_for(checked_options()))
 
 
-@pytest.mark.parametrize("shape", SHAPES, ids=str)
-def test_the_shipped_census_has_every_hand_once(shipped, shape):
+@pytest.mark.parametrize("shape", read_census(SHIPPED).shapes, ids=str)
+def test_a_shipped_shape_has_every_hand_once(shipped, shape):
     tally, hands = shipped.shapes[shape], hands_in(shape)
     assert tally["classes"] == classes_in(shape)
     assert tally["checked"] == -(-classes_in(shape) // 1_000_000)

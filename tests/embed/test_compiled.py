@@ -83,7 +83,11 @@ def test_rank_equals_the_library_and_refuses_what_is_no_group():
     ranks = rank_all(solver, triples)
     assert np.array_equal(ranks[is_good], hazari.rank_many(triples[is_good]))
     assert (ranks[~is_good] == -1).all()
-    assert [solver.rank(card, 47, 43) for card in (51, 256 + 51, 2**64 - 1)] == [727, -1, -1]
+    assert [solver.rank(card, 47, 43) for card in (51, 256 + 51, np.uint64(2**64 - 1))] == [
+        727,
+        -1,
+        -1,
+    ]
 
 
 def test_play_equals_the_library(solver):

@@ -55,8 +55,8 @@ class Caller:
         elif build != "this machine" and not (ON_X86_LINUX and processor_has("avx2")):
             pytest.skip("not an x86-64 Linux with AVX2")
         needs(compiler[0])
-        export(folder, *BUILDS[build], *flags)
-        sources = [f"-I{folder}", CALLER, folder / "hazari.o", "-pthread"]
+        self.object = export(folder, *BUILDS[build], *flags) / "hazari.o"
+        sources = [f"-I{folder}", CALLER, self.object, "-pthread"]
         subprocess.check_call([*compiler, "-std=c99", *STRICT, *sources, "-o", folder / "caller"])
 
     def output(self, *arguments, given=b""):
@@ -111,6 +111,11 @@ def test_arrange_equals_the_library(caller):
             theirs = caller.hands("arrange", place, seed, some)
             assert not theirs["codes"].any()
             assert np.array_equal(theirs["cards"], hazari.arrange_many(some, player, seed=seed))
+
+
+@pytest.mark.slow
+def test_the_object_is_under_a_megabyte_with_any_instructions(caller):
+    assert caller.object.stat().st_size < 1_000_000
 
 
 @pytest.mark.slow

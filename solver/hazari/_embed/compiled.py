@@ -107,6 +107,7 @@ class Solver:
         desk["playing_entry"] = address_of(playing.play_many, records)
         desk["linear"]["coefficients"], desk["has_ready_sums"] = game["coefficients"], True
         fill_ready(desk["linear"][0])
+        desk["seat_of_model"] = -1  # The first call fills the model in.
 
     def rank(self, a: int, b: int, c: int) -> int:
         """The rank of three card ids, or -1 if one is bad or repeated."""

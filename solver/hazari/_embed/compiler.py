@@ -91,7 +91,7 @@ def _portable_code(target: Target) -> bytes:
         exported.append(name)
     for symbol in (*module.functions, *module.global_variables):
         if not symbol.is_declaration and symbol.name not in exported:
-            symbol.linkage = "internal"  # Then what nothing uses can be dropped.
+            symbol.linkage = "private"  # Then it needs no name, and is dropped if unused.
     return bytes((_with_wasm_names(module) if target == WASM else module).as_bitcode())
 
 

@@ -5,9 +5,9 @@ from hazari._game.cards import HAND_SIZE
 from hazari._game.objectives import POINTS, TRICKS
 from hazari._kernels.bits import count_bits
 from hazari._kernels.convert import MASK_OF_ID, gather_masks, lay_out_rows
-from hazari._kernels.data import Record, Splits
+from hazari._kernels.data import Array, Record, Splits
 from hazari._kernels.jit import called, inline, pasted
-from hazari._kernels.odds.features import FEATURES, SUMS, fill_ready, fill_ready_for
+from hazari._kernels.odds.features import fill_ready, fill_ready_for
 from hazari._kernels.play.declare import is_illegal, rank_and_order
 from hazari._kernels.search.measure import Measured, Measures
 from hazari._kernels.search.weights import CardPoints, CardTricks
@@ -26,25 +26,35 @@ def take_hands(desk: Record, count: int) -> int:
     return count
 
 
+@inline
+def _copy(source: Array, target: Array) -> None:
+    for place in range(source.size):
+        target.flat[place] = source.flat[place]
+
+
 @called
-def _prepare_sums(game: Record, desk: Record, count: int) -> None:
-    for feature in range(FEATURES):
-        for place in range(SUMS):
-            desk.linear.coefficients[feature, place] = game.coefficients[feature, place]
-    if count < _WORTH_ALL_SUMS:
-        fill_ready_for(desk.linear, desk.hands[:count], desk.work.notes.terms)
-    else:
-        fill_ready(desk.linear)
-        desk.has_ready_sums = True
+def _prepare_odds(game: Record, desk: Record, count: int) -> None:
+    """A game's record is kept small and constant, so the odds are put together on the desk."""
+    if not desk.has_ready_sums or desk.seat != desk.seat_of_model:
+        _copy(game.places_by_seat[desk.seat], desk.model.places)
+        _copy(game.pots, desk.model.pots)
+        _copy(game.top_pots, desk.model.top_pots)
+        _copy(game.extra_loot_range, desk.model.extra_loot_range)
+        desk.seat_of_model = desk.seat
+    if not desk.has_ready_sums:
+        _copy(game.coefficients, desk.linear.coefficients)
+        if count < _WORTH_ALL_SUMS:
+            fill_ready_for(desk.linear, desk.hands[:count], desk.work.notes.terms)
+        else:
+            fill_ready(desk.linear)
+            desk.has_ready_sums = True
 
 
 @pasted
 def card_odds(game: Record, desk: Record, count: int) -> Measures:
     """For the desk's seat, and for the first hands that it has taken."""
-    if not desk.has_ready_sums:
-        _prepare_sums(game, desk, count)
-    model = game.models[desk.seat]
-    return Measures(CardTricks(desk.linear, model), CardPoints(desk.linear, model))
+    _prepare_odds(game, desk, count)
+    return Measures(CardTricks(desk.linear, desk.model), CardPoints(desk.linear, desk.model))
 
 
 @inline

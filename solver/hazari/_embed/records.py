@@ -28,10 +28,13 @@ PLAYER_NAMES = tuple(name for name in PLAYERS if name != "sampled")
 # These go by a table of weights. The plain table's come first, in the order of the objectives.
 SCORED_PLAYERS = (*(objective.table_player for objective in OBJECTIVES.values()), "greedy", "card")
 
+SAME_FOR_EVERY_SEAT = ("pots", "top_pots", "extra_loot_range")  # the rest of a MODEL
+
 GAME = np.dtype(
     [
         ("coefficients", LINEAR["coefficients"]),
-        ("models", MODEL, (5,)),  # by seat, or 0 if it is unknown
+        ("places_by_seat", np.uint16, (5, *MODEL["places"].shape)),  # 0 if it is unknown
+        *((field, MODEL[field]) for field in SAME_FOR_EVERY_SEAT),
         ("lookup", LOOKUP),
         ("scores", SCORES, (len(SCORED_PLAYERS),)),
         ("label_starts", np.uint8, (len(PLAYER_NAMES), 32)),  # a player's label, up to the seed
@@ -100,7 +103,9 @@ _PRIVATE = [
     ("standings", np.int16, (1, 4, 4)),
     ("tricks_by_deal", np.int32, (DEALS, 4)),
     ("points_by_deal", np.int32, (DEALS, 4)),
-    ("has_ready_sums", np.bool_),  # Is `linear` filled in for every hand?
+    ("model", MODEL),
+    ("seat_of_model", np.int32),
+    ("has_ready_sums", np.bool_),  # Is `linear` filled in for every hand, and `model` for its seat?
     ("solving_entry", np.int64),  # The addresses of these two are for `compiled`.
     ("playing_entry", np.int64),
     ("candidates", CANDIDATES),

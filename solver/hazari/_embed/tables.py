@@ -1,6 +1,6 @@
 """Filling in a game's record."""
 
-from hazari._embed.records import GAME, PLAYER_NAMES, SCORED_PLAYERS
+from hazari._embed.records import GAME, PLAYER_NAMES, SAME_FOR_EVERY_SEAT, SCORED_PLAYERS
 from hazari._game.objectives import OBJECTIVES
 from hazari._game.options import Options
 from hazari._game.rules import Rules
@@ -27,7 +27,10 @@ def game_for(options: Options) -> Record:
     table, game = table_for(options), game_without_odds(options.rules)
     assert table.cards is not None
     game["coefficients"] = table.cards.coefficients.reshape(FEATURES, SUMS)
-    game["models"] = [table.cards.record(table.rules, seat) for seat in (None, 1, 2, 3, 4)]
+    models = [table.cards.record(table.rules, seat) for seat in (None, 1, 2, 3, 4)]
+    game["places_by_seat"] = [model["places"] for model in models]
+    for field in SAME_FOR_EVERY_SEAT:
+        game[field] = models[0][field]
     game["catalogue"] = the_catalogue()
     scores = {"greedy": no_weights(), "card": rule_card_weights(options.rules)}
     for objective in OBJECTIVES.values():
