@@ -35,7 +35,9 @@ def test_help_shows_every_keyword(function):
     name, rules = function.__name__, {rule.keyword for rule in house_rules.declared()}
     knows_no_rules = name in ("deal", "card_ids", "card_names")
     assert rules & set(parameters) == (set() if knows_no_rules else rules)
-    assert ("seed" in parameters) == (not name.startswith(("rank", "card_")))
+    assert ("seed" in parameters) == (
+        not name.startswith(("rank", "card_", "play_many", "compiled"))
+    )
 
 
 def test_one_line_declares_a_rule_everywhere_and_old_runs_still_resume(tmp_path):
