@@ -60,6 +60,17 @@ def test_a_gain_that_is_none_or_unsure_is_not_claimed():
     assert "too close" in words.why(replace(solution, gain_margin=1))[0]
 
 
+def test_a_difference_that_would_read_as_nothing_is_not_given_as_a_reason():
+    solution = hazari.solve("AH QH TH 9H 7S 7C 6H 5S 5D 5C 3H 2S 2H", samples=0)
+    assert 0 < solution.gain < 0.0001
+    assert words.why(solution)[0].endswith("trick 3, and is as good as makes no difference.")
+    assert words.why(replace(solution, gain=0.0006))[0].endswith("gains 0.0006 tricks.")
+    review = hazari.review([group.cards for group in solution.greedy.groups], samples=0)
+    assert words.verdict(review) == "Legal, and close: it loses next to nothing against the best."
+    (compared,) = words.comparison(replace(review, difference=-review.loss))
+    assert compared == "Yours and the other differ by next to nothing."
+
+
 def test_a_hand_is_placed_among_all_hands():
     assert "Par is 1 trick. This hand is better than 87% of all hands." in said(HAND)
     assert "Par is 90 points." in said(HAND, "--objective", "points")

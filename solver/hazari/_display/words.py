@@ -61,6 +61,8 @@ def why(solution: SolutionData, face: Callable[[str], str] = str) -> list[str]:
     gained = gap(gain, solution.gain_margin, solution.objective)
     if gain <= (solution.gain_margin or 0):
         return [f"{obvious}, and is too close to the best to be told apart ({gained})."]
+    if _is_slight(gain, solution.objective):
+        return [f"{obvious}, and is as good as makes no difference."]
     return [f"{obvious}. The best {_trade(pairs, solution.objective)}, and gains {gained}."]
 
 
@@ -95,6 +97,8 @@ def verdict(review: ReviewData) -> str:
         return "Legal, and as good as the best."
     if review.loss <= (review.loss_margin or 0):
         return f"Legal, and too close to the best to be told apart ({lost})."
+    if _is_slight(review.loss, review.objective):
+        return "Legal, and close: it loses next to nothing against the best."
     how = "and close" if word == "close" else f"but a {word}"
     return f"Legal, {how}: it loses {lost} against the best."
 
@@ -108,6 +112,8 @@ def comparison(review: ReviewData) -> list[str]:
     apart = gap(abs(review.difference), review.difference_margin, review.objective)
     if abs(review.difference) <= (review.difference_margin or 0):
         return [f"Yours and the other are too close to be told apart ({apart})."]
+    if _is_slight(abs(review.difference), review.objective):
+        return ["Yours and the other differ by next to nothing."]
     return [f"Yours is {'better' if review.difference > 0 else 'worse'} than the other by {apart}."]
 
 
@@ -134,6 +140,11 @@ def gap(size: float, margin: float | None, objective: str) -> str:
     unit = OBJECTIVES[objective]
     decimals = unit.decimals + 1 if size < unit.par / 20 else unit.decimals
     return f"{figure(size, margin, decimals)} {objective}"
+
+
+def _is_slight(size: float, objective: str) -> bool:
+    """A difference that would read as nothing is far less than the odds can tell apart."""
+    return round(size, OBJECTIVES[objective].decimals) == 0
 
 
 def same_ranks(one: Arrangement, other: Arrangement) -> bool:
