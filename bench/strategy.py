@@ -12,20 +12,24 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 import hazari
+from hazari._census.store import SHIPPED, read_census
+from hazari._census.summary import summary_of
 from hazari._game.cards import VALUES
 from hazari._game.options import checked_options
 from hazari._game.rules import LOWEST_TROY, RANKS, STANDARD, TYPE_STARTS, TYPES, strengths, type_of
-from hazari._odds.margins import Mean
 from hazari._odds.store import table_for
-from inputs import random_cards
-from strength import percent
 
 CHANCES = table_for(checked_options()).chances(None)
+CENSUS = summary_of(read_census(SHIPPED))
 PLOT = Path(__file__).parents[1] / "docs" / "win-chance.png"
 
 
 def values_of(rank: int) -> str:
     return "-".join(VALUES[value].replace("T", "10") for value in strengths(STANDARD)[rank].values)
+
+
+def name_of(rank: int) -> str:
+    return f"{type_of(rank)} {values_of(rank)}"
 
 
 def plot() -> None:
@@ -54,9 +58,13 @@ def ranks_needed() -> None:
     print("| trick | to win 1 in 4 | to win half | to win 9 in 10 |\n|---|---|---|---|")
     for trick, chances in enumerate(CHANCES, 1):
         ranks = np.searchsorted(chances, [0.25, 0.5, 0.9])
-        print(
-            f"| {trick} |", " | ".join(f"{type_of(rank)} {values_of(rank)}" for rank in ranks), "|"
-        )
+        print(f"| {trick} |", " | ".join(map(name_of, ranks)), "|")
+
+
+def percent(hands: int, of: int = comb(52, 13)) -> str:
+    if hands == 0:
+        return "never"
+    return f"{100 * hands / of:.2f}" if hands * 20_000 >= of else "<0.01"
 
 
 def ways_to_deal(parts: list[np.ndarray]) -> int:
@@ -77,22 +85,49 @@ def types_held() -> None:
     }
     print("\n| a hand can make | hands, % |\n|---|--:|")
     for name, hands in without.items():
-        print(f"| {name} | {100 - 100 * hands / comb(52, 13):.2f} |")
+        print(f"| {name} | {percent(comb(52, 13) - hands)} |")
+
+
+def types_played() -> None:
+    print(
+        "\n| played, in % of hands | trick 1 | trick 2 | trick 3 | trick 4 |\n|---|--:|--:|--:|--:|"
+    )
+    for name in reversed(TYPES):
+        print(f"| {name} |", " | ".join(percent(group[name]) for group in CENSUS["types"]), "|")
+    middles = (np.searchsorted(np.cumsum(ranks), CENSUS["hands"] / 2) for ranks in CENSUS["ranks"])
+    print("| the median group |", " | ".join(map(name_of, middles)), "|")
+    print("\n| pattern | hands, % |\n|---|--:|")
+    for pattern in CENSUS["patterns"][:5]:
+        print(f"| {', '.join(pattern['types'])} | {percent(pattern['hands'])} |")
+
+
+def expected_tricks() -> None:
+    print("\n| expected tricks | hands, % |\n|---|--:|")
+    bounds = [0, 0.25, 0.5, 1, 1.5, 2, 3, 4.005]
+    for low, high in pairwise(bounds):
+        first, last = (round(bound / CENSUS["tricks_step"]) for bound in (low, high))
+        print(f"| {low} to {high:.3g} | {percent(sum(CENSUS['by_tricks'][first:last]))} |")
+    median = np.searchsorted(np.cumsum(CENSUS["by_tricks"]), CENSUS["hands"] / 2)
+    print(f"\nMean {CENSUS['expected_tricks']:.4f}, median {median * CENSUS['tricks_step']:.2f}.")
+    for name in ("best", "worst"):
+        extreme = CENSUS[name]
+        groups = " | ".join(map(" ".join, hazari.arrange(extreme["example"])))
+        print(f"The {name}: {groups}, {extreme['expected_tricks']}, {extreme['hands']:,} hands.")
 
 
 def broken_troys() -> None:
-    hands = random_cards(1_000_000)
-    counts = (hands[:, :, None] // 4 == np.arange(13)).sum(axis=1)
-    lone = (counts.max(axis=1) == 3) & ((counts == 3).sum(axis=1) == 1)
-    broken = hazari.solve_many(hands[lone]).ranks[:, 0] < LOWEST_TROY
-    print("\n| a hand's only troy | broken up, % |\n|---|--:|")
-    for value in range(12, -1, -1):
-        share = Mean.of(broken[counts[lone].argmax(axis=1) == value])
-        print(f"| {values_of(LOWEST_TROY + value)} | {percent(share)} |")
+    print("\n| broken up, % | a hand's only troy | one of several | four of the value |")
+    print("|---|--:|--:|--:|")
+    for value, troy in zip(range(12, -1, -1), CENSUS["troys"], strict=True):
+        ways = troy["only_troy"], troy["among_troys"], troy["only_four"]
+        shares = " | ".join(percent(way["broken"], way["hands"]) for way in ways)
+        print(f"| {values_of(LOWEST_TROY + value)} | {shares} |")
 
 
 if __name__ == "__main__":
     plot()
     ranks_needed()
     types_held()
+    types_played()
+    expected_tricks()
     broken_troys()

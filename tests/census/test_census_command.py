@@ -13,10 +13,8 @@ import pytest
 
 import hazari
 from hazari._census import run as census_run
-from hazari._census import store, tasks
+from hazari._census import tasks
 from hazari._census.store import SHIPPED, read_census
-from hazari._cli.commands import census as census_command
-from hazari._game.shapes import hands_in, hands_without_troy
 from hazari._runtime import checkpoints
 from in_process import command
 from support import COMMAND, ROOT, assert_refused, run, run_python
@@ -44,38 +42,15 @@ def stop_after(finished, *arguments):
         command(*arguments, "--workers", 1)
 
 
-WITH_ONLY_THE_SHIPPED_SHAPES = """
-import sys
-from hazari._census.store import SHIPPED, read_census
-from hazari._cli.commands import census
-from hazari._cli.main import _run
-
-census.SHAPES = [*read_census(SHIPPED).shapes]
-for flags in (["--json", "--target", "500"], [], ["-o", "out"]):
-    _run(["census", *flags])
-assert "numba" not in sys.modules
-"""
-
-
-def test_shipped_counts_are_printed_without_numba():
-    done, shapes = run_python(WITH_ONLY_THE_SHIPPED_SHAPES), read_census(SHIPPED).shapes
-    assert (done.returncode, "add --recount or --shape" in done.stderr) == (0, True)
-    as_json, title, *_ = done.stdout.splitlines()
-    census, hands = json.loads(as_json), sum(map(hands_in, shapes))
-    assert title.startswith(f"All {hands:,} hands in {len(shapes)} shapes")
-    assert census["hands"] - census["with_troy"] == sum(map(hands_without_troy, shapes))
+def test_the_shipped_census_is_printed_without_numba():
+    census, hands = json.loads(run("census", "--json", "--target", 500).stdout), 635_013_559_600
+    assert (census["hands"], census["with_troy"]) == (hands, 311_410_338_096)
     assert [(len(counts), sum(counts)) for counts in census["ranks"]] == [(741, hands)] * 4
     assert sum(pattern["hands"] for pattern in census["patterns"]) == hands
-
-
-def test_only_the_shapes_that_are_not_shipped_are_counted(monkeypatch, tmp_path):
-    command("census", "--shape", "12-1-0-0", "-o", "shipped")
-    monkeypatch.setattr(store, "SHIPPED", tmp_path / "shipped")
-    monkeypatch.setattr(census_command, "SHAPES", [(12, 1, 0, 0), (11, 1, 1, 0)])
-    done = command("census", "--json")
-    assert "which solved 169 classes" in done.stderr
-    assert done.stdout == command("census", "--json", "--recount").stdout
-    assert json.loads(done.stdout)["hands"] == 2028 + 158_184
+    code = "import sys; from hazari._cli.main import _run; _run(['census']); print(*sys.modules)"
+    printed = run_python(code).stdout
+    assert printed.startswith("All 635,013,559,600 hands in 39 shapes")
+    assert "numba" not in printed.split()
 
 
 def test_one_shape_through_the_real_command():
@@ -181,6 +156,7 @@ def test_a_wrong_answer_or_a_missed_hand_stops_the_count():
         (["--shape", "4-4-4-4"], "add up to 13"),
         (["--shape", "10-2-1"], "four suit lengths"),
         (["--shape", ""], "four suit lengths"),
+        (["-o", "out"], "add --recount or --shape"),
         (["--shape", "4432", "-o", "-"], "use --json"),
         (["--shape", "4432", "-o", "missing/out"], "its folder does not exist"),
     ],

@@ -18,7 +18,7 @@ from hazari._game.shapes import SHAPES, classes_in, hands_in, hands_without_troy
 from hazari._kernels.census import list_classes
 from hazari._kernels.convert import ids_of_hands
 from hazari._odds.sources import odds_for
-from support import every_kind_of_hand, masks
+from support import every_kind_of_hand, masks, random_hands
 
 
 def real_hands(shape):
@@ -131,8 +131,8 @@ def test_the_shipped_census_is_of_the_shipped_odds(shipped):
     assert shipped.settings == settings_of(odds_for(checked_options()))
 
 
-@pytest.mark.parametrize("shape", read_census(SHIPPED).shapes, ids=str)
-def test_a_shipped_shape_has_every_hand_once(shipped, shape):
+@pytest.mark.parametrize("shape", SHAPES, ids=str)
+def test_the_shipped_census_has_every_hand_once(shipped, shape):
     tally, hands = shipped.shapes[shape], hands_in(shape)
     assert tally["classes"] == classes_in(shape)
     assert tally["checked"] == -(-classes_in(shape) // 1_000_000)
@@ -148,6 +148,18 @@ def test_a_shipped_shape_has_every_hand_once(shipped, shape):
         (cards,) = ids_of_hands(np.array([extreme.example]))
         assert sorted(np.bincount(cards % 4, minlength=4)) == sorted(shape)
         assert hazari.solve(cards, samples=0).best.expected_tricks == extreme.score / 32_000
+
+
+def test_random_hands_fit_the_shipped_census(shipped):
+    """This reaches the shapes that are too large to recount."""
+    ranks, total = hazari.solve_many(random_hands(400_000)).ranks, shipped.total
+    found = np.array([np.bincount(group, minlength=741) for group in ranks.T])
+    assert not found[total["ranks"] == 0].any()
+    expected = total["ranks"] / total["hands"] * len(ranks)
+    common = expected > 50
+    squares = (found - expected)[common] ** 2 / expected[common]
+    assert squares.mean() < 1.2  # It is 1 ±0.04 by chance.
+    assert squares.max() < 25
 
 
 @pytest.mark.parametrize(

@@ -45,16 +45,9 @@ def settings_of(odds: WeighedOdds) -> dict[str, Any]:
 
 
 def take_census(
-    shapes: Sequence[Shape],
-    options: Options,
-    output: Path | None,
-    scheduler: str | None,
-    known: Census | None = None,
+    shapes: Sequence[Shape], options: Options, output: Path | None, scheduler: str | None
 ) -> Census:
-    """Without an output, the file is in the cache, and only until the run has ended.
-
-    The shapes of a `known` census of the same odds are not counted again.
-    """
+    """Without an output, the file is in the cache, and only until the run has ended."""
     with runner_for(scheduler, options.workers) as runner:
         odds = odds_for(options)
         assert isinstance(odds, WeighedOdds)
@@ -65,9 +58,8 @@ def take_census(
                 path.parent.mkdir(parents=True, exist_ok=True)
             with checkpoint_beside(path) as checkpoint:
                 census = _census_so_far(path, settings)
-                if known and known.settings == settings:
-                    census.shapes.update(known.shapes)
-                _Run(odds, runner, path, checkpoint, census).count(shapes, scheduler is None)
+                run = _Run(odds, runner, path, checkpoint, census)
+                run.count(shapes, on_threads=scheduler is None)
                 if not output:
                     path.unlink()
     return Census(settings, {shape: census.shapes[shape] for shape in shapes})

@@ -28,11 +28,11 @@ def census(
     as_json: bool,
     **settings: Any,
 ) -> None:
-    """Show what the best arrangements of all 635,013,559,600 hands come to.
+    """Sum up the best arrangements of all 635,013,559,600 hands.
 
-    For the standard game, only the shapes whose counts do not come with the solver are counted. Any
-    other rules, objective or odds are counted afresh. An interrupted count goes on when the same
-    command is run again. The seed picks the hands that are checked by the exhaustive search.
+    The census of the standard game comes with the solver. Any other rules, objective or odds are
+    counted afresh. An interrupted count goes on when the same command is run again. The seed picks
+    the hands that are checked by the exhaustive search.
 
     \b
     Examples:
@@ -42,18 +42,17 @@ def census(
     """
     options = checked_options(**settings)
     shapes = SHAPES if shape is None else [read_shape(shape)]
-    path = None if output is None else _checked_file(output)
-    from hazari._census.store import SHIPPED, read_census
+    if shape is None and not recount and _is_standard(options):
+        if output is not None or scheduler is not None:
+            raise HazariError("-o and --scheduler are for counting: add --recount or --shape")
+        from hazari._census.store import SHIPPED, read_census
 
-    found = (
-        read_census(SHIPPED) if shape is None and not recount and _is_standard(options) else None
-    )
-    if found is None or len(found.shapes) < len(shapes):
+        found = read_census(SHIPPED)
+    else:
+        path = None if output is None else _checked_file(output)
         from hazari._census.run import take_census
 
-        found = take_census(shapes, options, path, scheduler, found)
-    elif output is not None or scheduler is not None:
-        raise HazariError("-o and --scheduler are for counting: add --recount or --shape")
+        found = take_census(shapes, options, path, scheduler)
     from hazari._census.summary import summary_of
 
     if as_json:
