@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from hazari._errors import HazariError, quoted
@@ -421,6 +421,8 @@ def batch(
     files: FilePath | Iterable[FilePath] | Any,
     *,
     column: str | Iterable[str] | None = None,
+    roles: Mapping[str, str | Iterable[str] | None] | None = None,
+    where: str | Iterable[str] | None = None,
     keep: str | Iterable[str] | None = None,
     numbering: str | None = None,
     scheduler: str | None = None,
@@ -453,18 +455,20 @@ def batch(
         workers=workers,
         table=table,
     )
-    from hazari._batch.request import checked_request
-    from hazari._batch.run import batch_table
+    if not isinstance(roles, Mapping | None):
+        raise HazariError(f"roles must map each role to its column, not {quoted(roles)}")
+    given = [("cards", name) for name in _as_names(column)]
+    given += [
+        (str(role), name)
+        for role, names in (roles or {}).items()
+        for name in _as_names(names) or [""]
+    ]
+    from hazari._batch.cells.hints import checked_hints
+    from hazari._batch.run.request import checked_request
+    from hazari._batch.run.run import batch_table
 
-    request = checked_request(
-        inputs,
-        _as_names(column),
-        options,
-        form="parquet",
-        keep=_as_names(keep),
-        numbering=numbering,
-    )
-    return batch_table(request, scheduler)
+    hints = checked_hints(given, _as_names(where), _as_names(keep), numbering)
+    return batch_table(checked_request(inputs, hints, options, form="parquet"), scheduler)
 
 
 def _as_names(given: str | int | Iterable[object] | None) -> list[str]:

@@ -11,7 +11,7 @@ from hazari._game.cards import HAND_SIZE, NAMES, mask_of
 from hazari._game.parse import read_hand
 from hazari._kernels.convert import gather_masks, ids_of_hands
 from hazari._kernels.data import Array
-from hazari._kernels.text.scan import scan_lines
+from hazari._kernels.text.scan import line_bounds, scan_texts
 from hazari._runtime.threads import spans
 
 
@@ -101,7 +101,8 @@ def ids_of_texts(texts: Sequence[Any]) -> Array:
 def _masks(texts: Sequence[Any], first_row: int) -> Array:
     """The compiled reader takes the clean ones, and the forgiving one the rest."""
     lines = [text if isinstance(text, str) and "\n" not in text else "" for text in texts]
-    groups, counts = scan_lines("\n".join([*lines, ""]).encode(errors="replace"))
+    data = np.frombuffer("\n".join([*lines, ""]).encode(errors="replace"), np.uint8)
+    groups, counts, _ = scan_texts(data, line_bounds(data))
     hands = np.zeros(len(texts), np.int64)
     hands[counts == 1] = groups.sum(axis=1)[np.repeat(counts, counts) == 1]
     for row in np.flatnonzero(counts != 1).tolist():

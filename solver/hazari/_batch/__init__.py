@@ -1,1 +1,1 @@
-"""Many hands from files, in five stages: source, layout, hands, solve and write."""
+"""A batch: files of hands are read, solved, judged and written."""

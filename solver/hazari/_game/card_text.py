@@ -239,6 +239,9 @@ _NAMES_A_CARD = ("code", "card", "name", "label", "face", "rank", "value")
 _TOKEN = re.compile(f"[^{GAPS}]+")
 _CARD = re.compile(f"({VALUE})([CDHS])|([CDHS])({VALUE})")
 _BRIDGE_SUIT = re.compile(f"(?:{VALUE})*|[-–—]")
+# Other programs write a ten as 0, X or W, to keep each card two characters long.
+_ODD_VALUE = re.compile("[0XWZ][SHDC♠♥♦♣]|[SHDC♠♥♦♣][0XWZ]", re.IGNORECASE)
+_A_TEN = re.compile("T|10", re.IGNORECASE)
 # What a suit sign becomes in an encoding that lacks it, or when UTF-8 is taken for Windows-1252.
 _NO_SIGN = "(?:[?\ufffd]|â™)"
 _LOST_SIGN = re.compile(f"(?:{VALUE}){_NO_SIGN}|{_NO_SIGN}[^?]??(?:{VALUE})")
@@ -294,6 +297,8 @@ def _cause_in(text: str, first_fault: str) -> str:
         cause = f"unknown card {quoted(unknown[0])}"
     if _count_with_numbered_values(text):
         return f"{cause}: an ace is A, the courts are K, Q and J, and a ten is T or 10"
+    if unknown and _ODD_VALUE.fullmatch(unknown[0]) and not _A_TEN.search(text):
+        return f"{cause}: a ten is T or 10"
     return cause
 
 
@@ -346,12 +351,29 @@ def _name_of_one_card(text: str) -> str | None:
     return NAMES[cards[0]] if len(cards) == 1 else None
 
 
+_ANY_VALUE, _ANY_SUIT = "(?:1[0-4]?|১০|[2-9২-৯２-９TJQKAＴＪＱＫＡ])", "[SHDCＳＨＤＣ]"
+_ANY_CARD = f"(?:{_ANY_VALUE}[ _:]?{_ANY_SUIT}|{_ANY_SUIT}[ _:]?{_ANY_VALUE})"
+_ANY_HOLDING = f"(?:{_ANY_SUIT}[ :]*)?(?:(?:10|[2-9TJQKA]) ?)"
+# Any text with three cards or more matches this, and few others do. It is written for Arrow, so
+# that a column of ids or names can be ruled out without `count_cards`.
+SIGN_OF_CARDS = "(?i)" + "|".join(
+    [
+        f"[{''.join(SIGNS)}{min(_PICTURES)}-{max(_PICTURES)}]",
+        *_ENGLISH_SUITS,
+        *(_folded(word) for word in _BENGALI_SUITS),
+        rf"(?:^|[^\pL\pN])(?:{_ANY_CARD}[^\pL\pN]*){{3}}",
+        rf"(?:^|[^\pL\pN]){_ANY_HOLDING}(?:[ .,{DASHES}]*(?:void |none )?{_ANY_HOLDING}){{9}}",
+        rf"^\W*{_ANY_CARD}(?:\W+\w*\W*{_ANY_CARD})*\W*$",
+    ]
+)
+
+
 def count_cards(text: str) -> int:
     """How many cards can be made out, whatever else is there."""
     return sum(map(_count_in_part, text[:MAX_TEXT].split("/"))) if text else 0
 
 
-@lru_cache(512)  # A table's first rows are weighed once for each way of reading it.
+@lru_cache(512)  # A text is counted again when it is read.
 def _count_in_part(text: str) -> int:
     if not has_a_known_word(text):
         return _count_with_numbered_values(text)

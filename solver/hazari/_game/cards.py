@@ -42,3 +42,8 @@ def names_of(cards: Iterable[int]) -> tuple[str, ...]:
 
 def text_of(cards: Iterable[int]) -> str:
     return " ".join(names_of(cards))
+
+
+def spelt_groups(masks: Iterable[int]) -> str:
+    """A hand or an arrangement as text, from the masks of its groups."""
+    return " | ".join(text_of(cards_of(mask)) for mask in masks if mask)

@@ -222,3 +222,9 @@ def odds_for(options: Options) -> Odds:
     if table.cards is None:
         options = replace(options, odds=TableOdds.name)
     return kind_of_odds(options)(table, options)
+
+
+def unsampled(odds: Odds) -> Odds:
+    """What the same table says without samples, and with the seat unknown."""
+    options = replace(odds.options, samples=0, seat=None)
+    return kind_of_odds(options)(odds.table, options)

@@ -67,7 +67,10 @@ def checkpoint_beside(output: Path, *own_files: str) -> Iterator[CheckpointFile]
     folder = checkpoint.folder
     if folder.exists() and not folder.is_dir():
         raise HazariError(f"cannot write {shown(output)}: {shown(folder)} is in the way")
-    folder.mkdir(exist_ok=True)
+    # It will hold all that the output does, which may be private. Windows has no such mode.
+    folder.mkdir(0o700 if os.name == "posix" else 0o777, exist_ok=True)
+    with suppress(OSError):
+        folder.chmod(0o700)
     try:
         lock = filelock.FileLock(folder / _LOCK, timeout=0).acquire()
     except filelock.Timeout:

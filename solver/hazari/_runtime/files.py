@@ -105,7 +105,9 @@ def written_whole(path: Path, durable: bool = True) -> Iterator[BinaryIO]:
     draft = path.with_name(f".hazari-{os.urandom(6).hex()}.tmp")
     temporary_files.add(draft)
     try:
-        with draft.open("xb") as stream:
+        # What replaces a private file must not be open to others on the way.
+        mode = (path.stat().st_mode & 0o777) | 0o600 if path.exists() else 0o666
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as stream:
             yield stream
             stream.flush()
             if durable:

@@ -1,1 +1,1 @@
-"""Stage 1, source: the bytes of each kind of file become tables of cells."""
+"""From bytes to tables of text. Nothing here decides what a column is for."""

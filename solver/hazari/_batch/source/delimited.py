@@ -1,182 +1,230 @@
-"""CSV and its relatives, as rows of cells that survive a stray quote."""
+"""CSV and its relatives. pyarrow parses them, once their lines are made into regular records."""
 
 import csv
 import re
-from collections import Counter, deque
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import islice, takewhile
+from collections.abc import Generator, Iterator, Sequence
+from statistics import median_low
+from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
-from hazari._batch.source.cells import Block, CellTable, Row
-from hazari._batch.source.text import NumberedLine, Passage, by_regularity
-from hazari._game.card_text import NEARLY_A_HAND, count_cards
+from hazari._batch.cells import words
+from hazari._batch.cells.cards import HALF_A_HAND, Fault, card_counts
+from hazari._batch.cells.hints import Hints
+from hazari._batch.cells.numbering import with_card_names
+from hazari._batch.cells.texts import Texts, bytes_and_offsets, matching, replaced, strings
+from hazari._batch.source.grid import MOST_CELLS, Grid, counts_up
+from hazari._batch.source.text import Passage, passage_of
+from hazari._errors import HazariError
+from hazari._game.card_text import NEARLY_A_HAND, cards_if_any, count_cards
+from hazari._game.cards import GROUP_SIZES, HAND_SIZE
+from hazari._game.deals import hands_in
+from hazari._kernels.data import Array
 
-_SEPARATORS = "\t,;|"
-_DECLARED = re.compile(r'"?sep=([^"])"?[\s,;]*', re.IGNORECASE)
+_SEPARATORS = "\t;,|"  # The later ones are also found between cards.
+DECLARED = re.compile(r'"?sep=([ -!#-~\t])"?[\s,;]*', re.IGNORECASE)
+# LIN has hands between commas, but is no table: a deal lacks its last hand and starts from South.
+_BRIDGE_RECORD = re.compile(r"(?:[a-z]{2}\|[^|]*\|)*?md\|[1-4]?S")
 _MOST_LINES_IN_A_ROW = 100
-_MOST_QUOTED_CHARACTERS = 131_072
-_MOST_REGULAR_COLUMNS = 200  # The pattern of a regular line grows with them.
-
-Stretches = Iterator[tuple[Passage, bool]]  # as `by_regularity` gives them
+_FEWEST_ROWS = 2000  # in a block, where so many fit in _MOST_BYTES: each column has a cost
+_MOST_BYTES = 1 << 24
 
 
-class DelimitedTable(CellTable):
-    """A text as it reads with one separator."""
+# CSV or plain text? The first lines are tried with each separator, and as they stand.
 
-    may_be_guarded = is_typed = True
 
-    def __init__(
-        self,
-        sample: Sequence[NumberedLine],
-        text: Iterator[Passage],
-        separator: str,
-        declared_on: int,
-    ) -> None:
-        self.separator = separator
-        self.declared_on = declared_on  # the line that says "sep=", or 0
-        self._text, self._widest = text, _most_cells(sample, separator)
-        self._sample = [row for row in self._split(deque(sample), iter(())) if not row.error]
+class _Trial(NamedTuple):
+    separator: str
+    columns: int  # that both a header and the rows under it have
+    is_full: bool  # The header is as wide as those rows.
+    names_cards: bool
+    good_rows: int  # that are cut into cells, of which some are hands, groups or cards
 
-    def sample(self) -> list[Row]:
-        return self._sample
 
-    def blocks(self, used: Sequence[int]) -> Iterator[Block]:
-        width = Counter(len(row.cells) for row in self._sample).most_common(1)[0][0]
-        stretches = self._stretches(width)
-        for passage, is_run in stretches:
-            if is_run:
-                yield Block(run=_DelimitedRun(passage, self.separator, width))
-            else:
-                yield Block(self._split(deque(passage.lines()), stretches))
+def separator_of(lines: Sequence[str], hints: Hints) -> str | None:
+    """None if the lines read as well as plain text."""
+    if declared := DECLARED.fullmatch(lines[0]):
+        return declared[1]
+    if _BRIDGE_RECORD.match(lines[0]) and not hints.roles:
+        return None
+    trials = [_trial(lines, separator, hints) for separator in _SEPARATORS]
+    as_text = sum(map(_is_readable, with_card_names(strings(lines), hints.numbering).to_pylist()))
+    headed = max(trials, key=lambda trial: (trial.columns, trial.good_rows))
+    if headed.columns > 1 and (headed.names_cards or headed.is_full or not as_text):
+        return headed.separator
+    if any(trial.names_cards for trial in trials):  # It has one column.
+        return ","
+    best = max(trials, key=lambda trial: trial.good_rows)
+    if best.good_rows > as_text or hints.roles.get("cards"):
+        return best.separator if best.good_rows else ","
+    return None
 
-    def _stretches(self, width: int) -> Stretches:
-        for passage in self._text:
-            if self.separator in _SEPARATORS and width <= _MOST_REGULAR_COLUMNS:
-                yield from by_regularity(passage, _regular_line(self.separator, width))
-            else:
-                yield passage, False
 
-    def _split(self, lines: deque[NumberedLine], later: Stretches) -> Iterator[Row]:
-        """A quoted cell may span lines. If its quote is never closed, only its own line is bad."""
-        while lines:
-            number, text = lines.popleft()
-            cells, taken = _cells_of(text, self.separator), 1
-            if cells is None:
-                cells, taken = _first_row([text, *_look_ahead(lines, later)], self.separator)
-            if cells is None or (taken > 1 and self._swallows_a_row(cells)):
-                yield Row(number, [text], error="a quote is not closed, or a cell is too long")
+def _trial(lines: Sequence[str], separator: str, hints: Hints) -> _Trial:
+    try:
+        rows = [*csv.reader((f"{line}\n" for line in lines), delimiter=separator)]
+    except csv.Error:  # A quoted cell is very long.
+        rows = [line.split(separator) for line in lines]
+    counts = card_counts(strings([cell for row in rows for cell in row]), hints.numbering)
+    by_row = np.split(counts, np.cumsum([*map(len, rows)])[:-1])
+    is_data = [
+        cards.sum() >= HALF_A_HAND and not (cards.max() == 1 and words.names_cards(row))
+        for row, cards in zip(rows, by_row, strict=True)
+    ]
+    is_data[0] &= not (len(rows) > 1 and counts_up(rows[0]))
+    above = rows[: is_data.index(True)] if any(is_data) else rows[:1]
+    data = [row for row, holds in zip(rows, is_data, strict=True) if holds] or rows[-1:]
+    header, width = max(map(len, above), default=0), median_low(map(len, data))
+    good_rows = sum(len(cards) > 1 and _are_whole(cards.tolist()) for cards in by_row)
+    names_cards = any(map(words.names_cards, above))
+    return _Trial(separator, min(header, width), header >= width, names_cards, good_rows)
+
+
+def _are_whole(counts: list[int]) -> bool:
+    has_groups = sorted(count for count in counts if count > 1) == list(GROUP_SIZES)
+    return has_groups or max(counts) >= NEARLY_A_HAND or counts.count(1) >= NEARLY_A_HAND
+
+
+def _is_readable(line: str) -> bool:
+    """Is it cards and nothing else? A hand of the wrong size will do."""
+    try:
+        found = [cards_if_any(hand) for hand in hands_in(line)]
+    except HazariError:
+        return False
+    return all(found) and sum(len(cards or ()) for cards in found) >= HAND_SIZE - 1
+
+
+# From lines to cells.
+
+
+def grids_of(passages: Iterator[Passage], separator: str) -> Iterator[Grid]:
+    held: Passage | None = None  # lines that wait for more
+    for passage in passages:
+        if held:
+            passage = passage_of(held.first_line, held.data + passage.data)
+        is_few = len(passage.bounds) < _FEWEST_ROWS and len(passage.data) < _MOST_BYTES
+        if is_few and passage.data.count(separator.encode()) > 100 * len(passage.bounds):
+            held = passage
+        else:
+            held = yield from _grids_in(passage, separator, may_go_on=True)
+    if held:
+        yield from _grids_in(held, separator, may_go_on=False)
+
+
+def _grids_in(
+    passage: Passage, separator: str, may_go_on: bool
+) -> Generator[Grid, None, Passage | None]:
+    """Returns the last lines, if a quoted cell that starts in them may end in the next ones."""
+    lines, records = passage.numbers, passage.texts
+    if b'"' not in passage.data:
+        yield from _parsed(lines, records, _widths(records, separator), separator, {})
+        return None
+    quoted = rf'(^|\x{ord(separator):02x}) *("(?:[^"]|"")*")'
+    if b' "' in passage.data:  # pyarrow sees no quote after a space.
+        records = pc.replace_substring_regex(records, quoted, r"\1\2")
+    bare = pc.replace_substring_regex(records, quoted, r"\1")
+    is_open = matching(bare, rf'(?:^|\x{ord(separator):02x}) *"')
+    widths, rest = _widths(bare, separator), None
+    errors: dict[int, Fault] = {}
+    if is_open.any():
+        joiner = _Joiner(records.to_pylist(), separator, widths, is_open)
+        stop = joiner.join(may_go_on)
+        if stop < len(lines):
+            rest = passage_of(int(lines[stop]), passage.data[passage.bounds[stop] :])
+        starts = np.flatnonzero(joiner.is_a_start[:stop])
+        records = strings(joiner.records).take(starts)
+        lines, widths = lines[starts], widths[starts]
+        errors = {
+            int(np.searchsorted(starts, row)): fault for row, fault in joiner.unclosed.items()
+        }
+    yield from _parsed(lines, records, widths, separator, errors)
+    return rest
+
+
+def _widths(records: Texts, separator: str) -> Array:
+    data, offsets = bytes_and_offsets(records)
+    return np.diff(np.searchsorted(np.flatnonzero(data == ord(separator)), offsets)) + 1
+
+
+class _Joiner:
+    """Joins the lines of quoted cells. If a quote is never closed, only its own line is bad."""
+
+    def __init__(self, lines: list[str], separator: str, widths: Array, is_open: Array) -> None:
+        self.records, self.is_a_start = lines, np.ones(len(lines), bool)
+        self.unclosed: dict[int, Fault] = {}
+        self._separator, self._widths, self._is_open = separator, widths, is_open
+        gap = re.escape(separator)
+        # A stray quote may meet the opening quote of a later cell, but no separator follows that.
+        self._cell = re.compile(rf'(?: *("(?:[^"]|"")*+") *|(?! *")([^{gap}\n]*+))(?:{gap}|\n\Z)')
+
+    def join(self, may_go_on: bool) -> int:
+        """Returns how many lines were settled."""
+        for first in np.flatnonzero(self._is_open).tolist():
+            if not self.is_a_start[first]:
                 continue
-            for _ in range(taken - 1):
-                lines.popleft()
-            yield Row(number, cells)
+            last = min(first + _MOST_LINES_IN_A_ROW, len(self.records))
+            joined = (self._cells(first, stop) for stop in range(first + 2, last + 1))
+            cells = next(filter(None, joined), None)
+            if cells is None and may_go_on and last - first < _MOST_LINES_IN_A_ROW:
+                return first
+            if cells is None or self._swallows_a_row(cells):
+                cells, self.unclosed[first] = (
+                    [""],
+                    Fault(self.records[first], "a quote is not closed"),
+                )
+            record = self._separator.join(cells) + "\n"
+            self.is_a_start[first + 1 : first + record.count("\n")] = False
+            self.records[first], self._widths[first] = record, len(cells)
+        return len(self.records)
+
+    def _cells(self, first: int, stop: int) -> list[str] | None:
+        """The cells, quotes and all, if these lines are one whole record."""
+        if '"' not in self.records[stop - 1]:
+            return None
+        text, at, cells = "".join(self.records[first:stop]), 0, []
+        while at < len(text) and (cell := self._cell.match(text, at)):
+            cells.append(cell[1] or cell[2])
+            at = cell.end()
+        return cells if at == len(text) else None
 
     def _swallows_a_row(self, cells: list[str]) -> bool:
-        """Is a line inside a cell really a row, which a stray quote ran over?
-
-        Cards with the separator between them are no row of a table that has fewer columns.
-        """
-        separator, width = self.separator, max(self._widest, len(cells))
-        inside = (line for cell in cells for line in cell.split("\n")[1:] if separator in line)
-        for parts in (line.split(separator) for line in inside):
-            texts = [" ".join(parts)] if len(parts) <= width else parts
-            if max(map(count_cards, texts)) >= NEARLY_A_HAND:
-                return True
-        return False
-
-
-def delimited_tables(sample: list[NumberedLine], text: Iterator[Passage]) -> list[DelimitedTable]:
-    """A table for each separator that the text may have. Only one of them can be read."""
-    line, first = sample[0]
-    if declared := _DECLARED.fullmatch(first):
-        return [DelimitedTable(sample[1:], text, declared[1], line)]
-    return [DelimitedTable(sample, text, separator, 0) for separator in _SEPARATORS]
-
-
-def _most_cells(sample: Sequence[NumberedLine], separator: str) -> int:
-    """The most cells in any line, up to the first that leaves a quote open."""
-    whole = takewhile(lambda line: line[1].count('"') % 2 == 0, sample)
-    outside_quotes = ("".join(text.split('"')[::2]) for _, text in whole)
-    return 1 + max((text.count(separator) for text in outside_quotes), default=0)
-
-
-def _cells_of(line: str, separator: str) -> list[str] | None:
-    """Split a line into cells. None if the row does not end with the line."""
-    return _first_row([line], separator)[0] if '"' in line else line.split(separator)
-
-
-def _look_ahead(lines: deque[NumberedLine], later: Stretches) -> list[str]:
-    """The lines that the row in hand may go on to. They are added to `lines`, and stay there."""
-    while len(lines) < _MOST_LINES_IN_A_ROW - 1 and (stretch := next(later, None)):
-        lines.extend(stretch[0].lines())
-    return [text for _, text in islice(lines, _MOST_LINES_IN_A_ROW - 1)]
-
-
-def _first_row(lines: list[str], separator: str) -> tuple[list[str] | None, int]:
-    """The first row's cells, or None if it does not end in these lines; and the lines it took.
-
-    Padding after a closing quote is forgiven on one line. Over several it means that a stray quote
-    has met the opening quote of a later cell.
-    """
-    reader = csv.reader(
-        (f"{line}\n" for line in (*lines, "")),
-        delimiter=separator,
-        skipinitialspace=True,
-        strict=len(lines) > 1,
-    )
-    try:
-        cells = next(reader)
-    except csv.Error:
-        return None, 0
-    # The module has the same limit, but any code in the process may have raised it.
-    fits = reader.line_num <= len(lines) and max(map(len, cells)) <= _MOST_QUOTED_CHARACTERS
-    return (cells if fits else None), reader.line_num
-
-
-def _regular_line(separator: str, width: int) -> str:
-    """The pattern of lines that every CSV reader splits alike, into so many cells."""
-    gap = f"\\x{ord(separator):02x}"
-    rest = f'[^"{gap}\\n]*'
-    # Arrow would drop a byte-order mark, and only a line with quotes loses its cells' padding.
-    without_quotes = f'(?:[^"{gap}\\n\\xef]{rest})?'
-    beside_quotes = f'(?:[^" {gap}\\n\\xef]{rest}|"(?:[^"\\n]|"")*")?'
-    return f"(?:{gap.join([without_quotes] * width)}|{gap.join([beside_quotes] * width)})"
-
-
-@dataclass(frozen=True)
-class _DelimitedRun:
-    passage: Passage
-    separator: str
-    width: int
-
-    @property
-    def first_line(self) -> int:
-        return self.passage.first_line
-
-    @property
-    def model(self) -> Row:
-        return Row(self.first_line, [""] * self.width)
-
-    def __len__(self) -> int:
-        return self.passage.count_lines()
-
-    def columns(self, wanted: Sequence[int]) -> dict[int, pa.Array]:
-        data, names = self.passage.data, [*map(str, range(self.width))]
-        kinds = {str(column): pa.string() for column in wanted}
-        table = pyarrow.csv.read_csv(
-            pa.BufferReader(data),
-            pyarrow.csv.ReadOptions(
-                column_names=names, use_threads=False, block_size=len(data) + 1
-            ),
-            pyarrow.csv.ParseOptions(delimiter=self.separator),
-            pyarrow.csv.ConvertOptions(
-                column_types=kinds, include_columns=[*kinds], check_utf8=False
-            ),
+        """Is a line inside a cell really a row, which a stray quote ran over?"""
+        inside = (line.split(self._separator) for cell in cells for line in cell.split("\n")[1:])
+        return any(
+            1 < len(parts) <= len(cells) + 1 and max(map(count_cards, parts)) >= NEARLY_A_HAND
+            for parts in inside
         )
-        return {column: table[str(column)].combine_chunks() for column in wanted}
 
-    def rows(self, start: int, stop: int) -> Iterator[Row]:
-        for number, text in self.passage.part(self.passage.bounds(), start, stop).lines():
-            yield Row(number, _cells_of(text, self.separator) or ())
+
+def _parsed(
+    lines: Array, records: Texts, widths: Array, separator: str, errors: dict[int, Fault]
+) -> Iterator[Grid]:
+    if not len(lines):
+        return
+    width = int(widths.max())
+    if len(lines) * width > MOST_CELLS + widths.sum():  # A few very wide rows must not pad all.
+        half = len(lines) // 2
+        for part, shift in ((slice(half), 0), (slice(half, None), half)):
+            own = {row - shift: errors[row] for row in errors if (row >= half) == bool(shift)}
+            yield from _parsed(lines[part], records[part], widths[part], separator, own)
+        return
+    is_short = widths < width
+    gaps = pc.binary_repeat(separator, pa.array(width - widths[is_short]))
+    ended = pc.utf8_slice_codeunits(records.filter(is_short), 0, -1)
+    records = replaced(records, is_short, pc.binary_join_element_wise(ended, gaps, "\n", ""))
+    data, offsets = bytes_and_offsets(records)
+    names = [*map(str, range(width))]
+    table = pyarrow.csv.read_csv(
+        pa.BufferReader(pa.py_buffer(data[offsets[0] :])),
+        pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
+        pyarrow.csv.ParseOptions(
+            delimiter=separator, newlines_in_values=True, ignore_empty_lines=False
+        ),
+        pyarrow.csv.ConvertOptions(
+            column_types=dict.fromkeys(names, pa.string()), check_utf8=False
+        ),
+    )
+    yield Grid(lines, [column.chunk(0) for column in table.columns], widths, errors)

@@ -1,6 +1,6 @@
 """One input: opening it, noticing if it changes, and finding which kind of file it is.
 
-A new kind of file gets a module with a `CellTable`, and is recognised in `contents_of`.
+A new kind of file gets a module that fills `Tables`, and is recognised in `_read` or `_read_text`.
 """
 
 import gzip
@@ -12,44 +12,26 @@ import stat
 import sys
 import tempfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
-from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
-from typing import IO, NamedTuple, cast
+from typing import IO, Any, NamedTuple, cast
 
-from hazari._batch.source import text
-from hazari._batch.source.arrow import ParquetTable, StreamTable
-from hazari._batch.source.cells import CellTable, Note
-from hazari._batch.source.delimited import DelimitedTable, delimited_tables
-from hazari._batch.source.json_files import json_table, without_heading
-from hazari._batch.source.nested import Flattener
-from hazari._batch.source.pbn import PbnTable, is_pbn
-from hazari._errors import HazariError, reason_of
+from hazari._batch.source import arrow, delimited, json_files, pbn, plain, text
+from hazari._batch.source.grid import read_grids
+from hazari._batch.source.table import Tables
+from hazari._errors import HazariError, quoted, reason_of
+from hazari._game.card_text import is_blank
+from hazari._runtime import progress
 from hazari._runtime.files import shown
 
-_HEAD_BYTES = 1 << 16  # A stored run counts chunks, and where they are cut depends on this.
 _READING_ERRORS = (OSError, EOFError, zlib.error, HazariError)
+_HEAD_LINES, _HEAD_BYTES = 200, 1 << 18  # in which the kind of a text is looked for
 
 
 class UnreadableError(HazariError):
     """A whole input, not one row of it, cannot be used."""
-
-
-class Undecided(NamedTuple):
-    """Text that is one of these tables, or else has a hand or a deal on each line."""
-
-    tables: Sequence[DelimitedTable]
-    sample: list[text.NumberedLine]
-    passages: Iterator[text.Passage]
-
-
-class Contents(NamedTuple):
-    """Most inputs are known by their bytes. Only the cards can tell CSV from plain text."""
-
-    tables: Sequence[CellTable] = ()
-    undecided: Undecided | None = None
 
 
 class InputFile:
@@ -58,39 +40,34 @@ class InputFile:
         self.label = "standard input" if name == "-" else shown(name)
         self.is_regular = name != "-" and Path(name).is_file()
         self.size = 0  # unless it is a regular file
+        self.bytes_read = self.checksum = 0  # A regular file needs no checksum: it has a digest.
         self._stream: IO[bytes] | None = None
         self._watch = _Watch()
         if self.is_regular:
-            with self._opened() as stream:  # From here on, it must not change.
+            with self.opened() as stream:  # From here on, it must not change.
                 self.size = stream.seek(0, io.SEEK_END)
 
     def digest(self) -> str | None:
         if not self.is_regular:
             return None
-        with self._opened() as stream:
+        with self.opened() as stream:
             return self._watch.digest(stream)
-
-    def bytes_read(self) -> int:
-        return self._stream.tell() if self._stream and self._stream.seekable() else 0
 
     def check_unchanged(self) -> None:
         if self._stream:
             self._watch.check(self._stream)
 
-    @contextmanager
-    def reading(self, block_bytes: int, flattener: Flattener, note: Note) -> Iterator[Contents]:
-        """Any failure within the block becomes an UnreadableError that names the input."""
-        with self._opened() as self._stream, ExitStack() as cleanup:
-            extension = Path(self.name.lower().removesuffix(".gz")).suffix
-            yield contents_of(self._stream, extension, block_bytes, cleanup, flattener, note)
-
     def _open(self) -> AbstractContextManager[IO[bytes]]:
         return nullcontext(sys.stdin.buffer) if self.name == "-" else Path(self.name).open("rb")
 
     @contextmanager
-    def _opened(self) -> Iterator[IO[bytes]]:
-        """Whatever else goes wrong with a file that has changed, the change is the cause."""
+    def opened(self) -> Iterator[IO[bytes]]:
+        """Any failure within the block becomes an UnreadableError that names the input.
+
+        Whatever else goes wrong with a file that has changed, the change is the cause.
+        """
         with _naming(self.label), self._open() as stream:
+            self._stream = stream
             self._watch.check(stream)
             try:
                 yield stream
@@ -98,6 +75,21 @@ class InputFile:
                 self._watch.check(stream)
                 raise
             self._watch.check(stream)
+
+    def read(self, stream: IO[bytes], tables: Tables) -> None:
+        """Add its tables. Plain text is read later, so the stream must stay open for that."""
+        extension = Path(self.name.lower().removesuffix(".gz")).suffix
+        self.bytes_read = 0
+        with progress.task("Reading", None, "bytes") as self._advance, ExitStack() as cleanup:
+            counted = cast(io.BufferedReader, io.BufferedReader(_Counted(stream, self._count)))
+            _read(counted, stream if self.is_regular else None, extension, tables, cleanup)
+        self._advance = progress.ignore
+
+    def _count(self, data: memoryview) -> None:
+        self.bytes_read += len(data)
+        self._advance(len(data), self.bytes_read / self.size if self.size else None)
+        if not self.is_regular:
+            self.checksum = zlib.crc32(data, self.checksum)
 
 
 class InputTable(InputFile):
@@ -107,10 +99,11 @@ class InputTable(InputFile):
         super().__init__("-")
         self.label, self._table = "the table", table
 
-    @contextmanager
-    def reading(self, block_bytes: int, flattener: Flattener, note: Note) -> Iterator[Contents]:
-        with _naming(self.label):
-            yield Contents([StreamTable(self._table, flattener)])
+    def _open(self) -> AbstractContextManager[IO[bytes]]:
+        return io.BytesIO()
+
+    def read(self, stream: IO[bytes], tables: Tables) -> None:
+        arrow.read_stream(self._table, tables)
 
 
 @contextmanager
@@ -122,71 +115,100 @@ def _naming(label: str) -> Iterator[None]:
         raise UnreadableError(f"cannot read {label}: {cause}") from error
 
 
+class _Counted(io.RawIOBase):
+    """A stream that reports what is read. Each read is full, however a pipe's writer paused."""
+
+    def __init__(self, stream: IO[bytes], report: Callable[[memoryview], None]) -> None:
+        self._stream, self._report = cast(io.BufferedReader, stream), report
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        size = self._stream.readinto(buffer)
+        self._report(memoryview(buffer)[:size])
+        return size
+
+
 # Which kind of file it is. Its content says so first, as an extension may be missing or wrong.
 
 
-def contents_of(
-    stream: IO[bytes],
+def _read(
+    stream: io.BufferedReader,
+    regular_file: IO[bytes] | None,
     extension: str,
-    block_bytes: int,
+    tables: Tables,
     cleanup: ExitStack,
-    flattener: Flattener,
-    note: Note,
-) -> Contents:
-    head = stream.read(_HEAD_BYTES)
+) -> None:
+    head = stream.peek(4)
     if head.startswith(b"\xd0\xcf\x11\xe0"):
         raise HazariError("it is an old or encrypted Excel file: save it as xlsx or CSV")
+    if not head.startswith((b"PAR1", b"PK\3\4")):
+        is_packed = head.startswith(b"\x1f\x8b")
+        unpacked = cast(IO[bytes], gzip.GzipFile(fileobj=stream) if is_packed else stream)
+        _read_text(text.as_utf_8(unpacked), extension, tables)
+        return
+    if regular_file is None:  # These keep their index at the end, so a pipe goes through a file.
+        regular_file = cleanup.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+        shutil.copyfileobj(stream, regular_file)
     if head.startswith(b"PAR1"):
-        return Contents([ParquetTable(_rewound(head, stream, cleanup), flattener)])
-    if head.startswith(b"PK\3\4"):
-        from hazari._batch.source.workbook import sheets_of  # openpyxl is slow to import.
+        arrow.read_parquet(regular_file, tables)
+    else:
+        from hazari._batch.source.workbook import read_workbook  # openpyxl is slow to import.
 
-        return Contents(sheets_of(_rewound(head, stream, cleanup), cleanup))
-    if head.startswith(b"\x1f\x8b"):
-        stream = cast(IO[bytes], gzip.GzipFile(fileobj=_Rejoined(head, stream)))
-        head = stream.read(_HEAD_BYTES)
-    if not head:
+        read_workbook(regular_file, tables)
+
+
+def _read_text(blocks: Iterator[bytes], extension: str, tables: Tables) -> None:
+    blank_lines, head = [], b""
+    for head in blocks:
+        if head.strip():
+            break
+        blank_lines.append(head.count(b"\n"))
+    if not head.strip():
         raise HazariError("it is empty")
-    blocks = text.as_utf_8(head, iter(partial(stream.read, block_bytes), b""))
-    return _contents_of_text(blocks, extension, flattener, note)
+    text.check_is_text(head[:_HEAD_BYTES])
+    head = json_files.without_heading(head)
+    if head.lstrip().startswith(b"```"):
+        (head,), blocks = text.without_fences([head]), text.without_fences(blocks)
+    start = head.decode().strip()
+    blocks = chain((b"\n" * count for count in blank_lines), [head], blocks)
+    if pbn.is_pbn(start, extension):
+        pbn.read_pbn(text.passages(blocks), tables)
+    elif json_files.is_json(start, extension):
+        json_files.read_json(start, blocks, tables)
+    else:
+        _read_lines(start, text.passages(blocks), tables)
 
 
-def _contents_of_text(
-    blocks: Iterator[bytes], extension: str, flattener: Flattener, note: Note
-) -> Contents:
-    blank_lines, head = text.after_blank_blocks(blocks)
-    head = without_heading(head)
-    blocks, start = chain(blank_lines, [head], blocks), text.decoded(head).strip()
-    if start.startswith("```"):
-        blocks = text.without_fences(blocks)
-        start = text.decoded(b"".join(text.without_fences([head]))).strip()
-    if is_pbn(start, extension):
-        return Contents([PbnTable(blocks, note)])
-    if table := json_table(start, extension, blocks, flattener, note):
-        return Contents([table])
-    sample, passages = text.sampled(text.passages(blocks))
-    if not sample:
-        raise HazariError("it holds no hands")
-    return Contents(undecided=Undecided(delimited_tables(sample, passages), sample, passages))
+def _read_lines(start: str, passages: Iterator[text.Passage], tables: Tables) -> None:
+    """Only the cards can tell CSV from plain text."""
+    passages = chain([next(passages)], passages)  # A line that is too long is refused first.
+    head = start[: start.find("\n", _HEAD_BYTES) + 1 or None].split("\n")
+    lines = [*islice(filter(_says_something, head), _HEAD_LINES)]
+    if lines and (separator := delimited.separator_of(lines, tables.hints)):
+        if delimited.DECLARED.fullmatch(lines[0]):
+            passages = _without_line(passages, lines[0])
+        read_grids(delimited.grids_of(passages, separator), tables, is_csv=True)
+        return
+    if lines:
+        plain.check_plain_text(lines, tables.hints.numbering)
+    for name in tables.hints.columns:
+        raise HazariError(f"it is plain text, with no column {quoted(name)}")
+    tables.found.append(plain.PlainText(passages, tables))
 
 
-class _Rejoined(io.RawIOBase):
-    """A stream with the bytes that were read from it put back."""
-
-    def __init__(self, head: bytes, rest: IO[bytes]) -> None:
-        self._head, self._rest = io.BytesIO(head), rest
-
-    def read(self, size: int = -1) -> bytes:
-        return self._head.read(size) or self._rest.read(size)
+def _says_something(line: str) -> bool:
+    """A lone quote may end a cell, and a header's first column may be called #."""
+    if plain.is_comment(line):
+        return line.lstrip("# ").startswith((",", ";", "\t", "|"))
+    return not is_blank(line) or line.count('"') == 1
 
 
-def _rewound(head: bytes, stream: IO[bytes], cleanup: ExitStack) -> IO[bytes]:
-    """Workbooks and Parquet keep their index at the end, so a pipe goes through a file."""
-    if not stream.seekable():
-        pipe, stream = stream, cleanup.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-        shutil.copyfileobj(_Rejoined(head, pipe), stream)
-    stream.seek(0)
-    return stream
+def _without_line(passages: Iterator[text.Passage], line: str) -> Iterator[text.Passage]:
+    first = next(passages)
+    yield text.passage_of(first.first_line, first.data.replace(line.encode(), b"", 1))
+    yield from passages
 
 
 # Noticing that a file changes while it is being read.

@@ -1,210 +1,382 @@
-"""Nested values, from JSON or Arrow, flattened to the cells that a sheet would hold.
+"""Nested records as flat rows, a row for each hand, with columns that are named by their paths.
 
-A cell shows only where the cards are. An object that holds them also becomes a row of its own, so
-that the layout decides what its keys mean, as it does for any row.
+An *item* is a record, an element of a list, or a value whose key is a player or a seat. A row is
+an item that holds a hand. It has its own fields, those of the items around it, and those of its
+player in any list beside it, such as the names, the scores or the groups.
 """
 
-import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import pairwise
+from typing import NamedTuple
 
-from hazari._batch import names
-from hazari._batch.names import GROUP_KEYS, plain_name, plain_place, seat_order
-from hazari._batch.source.cells import Inner, Player, Row
-from hazari._game.card_text import NEARLY_A_HAND, text_of_object
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from hazari._batch.cells import words
+from hazari._batch.cells.cards import Fault
+from hazari._batch.cells.hints import Hints
+from hazari._batch.cells.texts import Texts, is_filled, matching, strings, texts_at
+from hazari._batch.cells.words import NO_PLACE, plain_name
+from hazari._batch.source.pairing import Path, Side, pair_up, word_of
+from hazari._batch.source.table import NO_BUNDLE, Rows, Table
+from hazari._batch.source.tree import (
+    CARD_KEYS,
+    NONE,
+    NULL,
+    OBJECT,
+    PLAYER_LISTS,
+    TEXT,
+    Tree,
+    flags_by_key,
+    tree_of,
+)
+from hazari._errors import quoted
+from hazari._game.card_text import NEARLY_A_HAND
 from hazari._game.cards import HAND_SIZE
+from hazari._kernels.data import Array
 
-MAX_NESTING = 32
-LONGEST_CARD = 7  # characters: 13 such items are one hand, with no need to look closer
-
-_NESTED = (list, dict)
-
-Pairs = Sequence[tuple[str, object]]
+_DEAL_KEYS = ("seats", "deal", "players")  # of a list that is one deal, and not four rows
+_MANY_PATHS = 256  # Past these, a key that few records have is taken for data, and dropped.
 
 
-class Fields(list[tuple[str, object]]):
-    """A JSON object, with a repeated key kept so that it can be reported."""
+@contextmanager
+def without_collecting() -> Iterator[None]:
+    """Records hold no cycles, and looking for some among them takes longer than parsing them."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
-def scalar_text(value: object) -> str:
-    if value is None:
-        return ""
-    if isinstance(value, float) and value.is_integer():
-        return str(value).removesuffix(".0")
-    if isinstance(value, bytes):
-        try:
-            return value.decode()
-        except UnicodeDecodeError:
-            return value.hex()
-    return str(value)
+def add_records(
+    table: Table, records: list[object], lines: Array, errors: dict[int, Fault], hints: Hints
+) -> None:
+    """`errors` are by record."""
+    table.has_keys = True
+    items = _Items(tree_of(records, lines, hints), hints)
+    rows = _Rows(items)
+    for path in sorted(
+        items.side_paths(rows.nodes), key=lambda path: word_of(path) not in PLAYER_LISTS
+    ):
+        rows.attach(path)
+    errors = {int(np.searchsorted(items.records[rows.nodes], at)): errors[at] for at in errors}
+    rows.add_to(table, errors)
 
 
-def _pairs_of(value: object) -> Pairs | None:
-    """None unless it is an object. Arrow gives a struct as a dict, and a map as a list of pairs."""
-    if isinstance(value, Fields):
-        return value
-    if isinstance(value, dict) or (isinstance(value, list) and value and type(value[0]) is tuple):
-        return [(str(key), field) for key, field in dict(value).items()]
-    return None
+class _Items:
+    """A tree's nodes at all depths as one set of arrays, with each node's item and path."""
+
+    def __init__(self, tree: Tree, hints: Hints) -> None:
+        depths, self._keys = tree
+        self._key_numbers = {key: number for number, key in enumerate(self._keys)}
+        self._named_by_user = {plain_name(name.rpartition(".")[2]) for name in hints.columns}
+        starts = np.cumsum([0, *map(len, depths)])
+        self._spans = [slice(*pair) for pair in pairwise(starts)]
+        self.parents = np.concatenate(
+            [d.parents + s for d, s in zip(depths, [0, *starts], strict=False)]
+        )
+        self.keys, self.kinds, self.lines, self.cards, self.is_keyed = (
+            np.concatenate([getattr(nodes, name) for nodes in depths])
+            for name in ("keys", "kinds", "lines", "cards", "is_keyed")
+        )
+        self.texts = pa.concat_arrays([nodes.texts for nodes in depths])
+        self.is_item = (self.keys == NONE) | self.is_keyed
+        self.members = np.flatnonzero(self.is_item & (self.parents != NONE))  # all but the records
+        self.sizes = self.count_in_parents(self.members)  # of the lists that items are in
+        self.paths: list[Path] = [()]
+        self._follow_paths()
+        self._cells = self._cells_by_path()
+
+    def __len__(self) -> int:
+        return len(self.kinds)
+
+    def count_in_parents(self, nodes: Array) -> Array:
+        return np.bincount(self.parents[nodes], minlength=len(self))
+
+    def place_of(self, path: Path) -> list[int]:
+        """What sorts paths as their keys first appear."""
+        return [self._key_numbers.get(key, len(self._keys)) for key in path]
+
+    def has_key(self, names: Sequence[str]) -> Array:
+        return np.asarray(flags_by_key(self._keys, names.__contains__)[self.keys])
+
+    def has_field(self, names: Sequence[str]) -> Array:
+        return self.count_in_parents(np.flatnonzero(self.has_key(names) & (self.kinds != NULL))) > 0
+
+    def _follow_paths(self) -> None:
+        self.item_of, self.records = np.arange(len(self)), np.arange(len(self))
+        self.path_of, self.places = np.zeros((2, len(self)), int)
+        numbers = {(): 0}
+        for span in self._spans[1:]:
+            parents, is_item = self.parents[span], self.is_item[span]
+            self.records[span] = self.records[parents]
+            self.item_of[span] = np.where(is_item, self.item_of[span], self.item_of[parents])
+            steps = self.path_of[parents] * (len(self._keys) + 1) + np.where(
+                is_item, 0, self.keys[span] + 1
+            )
+            distinct, kinds = np.unique(steps, return_inverse=True)
+            paths = [
+                self._path_after(*divmod(step, len(self._keys) + 1)) for step in distinct.tolist()
+            ]
+            self.path_of[span] = np.array(
+                [numbers.setdefault(path, len(numbers)) for path in paths]
+            )[kinds]
+            self.paths = [*numbers]
+        is_first = np.diff(self.parents[self.members], prepend=NONE) != 0
+        counted = np.arange(len(self.members))
+        self.places[self.members] = counted - np.maximum.accumulate(counted * is_first)
+
+    def _path_after(self, path: int, step: int) -> Path:
+        """Step 0 is to an item, which has the path of its list. Any other is to a field."""
+        return (*self.paths[path], self._keys[step - 1]) if step else self.paths[path] or ("hands",)
+
+    def _cells_by_path(self) -> dict[Path, Array]:
+        """The nodes of text at each path. Items' keys are added as nodes, with paths of their own."""
+        nodes = np.flatnonzero(
+            (self.kinds == TEXT) | ((self.kinds == NULL) & (self.parents != NONE))
+        )
+        nodes = nodes[
+            np.argsort(
+                self.path_of[nodes].astype(np.min_scalar_type(len(self.paths))), kind="stable"
+            )
+        ]
+        paths, starts = np.unique(self.path_of[nodes], return_index=True)
+        cells = dict(
+            zip(
+                (self.paths[path] or ("hand",) for path in paths),
+                np.split(nodes, starts[1:]),
+                strict=False,
+            )
+        )
+        if len(cells) > _MANY_PATHS:
+            cells = {path: nodes for path, nodes in cells.items() if self._is_a_field(path, nodes)}
+        return cells
+
+    def _is_a_field(self, path: Path, nodes: Array) -> bool:
+        word = plain_name(path[-1])
+        is_common = 10 * len(nodes) >= self._spans[0].stop
+        return (
+            is_common
+            or words.is_known(word)
+            or word in self._named_by_user
+            or self.cards[nodes].any()
+        )
+
+    def fields_of(self, items: Array) -> dict[Path, "_Field"]:
+        """The cells of some items, at each path where they have any. An item may be NONE."""
+        is_wanted = np.zeros(len(self) + 1, bool)
+        is_wanted[items] = True
+        is_wanted[NONE] = False
+        fields = {}
+        for path, nodes in self._cells.items():
+            owners = self.item_of[nodes]
+            if is_wanted[owners].any():
+                cell_of = np.full(len(self) + 1, NONE)
+                cell_of[owners] = nodes
+                cells = cell_of[items]
+                fields[path] = _Field(
+                    texts_at(self.texts, cells), np.where(cells == NONE, 0, self.cards[cells])
+                )
+        return fields | self._keys_of(items)
+
+    def _keys_of(self, items: Array) -> dict[Path, "_Field"]:
+        """Keys are seats if all in their object are, and are otherwise names, or else mere labels."""
+        is_keyed = (items != NONE) & self.is_keyed[items]
+        if not is_keyed.any():
+            return {}
+        keyed, kinds = np.flatnonzero(self.is_keyed), np.full(len(items), "(name)")
+        for kind, test in (
+            ("(key)", words.is_a_label),
+            ("(seat)", lambda key: words.place_in(key) != NO_PLACE),
+        ):
+            others = keyed[~flags_by_key(self._keys, test)[self.keys[keyed]]]
+            kinds[self.count_in_parents(others)[self.parents[items]] == 0] = kind
+        fields = {}
+        for path in np.unique(self.path_of[items[is_keyed]]).tolist():
+            for kind in np.unique(kinds[is_keyed]).tolist():
+                is_so = is_keyed & (kinds == kind) & (self.path_of[items] == path)
+                texts = texts_at(strings(self._keys), np.where(is_so, self.keys[items], NONE))
+                fields[*self.paths[path], kind] = _Field(texts, np.zeros(len(items), int))
+        return fields
+
+    def owners_of(self, items: Array) -> Array:
+        """The item that each is inside, or NONE."""
+        parents = np.where(items == NONE, NONE, self.parents[items])
+        return np.where(parents == NONE, NONE, self.item_of[parents])
+
+    def around(self, items: Array) -> Iterator[Array]:
+        """Some items, then their owners, and so on up to the records."""
+        while (items != NONE).any():
+            yield items
+            items = self.owners_of(items)
+
+    def in_order(self, items: Array) -> Array:
+        """Sorted as they stand in the file."""
+        keys, nodes = [], items
+        for span in reversed(self._spans):  # Each one's way up, with -1 at the depths below it.
+            is_here = nodes >= span.start
+            keys.append(np.where(is_here, nodes, NONE))
+            nodes = np.where(is_here, self.parents[nodes], nodes)
+        return np.asarray(items[np.lexsort(keys)])
+
+    def side_paths(self, rows: Array) -> list[Path]:
+        """The paths of the lists that no row is in."""
+        is_around = np.zeros(len(self) + 1, bool)
+        for items in self.around(rows):
+            is_around[items] = True
+        self.sides = self.members[~is_around[self.members]]
+        return [self.paths[path] for path in np.unique(self.path_of[self.sides])]
+
+    def repeated_keys(self) -> Iterator[tuple[int, str]]:
+        """Each item that has one key twice, where that matters, and the key."""
+        for path, nodes in self._cells.items():
+            owners = self.item_of[nodes]
+            twice = owners[1:][owners[1:] == owners[:-1]]
+            if len(twice) and (words.is_known(plain_name(path[-1])) or self.cards[nodes].any()):
+                yield from ((item, ".".join(path)) for item in twice.tolist())
 
 
-class Flattener:
-    """Its methods raise RecursionError for a value that is nested past MAX_NESTING."""
-
-    def __init__(self, count_cards: Callable[[str], int]) -> None:
-        self._count_cards = count_cards
-
-    def is_hand(self, text: str) -> bool:
-        return self._count_cards(text) >= NEARLY_A_HAND
-
-    def row(self, line: int, value: object) -> Row:
-        """An object's keys name its cells. Anything else is one cell."""
-        if (pairs := _pairs_of(value)) is None:
-            return self.with_nested(Row(line, [self.text(value)]), {0: value})
-        keys, cells = [key for key, _ in pairs], [self.text(field, 2) for _, field in pairs]
-        values = {column: field for column, (_, field) in enumerate(pairs)}
-        return self.with_nested(Row(line, cells, keys), values, keys)
-
-    def text(self, value: object, depth: int = 1) -> str:
-        """Hands get / between them, and groups get |."""
-        if isinstance(value, str):
-            return value
-        if not isinstance(value, _NESTED):
-            return scalar_text(value)
-        if depth > MAX_NESTING:
-            raise RecursionError
-        if (pairs := _pairs_of(value)) is not None:
-            return self._object_text({key: self.text(field, depth + 1) for key, field in pairs})
-        parts = [item if isinstance(item, str) else self.text(item, depth + 1) for item in value]
-        if len(parts) == HAND_SIZE and max(map(len, parts)) <= LONGEST_CARD:
-            return " ".join(parts) if isinstance(value[0], str) else _hand_text(parts, value)
-        if any(map(self.is_hand, parts)):
-            return " / ".join(parts)
-        if len(parts) not in (4, 5) or self._count_cards(parts[0]) <= 1:
-            return " ".join(parts)
-        return "|".join(parts) if len(parts) == 4 else "; ".join(parts)  # The fifth may be a spare.
-
-    def _object_text(self, fields: dict[str, str]) -> str:
-        """An object may hold cards under a key, be one card, or be four hands."""
-        by_name = {plain_name(key): text for key, text in fields.items()}
-        for key in names.CARD_KEYS:
-            if by_name.get(key) and not by_name[key].isdecimal():
-                return by_name[key]
-        if card := text_of_object({key: text for key, text in fields.items() if text}):
-            return card
-        hands = [text for text in fields.values() if self.is_hand(text)]
-        if len(hands) > 2 and len(fields) == 4:
-            return " / ".join(fields.values())
-        if hands:
-            return " / ".join(hands) if len(hands) > 2 else hands[0]
-        cards = [text for text in fields.values() if self._count_cards(text)]
-        if self.is_hand(text := ("|" if len(cards) == 4 else " ").join(cards)):
-            return text
-        return json.dumps(fields, ensure_ascii=False)
-
-    def with_nested(self, row: Row, values: Mapping[int, object], keys: Sequence[str] = ()) -> Row:
-        """Add the objects and the players' names that some of a row's values hold."""
-        inner, rosters = {}, []
-        for column, value in values.items():
-            if not isinstance(value, _NESTED) or not self._may_have_parts(value):
-                continue
-            if not self.is_hand(row.cells[column]):
-                rosters.append(self.roster(keys[column] if keys else "", value))
-            elif found := self._inner(row.line, value):
-                inner[column] = found
-        if not inner and not rosters:
-            return row
-        roster = next(filter(None, rosters), [])
-        inner = {column: _with_names(found, roster) for column, found in inner.items()}
-        return row._replace(inner=inner or None, roster=roster)
-
-    @staticmethod
-    def _may_have_parts(value: Sequence[object] | Mapping[str, object]) -> bool:
-        return len(value) == 4 or _pairs_of(value) is not None
-
-    def _inner(self, line: int, value: object) -> Inner | None:
-        if (pairs := _pairs_of(value)) is None:
-            assert isinstance(value, list)
-            are_hands = any(_pairs_of(item) and self.is_hand(self.text(item)) for item in value)
-            return Inner([self.row(line, item) for item in value]) if are_hands else None
-        row = self.row(line, value)
-        if len(pairs) != 4 or sum(map(self.is_hand, row.cells)) <= 2:
-            return Inner([row])
-        return Inner([self.row(line, field) for _, field in pairs], [key for key, _ in pairs])
-
-    def roster(self, key: str, value: object) -> list[Player]:
-        """Four players in seat order, or else none."""
-        if not isinstance(value, _NESTED) or len(value) != 4:
-            return []
-        pairs = _pairs_of(value) or [("", item) for item in value]
-        is_called_so = plain_name(key) in names.PLAYER_LIST_KEYS
-        players = []
-        for _, item in pairs:
-            if (fields := _pairs_of(item)) is None:
-                fields = [("name", item)] if is_called_so and isinstance(item, str) else []
-            players.append(self._by_name(fields))
-        return _in_seat_order(players, [label for label, _ in pairs])
-
-    def _by_name(self, pairs: Pairs) -> dict[str, str]:
-        return {plain_name(key): self.text(field) for key, field in pairs}
+class _Field(NamedTuple):
+    texts: Texts
+    cards: Array
 
 
-def _hand_text(cards: Sequence[str], objects: Iterable[object]) -> str:
-    """Thirteen cards, in four groups if each one's object says which it is in."""
-    groups: dict[str, list[str]] = {}
-    for card, value in zip(cards, objects, strict=True):
-        said = (field for key, field in _pairs_of(value) or () if plain_name(key) in GROUP_KEYS)
-        groups.setdefault(scalar_text(next(said, None)), []).append(card)
-    if len(groups) < 4:
-        return " ".join(cards)
-    return "|".join(" ".join(groups[group]) for group in sorted(groups))
+def _lists_of_hands(items: _Items) -> Array:
+    """Which nodes are lists, or objects with players for keys, whose items are rows or hold rows."""
+    members, cards = items.members, items.cards
+    holders = members[cards[members] >= NEARLY_A_HAND]
+    # A list of tricks has items of 12 or 16 cards.
+    is_whole = items.count_in_parents(holders[~np.isin(cards[holders], (12, 16))]) > 0
+    is_called_so = items.has_key((*CARD_KEYS, *words.HANDS, *PLAYER_LISTS)) | (items.keys == NONE)
+    is_wanted = (items.count_in_parents(holders) > 0) & (is_whole | is_called_so)
+    # The lists inside one player's hand, such as its other arrangements, are not more hands.
+    own = np.flatnonzero((items.kinds == TEXT) & (cards >= NEARLY_A_HAND))
+    is_a_hand = np.bincount(items.item_of[own], minlength=len(items)) > 0
+    is_a_hand &= np.bincount(items.item_of[own], cards[own], len(items)) < 3 * HAND_SIZE
+    lists = np.flatnonzero(is_wanted & ~is_a_hand[items.item_of])
+    # Of an item's short lists, such as the hands and the groups, one makes the rows.
+    short = lists[items.sizes[lists] <= 4]
+    short = short[items.count_in_parents(holders[cards[holders] >= 2 * HAND_SIZE])[short] == 0]
+    arranged = own[matching(items.texts.take(own), r"\|")]
+    is_arranged = items.count_in_parents(np.intersect1d(items.item_of[arranged], members)) > 0
+    short = short[np.lexsort((is_arranged[short], -items.sizes[short], items.item_of[short]))]
+    beside = short[1:][np.diff(items.item_of[short]) == 0]
+    beside = beside[(items.sizes[beside] < 4) | ~_stand_alone(items)[beside]]
+    is_wanted[:] = False
+    is_wanted[np.setdiff1d(lists, beside)] = True
+    return is_wanted
 
 
-# Players who are listed apart from their hands.
+def _stand_alone(items: _Items) -> Array:
+    """Which lists' items are each a row of its own, and not together a deal."""
+
+    def any_has(names: Sequence[str]) -> Array:
+        return items.count_in_parents(items.members[items.has_field(names)[items.members]]) > 0
+
+    has_objects = items.count_in_parents(items.members[items.kinds[items.members] == OBJECT]) > 0
+    is_a_deal = items.has_key(_DEAL_KEYS) | any_has(words.SEATS) | (items.kinds == OBJECT)
+    is_a_deal |= items.has_field((*words.IDS, *words.DEAL_NUMBERS))[items.item_of]
+    is_a_deal |= (any_has(words.NAMES) | items.has_key(["hands"])) & ~any_has(words.IDS)
+    have_deals = any_has(("dealid", "deal", "board", "dealno", *words.ROUNDS))
+    return np.asarray((items.sizes > 4) | (has_objects & (have_deals | ~is_a_deal)))
 
 
-def _in_seat_order(objects: Sequence[Mapping[str, str]], labels: Sequence[str]) -> list[Player]:
-    """`labels` are the keys that the objects are under, which may be their ids or their seats."""
-    name = next((key for key in names.PLAYER_NAMES if any(key in each for each in objects)), None)
-    if name is None:
-        return []
-    players, seats = [], []
-    for place, (fields, label) in enumerate(zip(objects, labels, strict=True)):
-        own_id = names.first_of(fields, ("id", *names.PLAYER_ID_NAMES)) or label
-        players.append(Player(fields.get(name, ""), own_id, fields, None if label else place))
-        seats.append(plain_place(names.first_of(fields, names.SEAT_NAMES) or label))
-    return [players[at] for at in seat_order(seats)]
+class _Rows:
+    def __init__(self, items: _Items) -> None:
+        self._items, is_wanted = items, _lists_of_hands(items)
+        is_row = np.append(items.parents == NONE, False)
+        for span in items._spans[1:]:  # The rows in an item take its place.
+            nodes = np.arange(span.start, span.stop)
+            nodes = nodes[items.is_item[span] & is_wanted[items.parents[span]]]
+            is_row[nodes] = True
+        is_row[items.item_of[np.flatnonzero(is_wanted)]] = False
+        self.nodes = items.in_order(np.flatnonzero(is_row))
+        lists = items.parents[self.nodes]
+        deals = items.count_in_parents(items.members[items.cards[items.members] >= 2 * HAND_SIZE])
+        self._is_bundled = (lists != NONE) & ~(_stand_alone(items) | (deals > 0))[lists]
+        self._bundles = np.where(self._is_bundled, lists, len(items) + np.arange(len(lists)))
+        self._places, self._errors = items.places[self.nodes], dict[int, str]()
+        self._own = items.fields_of(self.nodes)
+        self._outer: dict[Path, _Field] = {}
+        for owners in [*items.around(self.nodes)][1:]:
+            self._outer = _merged(self._outer, items.fields_of(owners))
+
+    def attach(self, path: Path) -> None:
+        """Give each row the fields of its player in the nearest list at this path."""
+        items = self._items
+        members = items.sides[items.path_of[items.sides] == items.paths.index(path)]
+        list_of = np.full(len(items) + 1, NONE)
+        list_of[items.owners_of(members)] = items.parents[members]
+        lists = np.full(len(self.nodes), NONE)
+        for owners in items.around(self.nodes):
+            lists = np.where(lists == NONE, list_of[owners], lists)
+        if (lists == NONE).all():
+            return
+        texts = (
+            {path: field.texts for path, field in each.items()}
+            for each in (self._own, items.fields_of(members))
+        )
+        mine = Side(next(texts), lists, self._places)
+        theirs = Side(next(texts), items.parents[members], items.places[members])
+        pairs = pair_up(mine, theirs, self._bundles, self._is_bundled, path)
+        self._places, self._errors = pairs.places, pairs.errors | self._errors
+        self._own |= {
+            path: self._own[path]._replace(texts=texts) for path, texts in pairs.mended.items()
+        }
+        partners = np.append(members, NONE)
+        self._own = _merged(self._own, items.fields_of(partners[pairs.partners]))
+        # A row that is a whole deal, or an event, gets a column for each of the four.
+        cards = items.cards[self.nodes]
+        is_wide = ~self._is_bundled & (pairs.partners == NONE) & (lists != NONE)
+        is_wide &= (cards < NEARLY_A_HAND) | (self._count_hands() > 2)
+        for place, found in enumerate(pairs.by_place() if is_wide.any() else ()):
+            fields = items.fields_of(partners[np.where(is_wide, found, NONE)])
+            self._outer |= {(*path, str(place + 1)): field for path, field in fields.items()}
+
+    def _count_hands(self) -> Array:
+        return np.asarray(sum(field.cards for field in self._own.values()) // HAND_SIZE)
+
+    def add_to(self, table: Table, errors: dict[int, Fault]) -> None:
+        items, count = self._items, len(self.nodes)
+        for item, key in items.repeated_keys():
+            for row in np.flatnonzero(self.nodes == item).tolist():
+                errors[row] = Fault(
+                    "", f"the key {quoted(key)} comes twice, and either could be meant"
+                )
+        fields = _merged(self._own, self._outer)
+        numbers = {path: table.column_at(path) for path in sorted(fields, key=items.place_of)}
+        for path, field in self._own.items():
+            table.columns[numbers[path]].is_own |= (is_filled(field.texts) & self._is_bundled).any()
+        starts = np.maximum.accumulate(
+            np.arange(count) * (np.diff(self._bundles, prepend=NONE) != 0)
+        )
+        lines = items.lines[np.where(self._is_bundled, items.parents[self.nodes], self.nodes)]
+        bundles = np.where(self._is_bundled, starts, NO_BUNDLE)
+        table.add(
+            Rows(
+                lines,
+                {row: Fault("", cause) for row, cause in self._errors.items()} | errors,
+                bundles,
+                self._places * self._is_bundled,
+            ),
+            {numbers[path]: field.texts for path, field in fields.items()},
+            {numbers[path]: field.cards for path, field in fields.items()},
+        )
 
 
-def _with_names(inner: Inner, roster: Sequence[Player]) -> Inner:
-    """Hands that point to their players, by their keys or by a field, get those players' names."""
-    if not roster or len(inner.rows) != 4 or not all(player.name for player in roster):
-        return inner
-    if owners := _pointed_to(inner.keys, roster):
-        return inner._replace(keys=owners)
-    cells = [dict(zip(row.keys or (), row.cells, strict=False)) for row in inner.rows]
-    for key in cells[0]:
-        pointers = [own.get(key, "") for own in cells]
-        is_a_player = names.LIKE_A_PLAYER.fullmatch(plain_name(key))
-        if is_a_player and (owners := _pointed_to(pointers, roster, or_by_place=True)):
-            return inner._replace(rows=[*map(_with_name, inner.rows, owners)])
-    return inner
-
-
-def _pointed_to(
-    pointers: Sequence[str], roster: Sequence[Player], or_by_place: bool = False
-) -> list[str] | None:
-    """The names of four players, from their ids or from their places in the list."""
-    namings = [{player.id: player.name for player in roster}]
-    if or_by_place:
-        listed = [player.name for player in sorted(roster, key=lambda player: player.place or 0)]
-        namings += (dict(zip(places, listed, strict=True)) for places in ("0123", "1234"))
-    for name_of in namings:
-        if len(name_of) == 4 and name_of.keys() == set(pointers):
-            return [name_of[pointer] for pointer in pointers]
-    return None
-
-
-def _with_name(row: Row, name: str) -> Row:
-    """The name takes the place of a key `player`, which held only the pointer to it."""
-    keys = ["" if plain_name(key) == "player" else key for key in row.keys or ()]
-    return row._replace(keys=[*keys, "player"], cells=[*row.cells, name])
+def _merged(first: dict[Path, _Field], others: dict[Path, _Field]) -> dict[Path, _Field]:
+    """Where both have a path, a cell that the first has goes before the other's."""
+    merged = others | first
+    for path in first.keys() & others.keys():
+        is_first = is_filled(first[path].texts)
+        merged[path] = _Field(
+            pc.if_else(is_first, first[path].texts, others[path].texts),
+            np.where(is_first, first[path].cards, others[path].cards),
+        )
+    return merged

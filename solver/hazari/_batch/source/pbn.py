@@ -1,37 +1,47 @@
-"""Portable Bridge Notation. Each Deal tag is a row, and its game's Board tag is the row's id."""
+"""Portable Bridge Notation. Each hand of a Deal tag is a row, with its game's Board tag."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from operator import itemgetter
 from typing import NamedTuple
 
-from hazari._batch.names import COMPASS
-from hazari._batch.source.cells import Block, CellTable, Note, Row
-from hazari._batch.source.text import NumberedLine, passages
+import numpy as np
+
+from hazari._batch.cells.cards import Fault
+from hazari._batch.cells.texts import strings
+from hazari._batch.source.table import NO_BUNDLE, Note, Rows, Tables
+from hazari._batch.source.text import Passage
 from hazari._errors import HazariError
 from hazari._game.card_text import within_limit
 from hazari._game.deals import in_seat_order
 from hazari._game.wording import counted
 
 _ANY_TAG = re.compile(r'^[^\S\n]*+\[\s*+[A-Za-z]\w*+\s*+"', re.MULTILINE)
-_WHOLE_DEAL, _ONE_HAND = ("board", *COMPASS), ("board", "hand")  # the keys of a row
+_GAMES_A_BATCH = 4096
 
 
 def is_pbn(start: str, extension: str) -> bool:
     return extension == ".pbn" or (start[:1] in "%[{;" and _ANY_TAG.search(start) is not None)
 
 
-class PbnTable(CellTable):
-    named_by = "standard"
-
-    def __init__(self, text: Iterator[bytes], note: Note) -> None:
-        self._text, self._note = text, note
-
-    def blocks(self, used: Sequence[int]) -> Iterator[Block]:
-        lines = (line for passage in passages(self._text) for line in passage.lines())
-        games = _games(_tags(_tokens(lines, self._note)), self._note)
-        yield Block(_rows(_with_inherited_tags(games), self._note))
+def read_pbn(passages: Iterator[Passage], tables: Tables) -> None:
+    lines = (line for passage in passages for line in passage.lines())
+    games = _with_inherited_tags(_games(_tags(_tokens(lines, tables.note)), tables.note))
+    table = tables.new(["Board", "Deal"])
+    table.columns[1].is_own = True
+    while some := [*islice(games, _GAMES_A_BATCH)]:
+        if hands := [hand for game in some for hand in _hands_of(game)]:
+            numbers, boards, texts, places, errors = zip(*hands, strict=True)
+            bundles = np.cumsum(np.diff(places, prepend=4) <= 0) - 1
+            causes = {
+                row: Fault(texts[row] or "?", error) for row, error in enumerate(errors) if error
+            }
+            bundles[[*causes]] = NO_BUNDLE
+            is_known = np.array([text != "-" for text in texts])
+            rows = Rows(np.array(numbers), causes, bundles, np.array(places))
+            cells = {0: strings(boards).filter(is_known), 1: strings(texts).filter(is_known)}
+            table.add(rows.at(np.flatnonzero(is_known)), cells)
 
 
 # From lines to tags.
@@ -76,7 +86,7 @@ def _finished(line: int, tag: list[str]) -> Iterator[Tag]:
             yield Tag(line, "deal", " ".join(tag), 'a Deal tag must read [Deal "..."]')
 
 
-def _tokens(lines: Iterable[NumberedLine], note: Note) -> Iterator[tuple[int, str] | Tag]:
+def _tokens(lines: Iterable[tuple[int, str]], note: Note) -> Iterator[tuple[int, str] | Tag]:
     """Split lines into what is outside comments. A blank line gives an empty tag."""
     opened, hidden_deals = 0, 0  # the line of an open {, and the Deal tags since
     for number, text in lines:
@@ -165,19 +175,8 @@ def _with_inherited_tags(games: Iterable[tuple[int, dict[str, Tag]]]) -> Iterato
         }
 
 
-def _rows(games: Iterable[dict[str, Tag]], note: Note) -> Iterator[Row]:
-    partial_deals = first_partial = 0
-    for rows in map(_rows_of_game, games):
-        if rows and rows[0].keys == _ONE_HAND and not rows[0].error:
-            partial_deals, first_partial = partial_deals + 1, first_partial or rows[0].line
-        yield from rows
-    if partial_deals:
-        deals = counted(partial_deals, "deal")
-        note(f"did not referee {deals}, from line {first_partial}, as a hand is missing")
-
-
-def _rows_of_game(game: dict[str, Tag]) -> list[Row]:
-    """A value of ? means that it is unknown, and so does a hand of -."""
+def _hands_of(game: dict[str, Tag]) -> list[tuple[int, str, str, int, str | None]]:
+    """Each one's line, board, text, place and error. A value of ? means that it is unknown."""
     deal, board = game.get("deal"), game["board"].value if "board" in game else ""
     board = "" if board == "?" else board
     if deal is None or (deal.value.strip() in ("", "?") and not deal.error):
@@ -186,7 +185,5 @@ def _rows_of_game(game: dict[str, Tag]) -> list[Row]:
         if deal.error or not (hands := in_seat_order(within_limit(deal.value))):
             raise HazariError(deal.error or "a Deal tag must start with N:, E:, S: or W:")
     except HazariError as error:
-        return [Row(deal.line, [board, deal.value], _ONE_HAND, str(error))]
-    if "-" in hands:
-        return [Row(deal.line, [board, hand], _ONE_HAND) for hand in hands if hand != "-"]
-    return [Row(deal.line, [board, *hands], _WHOLE_DEAL)]
+        return [(deal.line, board, deal.value, 0, str(error))]
+    return [(deal.line, board, hand, place, None) for place, hand in enumerate(hands)]

@@ -1,1 +1,1 @@
-"""Stage 5, write: solved hands become rows in a file, totals, players' accounts and a report."""
+"""The result rows and the report, as files."""

@@ -1,8 +1,8 @@
 """Result rows as CSV, JSON Lines or Parquet. `request` has their extensions.
 
-Each chunk is encoded where it was solved, and a file is its chunks' bytes in order. Parquet cannot
-be appended to, so its chunks travel as Arrow streams and are converted at the end. They are
-compressed for a disk or a network, but not in the form IN_MEMORY.
+Each chunk is encoded where it was solved, and a file is its chunks' bytes in order. Parquet and
+workbooks cannot be appended to, so their chunks travel as Arrow streams and are converted at the
+end. Those are compressed for a disk or a network, but not in the form IN_MEMORY.
 """
 
 import codecs
@@ -14,8 +14,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from hazari._batch.arrow_text import offsets_and_bytes
-from hazari._batch.spreadsheet_guard import guarded
+from hazari._batch.cells.spreadsheet_guard import guarded
+from hazari._batch.cells.texts import bytes_and_offsets
 from hazari._batch.write.rows import with_column
 from hazari._display.table import schema_for
 from hazari._errors import printable
@@ -53,16 +53,8 @@ def encode(table: pa.Table, form: str, for_terminal: bool) -> bytes:
     options = pa.ipc.IpcWriteOptions(compression=compression, use_threads=False)
     with pa.ipc.new_stream(sink, table.schema, options=options) as writer:
         writer.write_table(table)
-    return framed(sink.getvalue())
-
-
-def framed(record: bytes | pa.Buffer) -> bytes:
-    """With its length in front, so that `stored_chunks` can find it among others."""
+    record = sink.getvalue()  # With its length in front, `stored_chunks` can find it among others.
     return b"".join([len(record).to_bytes(_LENGTH_BYTES, "little"), record])
-
-
-def unframed(record: bytes) -> memoryview:
-    return memoryview(record)[_LENGTH_BYTES:]
 
 
 def _as_given(table: pa.Table) -> list[str]:
@@ -79,23 +71,13 @@ def _guarded(table: pa.Table) -> pa.Table:
 
 
 def decode(encoded: bytes) -> pa.Table:
-    """A chunk that was encoded for Parquet, or IN_MEMORY."""
-    return pa.ipc.open_stream(pa.py_buffer(unframed(encoded))).read_all()
+    """A chunk that was encoded for Parquet or a workbook, or IN_MEMORY."""
+    return pa.ipc.open_stream(pa.py_buffer(memoryview(encoded)[_LENGTH_BYTES:])).read_all()
 
 
 def stored_chunks(stream: IO[bytes]) -> Iterator[bytes]:
     while length := stream.read(_LENGTH_BYTES):
         yield length + stream.read(int.from_bytes(length, "little"))
-
-
-def write_stream(chunks: Iterator[bytes], form: str, schema: pa.Schema, stream: IO[bytes]) -> None:
-    if form == "parquet":
-        write_parquet(chunks, schema, stream)
-    else:
-        # The header waits for the first rows, so that unusable input prints nothing.
-        stream.write(preamble(form, schema, in_file=False) + next(chunks))
-        stream.writelines(chunks)
-    stream.flush()
 
 
 def write_parquet(chunks: Iterable[bytes], schema: pa.Schema, stream: IO[bytes]) -> None:
@@ -135,10 +117,10 @@ def csv_lines(table: pa.Table) -> bytes:
 
 def _as_text(column: pa.Array) -> tuple[Array, Array]:
     if pa.types.is_string(column.type):
-        text, offsets = _buffers_of(column)
+        text, offsets = bytes_and_offsets(column)
         if b'"' not in text.tobytes():
             return text, offsets
-        return _buffers_of(pc.replace_substring(column, '"', '""'))
+        return bytes_and_offsets(pc.replace_substring(column, '"', '""'))
     if pa.types.is_floating(column.type):
         values = (column.fill_null(0.0) if column.null_count else column).to_numpy()
         is_plain = ((values >= _LEAST_PLAIN) & (values < _MOST_PLAIN)) | (values == 0)
@@ -146,12 +128,7 @@ def _as_text(column: pa.Array) -> tuple[Array, Array]:
             scaled = np.rint(values * DECIMAL_SCALE)
             if (scaled / DECIMAL_SCALE == values).all():
                 return decimals(scaled.astype(np.int64))
-    return _buffers_of(column.cast(pa.string()))
-
-
-def _buffers_of(strings: pa.Array) -> tuple[Array, Array]:
-    offsets, text = offsets_and_bytes(strings)
-    return np.frombuffer(text or b"", np.uint8, offsets[-1]), offsets
+    return bytes_and_offsets(column.cast(pa.string()))
 
 
 # JSON Lines, put together a column at a time.
@@ -161,8 +138,6 @@ _NEEDS_ESCAPES = r'[\x00-\x1f"\\]'
 
 def json_lines(table: pa.Table, users_text: tuple[str, ...]) -> bytes:
     """Only the columns named in `users_text` may hold characters that need an escape."""
-    if not len(table):  # The chunk held only comments or empty lines.
-        return b""
     pieces: list[str | pa.Array] = [""]  # Text that every row shares, and columns, in turn.
     for place, name in enumerate(table.column_names):
         column = table[name].combine_chunks()
@@ -178,8 +153,7 @@ def json_lines(table: pa.Table, users_text: tuple[str, ...]) -> bytes:
         else:
             pieces += _numbers(column).fill_null("null"), ""
     lines = _joined(*pieces[:-1], f"{pieces[-1]}}}\n")
-    offsets, text = offsets_and_bytes(lines)
-    return bytes(text[: offsets[-1]])
+    return bytes_and_offsets(lines)[0].tobytes()
 
 
 def _joined(*pieces: str | pa.Array) -> pa.Array:

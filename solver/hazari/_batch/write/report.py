@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import jinja2
 
-from hazari._batch.write.fairness import WHAT_IT_CANNOT_SEE
-from hazari._batch.write.summary import ClubSummary, MatchResult, Summary, best_first
-from hazari._batch.write.totals import BARS_A_TRICK
+from hazari._batch.judge.fairness import WHAT_IT_CANNOT_SEE
+from hazari._batch.judge.results import MatchResult, best_first
+from hazari._batch.judge.summary import ClubSummary, Summary
+from hazari._batch.judge.totals import BARS_A_TRICK
 from hazari._errors import legible
 from hazari._game import grading, house_rules, wording
 from hazari._game.objectives import OBJECTIVES

@@ -5,12 +5,13 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
-from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import click
 
 from hazari._cli import flags, standard_streams
+from hazari._errors import HazariError, quoted
 from hazari._game.options import MAX_DEALS, checked_options, whole_number
 from hazari._game.parse import held_cards
 
@@ -29,20 +30,33 @@ def deal(count: int, seed: int, holding: str | None, output: str | None) -> None
     """
     count = whole_number("N", count, 0, MAX_DEALS)
     seed, held = checked_options(seed=seed).seed, held_cards(holding)
-    from hazari._batch.deals import write_deals
+    from hazari._batch.run.random_deals import write_deals
 
     write_deals(count, seed, held, None if output == "-" else output)
 
 
 @click.command()
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
-@flags.output("A .csv, .jsonl or .parquet file.  [default: CSV, printed]")
-@click.option("--format", "form", metavar="csv|jsonl|parquet", help="Overrides the extension.")
+@flags.output("A .csv, .jsonl, .parquet or .xlsx file.  [default: CSV, printed]")
+@click.option("--format", "form", metavar="csv|jsonl|parquet|xlsx", help="Overrides the extension.")
 @click.option(
     "--column",
     metavar="NAME",
     multiple=True,
     help="The cards' column, by name or number. Repeat it for several.",
+)
+@click.option(
+    "--role",
+    metavar="ROLE=COLUMN",
+    multiple=True,
+    help="This column has this role, or with ROLE= none has: cards, deal, seat, player, leader, "
+    "dealer, order, match, points or date. Repeatable.",
+)
+@click.option(
+    "--where",
+    metavar="COLUMN=VALUE",
+    multiple=True,
+    help="Read only the rows that have this value, or with != the others. Repeatable.",
 )
 @click.option(
     "--keep", metavar="COLUMN", multiple=True, help="Copy this column into the result. Repeatable."
@@ -59,10 +73,6 @@ def deal(count: int, seed: int, holding: str | None, output: str | None) -> None
 def batch(
     files: tuple[str, ...],
     output: str | None,
-    form: str | None,
-    column: tuple[str, ...],
-    keep: tuple[str, ...],
-    numbering: str | None,
     report: str | None,
     resume: bool,
     scheduler: str | None,
@@ -81,20 +91,27 @@ def batch(
       hazari-solve deal 1000000 | hazari-solve batch - -o results.parquet
       hazari-solve batch club.xlsx -o graded.csv --report graded.html
     """
-    options = checked_options(**settings)
     output = None if output == "-" else output
-    form = form or ("jsonl" if as_json and not output else None)
-    from hazari._batch.request import checked_request
+    if resume and output:
+        from hazari._batch.run.checkpoint import options_of_another_version
+
+        stored = options_of_another_version(Path(output))
+        settings |= {name: value for name, value in stored.items() if not flags.was_given(name)}
+    form = settings.pop("form") or ("jsonl" if as_json and not output else None)
+    roles = [
+        *(("cards", name) for name in settings.pop("column")),
+        *map(_role_in, settings.pop("role")),
+    ]
+    about_input = [settings.pop(name) for name in ("where", "keep", "numbering")]
+    options = checked_options(**settings)
+    from hazari._batch.cells.hints import checked_hints
+    from hazari._batch.run.request import checked_request
 
     request = checked_request(
-        _expanded(files), column, options, output, form, report, keep, numbering
+        _expanded(files), checked_hints(roles, *about_input), options, output, form, report
     )
-    from hazari._batch.checkpoint import odds_to_resume
-    from hazari._batch.run import run_batch
+    from hazari._batch.run.run import run_batch
 
-    if resume and request.output and not flags.was_given("odds"):
-        odds = odds_to_resume(request.output) or options.odds
-        request = replace(request, options=replace(options, odds=odds))
     place = standard_streams.place_for_summary(request.output, request.report)
     place = place if output else sys.stderr
     with _without_pandas():
@@ -105,8 +122,15 @@ def batch(
         else:
             from hazari._cli.views.summary import show_summary
 
-            show_summary(summary, place)
+            show_summary(summary, place, options.top if flags.was_given("top") else None)
     return 1 if summary.bad else 0
+
+
+def _role_in(text: str) -> tuple[str, str]:
+    role, equals, column = text.partition("=")
+    if not equals:
+        raise HazariError(f"--role must be ROLE=COLUMN, not {quoted(text)}")
+    return role, column
 
 
 class _NoPandas:

@@ -1,31 +1,24 @@
-"""Counting which cards are dealt to which seat."""
+"""Adding up a log: the cards that each seat was dealt, and each player's figures."""
 
-from hazari._game.cards import PACK
+from hazari._kernels.bits import unsigned
 from hazari._kernels.data import Array
-from hazari._kernels.jit import inline, kernel
-
-
-@inline
-def _hand_in(groups: Array, row: int) -> int:
-    hand: int = groups[row, 0] | groups[row, 1] | groups[row, 2] | groups[row, 3]
-    return hand
+from hazari._kernels.jit import kernel
 
 
 @kernel
-def count_dealt(groups: Array, seats: Array, turns: Array, counts: Array) -> None:
-    """Add each deal of a whole pack to `counts`, by seat and by the bit of a card's mask.
-
-    A deal is four rows in the order of play. `turns` says how far that is from how they sit.
-    """
-    for first in range(len(seats) - 3):
-        if seats[first] != 1:
-            continue
-        pack = 0
-        for place in range(4):
-            pack |= _hand_in(groups, first + place)
-        if pack != PACK:
-            continue
-        for place in range(4):
-            hand, of_seat = _hand_in(groups, first + place), counts[(place + turns[first]) & 3]
+def count_dealt(deals: Array, counts: Array) -> None:
+    """Add (n, 4) masks to `counts`, by seat and by the bit of a card's mask."""
+    for deal in range(len(deals)):
+        for seat in range(4):
+            hand, of_seat = deals[deal, seat], counts[seat]
             for bit in range(52):
-                of_seat[bit] += hand >> bit & 1
+                of_seat[bit] += (hand >> bit) & 1
+
+
+@kernel
+def add_to_accounts(figures: Array, accounts: Array, sums: Array) -> None:
+    """Add each row of `figures` to the row of `sums` that is its account, unless that is -1."""
+    for row in range(len(figures)):
+        if accounts[row] >= 0:
+            for figure in range(figures.shape[1]):
+                sums[unsigned(accounts[row]), figure] += figures[row, figure]

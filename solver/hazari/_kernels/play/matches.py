@@ -16,18 +16,22 @@ def seat_after(deals: int, first_seat: Any) -> Any:
     return (first_seat - deals) % 4
 
 
+@inline
+def winner_of(target: int, totals: Array) -> int:
+    """Which of four totals has reached the target and leads alone, or else -1."""
+    highest, winner, sharing = target, -1, 0
+    for player in range(4):
+        highest = max(highest, totals[player])
+    for player in range(4):
+        if totals[player] == highest:
+            winner, sharing = player, sharing + 1
+    return winner if sharing == 1 else -1
+
+
 @kernel
 def find_winners(target: int, totals: Array, winners: Array) -> None:
-    """For each row of four totals: who has reached the target and leads alone, or else -1."""
     for row in range(len(totals)):
-        highest, sharing = target, 0
-        for player in range(4):
-            highest = max(highest, totals[row, player])
-        for player in range(4):
-            if totals[row, player] == highest:
-                winners[row], sharing = player, sharing + 1
-        if sharing != 1:
-            winners[row] = -1
+        winners[row] = winner_of(target, totals[row])
 
 
 @inline

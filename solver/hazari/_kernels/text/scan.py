@@ -1,9 +1,11 @@
-"""The compiled reader for clean lines. Whatever it does not take goes to the forgiving one.
+"""The compiled reader for clean texts. Whatever it does not take goes to the forgiving one.
 
-A clean line is one hand, or four with / between them. A hand is 13 different cards, each a value
+A clean text is one hand, or four with / between them. A hand is 13 different cards, each a value
 and a suit's letter or sign in either order, with spaces or commas between them and perhaps |
-between groups of 3, 3, 3 and 4.
+between groups of 3, 3, 3 and 4. It is not clean if its spaces or commas could mark groups.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +16,10 @@ from hazari._kernels.data import Array
 from hazari._kernels.jit import inline, kernel
 
 _NEWLINE, _SPACE, _COMMA, _BAR, _SLASH, _ONE, _ZERO = b"\n ,|/10"
+UNCOUNTED = -1
+_LONGEST_CARD = 8  # bytes, which is how far past the end of a text the reader may look
+_SHORTEST_HAND = 26  # bytes
+_MOST_PARTS = 5  # of an arrangement: four groups, and the spare apart
 
 
 def _bits_by_byte(letters: str, step: int) -> Array:
@@ -61,67 +67,88 @@ def _scan_suit(text: Array, at: int) -> tuple[int, int]:
 
 
 @inline
-def _scan_group(text: Array, at: int) -> tuple[int, int]:
-    """Read cards up to a byte that starts none, or a repeat. Returns where, and their mask."""
-    cards = 0
+def _scan_group(text: Array, at: int, stop: int) -> tuple[int, int, bool]:
+    """Read cards up to a byte that starts none, or a repeat.
+
+    Returns where they end, their mask, and whether one kind of gap cuts them into a few parts.
+    """
+    cards = with_spaces = with_commas = wide = 0  # The last three count gaps between cards.
     while True:
-        if text[unsigned(at)] in (_SPACE, _COMMA):
+        spaces = commas = 0
+        while at < stop and text[unsigned(at)] in (_SPACE, _COMMA):
+            spaces += text[unsigned(at)] == _SPACE
+            commas += text[unsigned(at)] == _COMMA
             at += 1
-            continue
         end, value = _scan_value(text, at)
         end, suit = _scan_suit(text, end if value else at)
         if suit and not value:
             end, value = _scan_value(text, end)
         card = value * suit
-        if card & ~cards == 0:
-            return at, cards
+        if end > stop or (card & ~cards) == 0:
+            is_parted = 0 < with_spaces < _MOST_PARTS or 0 < with_commas < _MOST_PARTS
+            return at, cards, is_parted or 3 <= wide < _MOST_PARTS
+        if cards:
+            with_spaces += spaces > 0
+            with_commas += commas > 0
+            wide += spaces > 1
         cards |= card
         at = end
 
 
 @inline
-def _scan_hand(text: Array, at: int, groups: Array) -> tuple[int, bool]:
+def _scan_hand(text: Array, at: int, stop: int, groups: Array) -> tuple[int, bool]:
     """Fill `groups` with four masks, or with the whole hand and three zeros. Was it clean?"""
-    at, hand = _scan_group(text, at)
+    at, hand, is_parted = _scan_group(text, at, stop)
     groups[0], groups[1], groups[2], groups[3] = hand, 0, 0, 0
-    if text[unsigned(at)] == _BAR:
-        for group in range(1, 4):
-            if text[unsigned(at)] != _BAR or count_bits(hand) != 3 * group:
-                return at, False
-            at, groups[group] = _scan_group(text, at + 1)
-            if groups[group] & hand:
-                return at, False
-            hand |= groups[group]
+    if at == stop or text[unsigned(at)] != _BAR:
+        return at, count_bits(hand) == 13 and not is_parted
+    for group in range(1, 4):
+        if at == stop or text[unsigned(at)] != _BAR or count_bits(hand) != 3 * group:
+            return at, False
+        at, groups[group], _ = _scan_group(text, at + 1, stop)
+        if groups[group] & hand:
+            return at, False
+        hand |= groups[group]
     return at, count_bits(hand) == 13
 
 
 @kernel
-def _scan(text: Array, longest: int, groups: Array, counts: Array) -> None:
-    at = row = 0
-    for line in range(len(counts)):
-        start = at
-        at, clean = _scan_hand(text, at, groups[row])
-        hands = 1
-        while clean and hands < 4 and text[unsigned(at)] == _SLASH:
-            at, clean = _scan_hand(text, at + 1, groups[row + hands])
-            hands += 1
-        clean = clean and hands in (1, 4) and text[unsigned(at)] == _NEWLINE
-        clean = clean and at - start <= longest
-        while text[unsigned(at)] != _NEWLINE:
-            at += 1
-        counts[line] = hands * clean
-        row += hands * clean
-        at += 1
+def _scan(text: Array, offsets: Array, groups: Array, hands: Array, cards: Array) -> None:
+    row = 0
+    for cell in range(len(hands)):
+        start, stop = offsets[cell], offsets[cell + 1]
+        if stop > start and text[unsigned(stop - 1)] == _NEWLINE:
+            stop -= 1
+        at, clean = _scan_hand(text, start, stop, groups[row])
+        found = 1
+        while clean and found < 4 and at < stop and text[unsigned(at)] == _SLASH:
+            at, clean = _scan_hand(text, at + 1, stop, groups[row + found])
+            found += 1
+        is_all_read = at == stop and stop - start <= MAX_TEXT
+        if is_all_read and clean and found in (1, 4):
+            hands[cell], cards[cell] = found, 13 * found
+            row += found
+        elif is_all_read and found == 1 and groups[row, 1] == 0:
+            hands[cell], cards[cell] = 0, count_bits(groups[row, 0])
+        else:
+            hands[cell], cards[cell] = 0, UNCOUNTED
 
 
-def count_lines(text: bytes) -> int:
-    """This is quicker than `bytes.count`."""
-    return int(np.count_nonzero(np.frombuffer(text, np.uint8) == _NEWLINE))
+def line_bounds(data: Array) -> Array:
+    """Where each line starts, and where the last one ends."""
+    return np.append(0, np.flatnonzero(data == _NEWLINE) + 1)
 
 
-def scan_lines(text: bytes) -> tuple[Array, Array]:
-    """The (n, 4) groups of all clean hands, and how many hands each line gave: 0, 1 or 4."""
-    counts = np.empty(count_lines(text), np.int64)
-    groups = np.empty((len(text) // 26 + 4, 4), np.int64)  # A hand takes 26 bytes at least.
-    _scan(np.frombuffer(text, np.uint8), MAX_TEXT, groups, counts)
-    return groups[: counts.sum()], counts
+class Scanned(NamedTuple):
+    groups: Array  # (n, 4), of all the clean hands
+    hands: Array  # by text: 1 or 4 if it is clean, and otherwise 0
+    cards: Array  # by text: how many it holds, if it is clean or nothing but different cards
+
+
+def scan_texts(data: Array, offsets: Array) -> Scanned:
+    """Text n is the bytes from offset n to the next. It may end in a newline."""
+    text = np.append(data[offsets[0] : offsets[-1]], np.zeros(_LONGEST_CARD, np.uint8))
+    groups = np.empty((len(text) // _SHORTEST_HAND + 4, 4), np.int64)
+    hands, cards = np.empty((2, len(offsets) - 1), np.int64)
+    _scan(text, (offsets - offsets[0]).astype(np.int64), groups, hands, cards)
+    return Scanned(groups[: hands.sum()], hands, cards)

@@ -1,0 +1,25 @@
+"""Keeping users' text from running as a formula when a spreadsheet opens our CSV.
+
+Such text gets an apostrophe in front. So does text that already looks guarded, which makes the
+guard reversible.
+"""
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+_RISKY = r"^'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])"
+_PLAIN_NUMBER = r"^-[0-9]+(?:\.[0-9]+)?$"  # This starts like a formula, but is harmless.
+
+
+def guarded(texts: pa.ChunkedArray) -> pa.ChunkedArray:
+    is_risky = pc.and_not(
+        pc.match_substring_regex(texts, _RISKY),
+        pc.match_substring_regex(texts, _PLAIN_NUMBER),
+    )
+    if not pc.any(is_risky).as_py():
+        return texts
+    return pc.if_else(is_risky, pc.binary_join_element_wise("'", texts, ""), texts)
+
+
+def unguarded(texts: pa.Array) -> pa.Array:
+    return pc.replace_substring_regex(texts, f"^'({_RISKY[1:]})", r"\1")

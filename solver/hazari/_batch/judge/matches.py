@@ -1,0 +1,182 @@
+"""The matches of a log: putting its deals in the order of play, and who won. Players are numbers."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from hazari._batch.judge.journal import Heading
+from hazari._game.wording import counted
+from hazari._kernels.data import Array
+from hazari._kernels.play.sittings import IN_DOUBT, NOBODY, scores_of, sittings_of
+from hazari._kernels.text.hashing import BLANK, keys_of_rows
+
+MOST_LISTED = 100  # matches
+MOST_RUNNING = 5000  # deals, over all of those
+
+
+class Played(NamedTuple):
+    heading: Heading
+    deals: Array  # of DEAL
+    players: Array  # (n, 4), as numbers of the whole run
+
+
+class Match(NamedTuple):
+    players: list[int]  # in the order that they first appear, so the same in each of their matches
+    origin: str
+    line: int
+    deals: int
+    missed: int  # deals with a bad row, or without four different names
+    totals: list[int]
+    running: list[list[int]]  # the totals after each deal
+    winner: int  # a player, NOBODY or IN_DOUBT
+
+
+class _Log(NamedTuple):
+    """By deal."""
+
+    players: Array  # (n, 4) in rising order, with NOBODY for a blank or repeated name
+    points: Array  # (n, 4), or -1 if the deal is missed
+    tables: Array
+    lines: Array
+    numbers: Array
+    moments: Array
+    matches: Array  # keys
+    series: Array
+
+    @classmethod
+    def joined(cls, parts: list["_Log"]) -> "_Log":
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def at(self, deals: Array) -> "_Log":
+        return _Log(*(each[deals] for each in self))
+
+
+class Matches:
+    def __init__(self, played: Iterable[Played], player_count: int, target: int) -> None:
+        self.count, self.listed = 0, list[Match]()  # The first are listed.
+        self.won = np.zeros(player_count, np.int64)
+        self._origins: dict[int, str] = {}  # by table
+        self._blank_names = self._names_twice = self._by_logged_points = 0  # deals
+        tables = [
+            _in_order_of_play(_Log.joined([*map(self._log_of, parts)]), heading.is_scattered)
+            for heading, parts in groupby(
+                played,
+                lambda part: part.heading._replace(has_arrangements=False, has_long_names=False),
+            )
+        ]
+        if sum(len(table.lines) for table in tables):
+            self._score(_Log.joined(tables) if len(tables) > 1 else tables.pop(), target)
+
+    def _log_of(self, played: Played) -> _Log:
+        heading, deals, players = played
+        self._origins[heading.table], about = heading.origin, deals["about"]
+        order = np.argsort(players, axis=1)
+        players, points = (
+            np.take_along_axis(each, order, 1) for each in (players, deals["points"])
+        )
+        is_blank = players[:, 0] == NOBODY
+        is_twice = (players[:, 1:] == players[:, :-1]) & (players[:, 1:] != NOBODY)
+        players[:, 1:][is_twice] = NOBODY
+        points[is_blank | is_twice.any(axis=1)] = -1
+        self._blank_names += np.count_nonzero(is_blank & deals["is_refereed"])
+        self._names_twice += np.count_nonzero(is_twice.any(axis=1) & ~is_blank)
+        self._by_logged_points += np.count_nonzero((points[:, 0] >= 0) & ~deals["is_refereed"])
+        tables = np.full(len(deals), heading.table, np.int32)
+        facts = (about[name].copy() for name in ("number", "moment", "match", "series"))
+        return _Log(players, points, tables, deals["line"].copy(), *facts)
+
+    def _score(self, log: _Log, target: int) -> None:
+        has_id, matches = log.matches != BLANK, np.full(len(log.lines), NOBODY)
+        if has_id.any():
+            matches[has_id] = _numbered_matches(log.matches[has_id], log.players[has_id])
+        sittings = sittings_of(log.players, matches, log.numbers, log.moments)
+        order = np.argsort(sittings, kind="stable")
+        is_last = np.diff(sittings[order], append=NOBODY) != 0
+        running, winners = scores_of(target, log.points[order], is_last, has_id[order])
+        lasts = np.flatnonzero(is_last | (winners != NOBODY))
+        firsts = np.append(0, lasts[:-1] + 1)
+        # A deal with all four names says who plays in its match. A match without one is none.
+        is_named = (log.players != NOBODY).all(axis=1)[order]
+        named = np.maximum.reduceat(np.where(is_named, order, -1), firsts)
+        firsts, lasts, named = (each[named >= 0] for each in (firsts, lasts, named))
+        is_won = winners[lasts] >= 0
+        np.add.at(self.won, log.players[named[is_won], winners[lasts[is_won]]], 1)
+        self.count, room = len(firsts), MOST_RUNNING
+        for match in np.argsort(order[firsts])[:MOST_LISTED].tolist():
+            span, players = (
+                slice(firsts[match], lasts[match] + 1),
+                log.players[named[match]].tolist(),
+            )
+            is_scored, first, winner = (
+                log.points[order[span], 0] >= 0,
+                order[span.start],
+                winners[lasts[match]],
+            )
+            kept = running[span][is_scored][:room].tolist()
+            room -= len(kept)
+            self.listed.append(
+                Match(
+                    players=players,
+                    origin=self._origins[log.tables[first]],
+                    line=int(log.lines[first]),
+                    deals=int(is_scored.sum()),
+                    missed=int(np.sum(~is_scored)),
+                    totals=running[lasts[match]].tolist(),
+                    running=kept,
+                    winner=int(winner) if winner in (NOBODY, IN_DOUBT) else players[winner],
+                )
+            )
+
+    def notes(self) -> Iterator[str]:
+        if self._blank_names:
+            yield f"counted {counted(self._blank_names, 'deal')} with a blank name as missed"
+        if self._names_twice:
+            yield f"counted {counted(self._names_twice, 'deal')} with one name twice as missed"
+        if self._by_logged_points:
+            deals = counted(self._by_logged_points, "deal")
+            yield f"scored {deals} that could not be refereed by the logged points, in matches only"
+        if self.count > len(self.listed):
+            yield f"listed the first {len(self.listed)} of {self.count:,} matches"
+        if any(len(match.running) < match.deals for match in self.listed):
+            yield f"kept the running score for {MOST_RUNNING:,} deals only"
+
+
+def _numbered_matches(ids: Array, players: Array) -> Array:
+    """Each table may have its own match 1, so the players tell matches apart too.
+
+    A deal that lacks a name goes with another of its id that has its last player.
+    """
+    fours, lasts = keys_of_rows(ids, *players.T), keys_of_rows(ids, players.max(axis=1))
+    is_named = (players != NOBODY).all(axis=1)
+    if is_named.any() and not is_named.all():
+        keys = keys_of_rows(ids[is_named].repeat(4), players[is_named].ravel())
+        distinct, firsts = np.unique(keys, return_index=True)
+        places = np.minimum(np.searchsorted(distinct, lasts), len(distinct) - 1)
+        fours = np.where(
+            ~is_named & (distinct[places] == lasts), fours[is_named][firsts[places] // 4], fours
+        )
+    return np.asarray(np.unique(fours, return_inverse=True)[1])
+
+
+def _in_order_of_play(log: _Log, is_scattered: bool) -> _Log:
+    """Sort one table's deals by their times and numbers, as far as those can be trusted."""
+    numbers, count = log.numbers, len(log.numbers)
+    if not count:
+        return log
+    steps = np.diff(numbers)
+    # Random ids are far apart, and say nothing of the order or of a new evening.
+    are_close = numbers.min() >= 0 and np.ptp(numbers) < 4 * count + 100
+    do_count = are_close or is_scattered or (count > 4 and (steps < 0).all()) or (steps > 0).all()
+    if not do_count:
+        log = log._replace(numbers=np.full(count, NOBODY))
+    has_times = log.moments.min() >= 0 and (np.diff(log.moments) < 0).any()
+    by = [log.moments] if log.moments.min() >= 0 else []
+    if do_count and numbers.min() >= 0 and (steps < 0).any():
+        series = keys_of_rows(log.matches, log.series * is_scattered)
+        if is_scattered or len(np.unique(keys_of_rows(series, log.moments, numbers))) == count:
+            _, firsts, kinds = np.unique(series, return_index=True, return_inverse=True)
+            are_distinct = len(np.unique(numbers)) == count
+            return log.at(np.lexsort([numbers, *([] if are_distinct else [firsts[kinds]]), *by]))
+    return log.at(np.lexsort(by)) if has_times else log

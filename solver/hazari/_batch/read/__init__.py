@@ -1,0 +1,1 @@
+"""From tables to hands and deals, by a layout."""

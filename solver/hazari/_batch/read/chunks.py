@@ -1,0 +1,196 @@
+"""A chunk: the hands that one thread or worker takes at a time, in the order of the input.
+
+Where a deal's rows are far apart, each chunk that has one of them brings the others along as
+*companions*. So no result has to be put back in order.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import repeat
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow.compute as pc
+
+from hazari._batch.cells.cards import Fault
+from hazari._batch.cells.texts import Texts, is_filled, null_if_blank, trimmed
+from hazari._batch.cells.words import LONGEST_NAME, name_keys
+from hazari._batch.read.deals import ABSENT
+from hazari._batch.read.hands import OTHER_CARDS, Cells, Part
+from hazari._batch.read.layout import Layout
+from hazari._batch.read.stretch import Stretch
+from hazari._game.cards import spelt_groups
+from hazari._kernels.data import Array, union_of
+from hazari._kernels.text.hashing import BLANK
+
+_MOST_BYTES = 1 << 22  # of text in a chunk
+
+# What the input says of a deal besides its cards. `number` and `moment` are below 0 if unknown, and
+# the others are keys. `series` is that of the parts of its id besides the number, such as a table.
+ABOUT = np.dtype([(name, "<i8") for name in ("id", "series", "number", "moment", "match")])
+
+
+class Deals(NamedTuple):
+    hands: Array  # (n, 4), as they sit; ABSENT where a deal lacks one
+    turns: Array  # (n, 4): when each plays in the first trick, from 0
+    is_seated: Array  # It has four hands, and their order of play is known.
+    about: Array | None  # of ABOUT, if the table names players
+    points: Array | None  # (n, 4) as logged, or below 0
+
+    def at(self, deals: Array | slice) -> "Deals":
+        return Deals(*(None if each is None else each[deals] for each in self))  # type: ignore[arg-type]
+
+
+@dataclass(frozen=True)
+class Chunk:
+    count: int  # of its own hands, which come before the companions
+    lines: Array
+    groups: Array  # (n, 4) masks as given, or the hand and three zeros, or zeros for a bad row
+    player_keys: Array | None
+    deals: Deals
+    is_first: Array  # by deal: No earlier chunk has any of its hands.
+    # The rest is of its own hands only.
+    faults: dict[int, Fault]
+    ids: Texts | None
+    players: Texts | None  # null for a hand without a name
+    kept: list[Texts]
+    cells: Array  # where each was written, as a place in `cell_names`
+    cell_names: list[str]  # empty if that goes without saying
+
+    def id_at(self, row: int) -> str | None:
+        return _start_of(self.ids, row)
+
+    def player_at(self, row: int) -> str | None:
+        return _start_of(self.players, row)
+
+
+def _start_of(texts: Texts | None, row: int) -> str | None:
+    text = texts[row].as_py() if texts is not None and row < len(texts) else None
+    return str(text[:LONGEST_NAME]) if text else None
+
+
+def chunks_of(stretch: Stretch, layout: Layout, deals: Deals, size: int) -> Iterator[Chunk]:
+    return _Cutter(stretch, layout, deals).chunks(size)
+
+
+class _Cutter:
+    def __init__(self, stretch: Stretch, layout: Layout, deals: Deals) -> None:
+        self._stretch, self._layout, self._deals = stretch, layout, deals
+        reader = stretch.reader
+        self._deal_of = np.full(stretch.count + 1, -1, np.int32)  # The last is for ABSENT.
+        self._deal_of[deals.hands] = np.arange(len(deals.hands), dtype=np.int32)[:, None]
+        self._is_kept = np.ones(stretch.count, bool)
+        self._is_kept[stretch.dealt] = False
+        self._lines = stretch.array(lambda part, _: part.lines)
+        self._groups = stretch.array(lambda part, _: part.groups)
+        self._slips = self._with_other_cards()
+        self._player_keys = None
+        if layout.names_players:
+            self._player_keys = stretch.array(lambda *part: name_keys(reader.players(*part)), BLANK)
+        is_plain = len(layout.columns_of("cards")) == 1 and not (
+            layout.names_players or reader.table.bundled
+        )
+        holders = () if is_plain else range(len(layout.holders))
+        self._cell_names = [
+            reader.cell_of(holder, place) for holder in holders for place in range(4)
+        ]
+
+    def _with_other_cards(self) -> dict[int, Fault]:
+        """Spoil the hands that were arranged with other cards than they were dealt."""
+        arranged, dealt = (
+            self._groups[hands] for hands in (self._stretch.arranged, self._stretch.dealt)
+        )
+        slips = self._stretch.arranged[(arranged[:, 0] != 0) & (union_of(arranged) != dealt[:, 0])]
+        faults = {
+            hand: Fault(spelt_groups(self._groups[hand].tolist()), OTHER_CARDS)
+            for hand in slips.tolist()
+        }
+        self._groups[slips] = 0
+        return faults
+
+    def chunks(self, size: int) -> Iterator[Chunk]:
+        stretch, layout, reader = self._stretch, self._layout, self._stretch.reader
+        kept = (
+            stretch.texts(lambda *part, field=field: reader.as_written(*part, field))
+            for field in layout.kept
+        )
+        players = stretch.texts(reader.players) if layout.names_players else repeat(None)
+        start = 0
+        for (part, _), ids, names, *columns in zip(
+            stretch.parts(), self._ids(), players, *kept, strict=False
+        ):
+            texts = [
+                None if each is None else null_if_blank(each) for each in (ids, names, *columns)
+            ]
+            own = np.flatnonzero(self._is_kept[start : start + len(part.rows)])
+            text_bytes = sum(each.nbytes for each in texts if each is not None)
+            for hands in self._cut(
+                own, start, min(size, 1 + len(own) * _MOST_BYTES // (1 + text_bytes))
+            ):
+                yield self._chunk(part, start, hands, texts)
+            start += len(part.rows)
+
+    def _ids(self) -> Iterator[Texts | None]:
+        """The user's own parts of an id are all shown. A merged cell's is given to its whole deal."""
+        fields, reader = self._layout.roles.get("deal", ()), self._stretch.reader
+        fields, start, last = fields if "deal" in self._layout.given else fields[:1], 0, ""
+        if not fields:
+            yield from repeat(None)
+
+        def joined(part: Part, cells: Cells) -> Texts:
+            parts = [reader.texts(part, cells, field) for field in fields]
+            return (
+                parts[0] if len(parts) == 1 else trimmed(pc.binary_join_element_wise(*parts, " "))
+            )
+
+        is_seated = np.append(self._deals.is_seated, False)
+        for ids in self._stretch.texts(joined):
+            is_merged = ~is_filled(ids) & is_seated[self._deal_of[start : start + len(ids)]]
+            if is_merged.any() and self._stretch.spans_rows and not self._layout.is_own_result:
+                above = pc.fill_null_forward(null_if_blank(ids)).fill_null(last)
+                ids = pc.if_else(is_merged, above, ids)
+            start, last = start + len(ids), ids[-1].as_py()
+            yield ids
+
+    def _cut(self, own: Array, start: int, size: int) -> Iterator[Array]:
+        """Into even pieces. A deal whose rows are together is not cut."""
+        size, first = -(-len(own) // max(-(-len(own) // size), 1)), 0
+        while first < len(own):
+            stop = min(first + size, len(own))
+            deal = self._deal_of[start + own[stop - 1]]
+            while stop < len(own) and deal >= 0 and self._deal_of[start + own[stop]] == deal:
+                stop += 1
+            yield own[first:stop]
+            first = stop
+
+    def _chunk(self, part: Part, start: int, own: Array, texts: list[Texts | None]) -> Chunk:
+        hands = start + own
+        numbers = self._deal_of[hands]
+        deals = self._deals.at(np.unique(numbers[numbers >= 0]))
+        is_there = deals.hands != ABSENT
+        is_other = is_there & ((deals.hands < hands[0]) | (deals.hands > hands[-1]))
+        new_place = np.zeros(own[-1] - own[0] + 1, np.int32)
+        new_place[own - own[0]] = np.arange(len(own))
+        places = np.where(is_there, new_place.take(deals.hands - hands[0], mode="clip"), ABSENT)
+        places[is_other] = len(own) + np.arange(np.count_nonzero(is_other))
+        every = np.append(hands, deals.hands[is_other])
+        groups = self._groups.take(every, axis=0)
+        faults = {
+            row: part.faults.get(own[row]) or self._slips[hands[row]]
+            for row in np.flatnonzero(groups[: len(own), 0] == 0).tolist()
+        }
+        ids, players, *kept = (None if each is None else each.take(own) for each in texts)
+        return Chunk(
+            count=len(own),
+            lines=self._lines[every].astype(np.int64),
+            groups=groups,
+            player_keys=None if self._player_keys is None else self._player_keys[every],
+            deals=deals._replace(hands=places),
+            is_first=~(is_there & (deals.hands < hands[0])).any(axis=1),
+            faults=faults,
+            ids=ids,
+            players=players,
+            kept=kept,
+            cells=part.holders[own] * 4 + part.places[own],
+            cell_names=self._cell_names,
+        )

@@ -1,0 +1,219 @@
+"""What every kind of file becomes: tables of text, kept aside a column at a time.
+
+As the rows go by, each column gets a profile, from which the layout is guessed.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from hazari._batch.cells.cards import HALF_A_HAND, Fault, card_counts
+from hazari._batch.cells.hints import Hints
+from hazari._batch.cells.texts import Texts, as_flags, blanks, is_filled, trimmed
+from hazari._batch.cells.words import LONGEST_NAME, plain_name
+from hazari._errors import HazariError, quoted, reason_of
+from hazari._game.card_text import NEARLY_A_HAND
+from hazari._game.cards import HAND_SIZE
+from hazari._kernels.data import Array
+from hazari._runtime.spool import Spool, Ticket
+
+NO_BUNDLE = -1
+UNSAVED = "=(unsaved formula)"  # stands for a workbook's formula that has no value
+_MOST_WORDS = 64
+
+Note = Callable[[str], None]  # It takes what was assumed or passed over, for the summary.
+
+
+class Rows(NamedTuple):
+    """What a source knows of some rows besides their cells.
+
+    A *bundle* is the hands that one nested value holds, a row each. Four of them are a deal.
+    """
+
+    lines: Array
+    errors: dict[int, Fault]  # by row. One has a text if its row could not be cut into cells.
+    bundles: Array  # each row's bundle, by the first row of it, or NO_BUNDLE
+    places: Array  # in the bundle, from 0
+
+    @classmethod
+    def on_lines(cls, lines: Array, errors: dict[int, Fault] | None = None) -> "Rows":
+        return cls(lines, errors or {}, np.full(len(lines), NO_BUNDLE), np.zeros(len(lines), int))
+
+    def at(self, rows: Array) -> "Rows":
+        """`rows` must be in order."""
+        new_rows = np.searchsorted(rows, [*self.errors]).tolist()
+        errors = {
+            new: error
+            for new, (old, error) in zip(new_rows, self.errors.items(), strict=True)
+            if new < len(rows) and rows[new] == old
+        }
+        return Rows(self.lines[rows], errors, self.bundles[rows], self.places[rows])
+
+
+@dataclass
+class Column:
+    """Its counts are of the cells in rows that hold cards."""
+
+    name: str  # as the file spells it; the keys that lead to a nested value have . between them
+    keys: Sequence[str]
+    is_own: bool = False  # In a bundle, each row has a cell of its own here.
+    filled: int = 0
+    singles: int = 0  # cells with one card
+    groups: int = 0
+    fours: int = 0  # of those groups
+    hands: int = 0  # with about a hand, or more
+    whole: int = 0  # with exactly a hand or a deal
+    deals: int = 0
+    filled_elsewhere: int = 0  # in the other rows
+    could_hold_cards: bool = False  # In some row it has a card, or text as long as a hand.
+    words: set[str] = field(default_factory=set)  # its first different cells
+    has_more_words: bool = False
+
+    def count(self, cells: Texts, cards: Array, has_cards: Array) -> None:
+        filled = is_filled(cells)
+        self.filled_elsewhere += np.count_nonzero(filled & ~has_cards)
+        self.filled += np.count_nonzero(filled & has_cards)
+        if not self.could_hold_cards:
+            self.could_hold_cards = cards.any() or pc.max(pc.binary_length(cells)).as_py() > 24
+        if cards.any():
+            sizes = np.bincount(np.minimum(cards[has_cards], 53), minlength=54).tolist()
+            self.singles += sizes[1]
+            self.groups += sum(sizes[2:HALF_A_HAND])
+            self.fours += sizes[4]
+            self.hands += sum(sizes[NEARLY_A_HAND:])
+            self.whole += sizes[HAND_SIZE] + sizes[4 * HAND_SIZE]
+            self.deals += sum(sizes[3 * HAND_SIZE :])
+        if not self.has_more_words:
+            distinct = cells.filter(filled & has_cards).unique()
+            some = pc.utf8_slice_codeunits(trimmed(distinct[: _MOST_WORDS + 1]), 0, LONGEST_NAME)
+            self.words.update(filter(None, some.to_pylist()))
+            self.has_more_words = max(len(distinct), len(self.words)) > _MOST_WORDS
+
+
+class Batch(NamedTuple):
+    rows: Rows
+    has_cards: Array  # by row
+    cells: Callable[[int], Texts]  # of a column, by its number from 0, with no nulls
+
+
+class Table:
+    def __init__(self, spool: Spool, hints: Hints, names: Iterable[str] = (), title: str = ""):
+        self.columns = [Column(name, [name]) for name in names]
+        self.title = title  # of a sheet, in a workbook of several
+        self.header_line = 0
+        self.may_be_guarded = False  # If we wrote it, some cells have an apostrophe in front.
+        self.is_a_sheet = False  # Some cells may be UNSAVED.
+        self.has_keys = False  # Each row names its own cells, as in JSON.
+        self.count = self.with_cards = self.bundled = self.left_out = 0  # rows
+        self._spool, self._hints = spool, hints
+        self._numbers: dict[tuple[str, ...], int] = {}  # of the columns that have keys
+        self._batches: list[tuple[Ticket, dict[int, Ticket]]] = []
+
+    def column_at(self, keys: tuple[str, ...]) -> int:
+        """The number of the column that some keys lead to, which is added if it is new."""
+        if keys not in self._numbers:
+            self._numbers[keys] = len(self.columns)
+            self.columns.append(Column(".".join(keys), keys))
+        return self._numbers[keys]
+
+    def label(self, column: int) -> str:
+        """What the user can call a column: its name, or else its number from 1."""
+        return self.columns[column].name.strip() or str(column + 1)
+
+    def find(self, name: str) -> list[int]:
+        """The columns that best fit a name which the user gave."""
+        names, plain = [column.name for column in self.columns], plain_name(name)
+        for fits in (
+            [each.strip() == name for each in names],
+            [plain_name(each) == plain for each in names],
+            [plain_name(column.keys[-1]) == plain for column in self.columns],
+            [str(number) == name for number in range(1, len(names) + 1)],
+        ):
+            if any(fits):
+                return np.flatnonzero(fits).tolist()
+        return []
+
+    def add(
+        self, rows: Rows, cells: Mapping[int, Texts], cards: Mapping[int, Array] | None = None
+    ) -> None:
+        """`cards` are the cells' counts of cards, if the source has them already."""
+        if cards is None:
+            cards = {at: card_counts(texts, self._hints.numbering) for at, texts in cells.items()}
+        if self._hints.where:
+            wanted = np.flatnonzero(self._fit(rows, cells))
+            self.left_out += len(rows.lines) - len(wanted)
+            rows = rows.at(wanted)
+            cells = {at: texts.take(wanted) for at, texts in cells.items()}
+            cards = {at: counts[wanted] for at, counts in cards.items()}
+        if not len(rows.lines):
+            return
+        has_cards = sum(cards.values(), np.zeros(len(rows.lines), int)) >= HALF_A_HAND
+        for at, texts in cells.items():
+            self.columns[at].count(texts, cards[at], has_cards)
+        self.count += len(rows.lines)
+        self.with_cards += np.count_nonzero(has_cards)
+        self.bundled += np.count_nonzero(rows.bundles != NO_BUNDLE)
+        tickets = {at: self._spool.put(texts) for at, texts in cells.items()}
+        self._batches.append((self._spool.put((rows, has_cards)), tickets))
+
+    def _fit(self, rows: Rows, cells: Mapping[int, Texts]) -> Array:
+        fit = np.ones(len(rows.lines), bool)
+        for name, value, must_equal in self._hints.where:
+            # JSON's true is kept as True, and a spreadsheet saves it as TRUE.
+            is_a_flag = value.lower() in ("true", "false")
+            values = pa.array(
+                [value.lower(), value.title(), value.upper()] if is_a_flag else [value]
+            )
+            is_equal = np.full(len(fit), not value)
+            for texts in (trimmed(cells[at]) for at in self.find(name) if at in cells):
+                is_equal = np.where(is_filled(texts), as_flags(pc.is_in(texts, values)), is_equal)
+            fit &= is_equal == must_equal
+        fit[[*rows.errors]] = True  # A broken row's cells are not known.
+        return fit
+
+    def batches(self) -> Iterator[Batch]:
+        for ticket, tickets in self._batches:
+            rows, has_cards = self._spool.get(ticket)
+            yield Batch(rows, has_cards, _Cells(self._spool, tickets, len(has_cards)))
+
+
+class _Cells(NamedTuple):
+    spool: Spool
+    tickets: dict[int, Ticket]
+    size: int
+
+    def __call__(self, column: int) -> Texts:
+        return self.spool.get(self.tickets[column]) if column in self.tickets else blanks(self.size)
+
+
+class Tables:
+    """Where a source puts the tables of one input."""
+
+    def __init__(self, spool: Spool, hints: Hints, note: Note) -> None:
+        self.spool, self.hints, self.note = spool, hints, note
+        self.found: list[Table] = []
+
+    def new(self, names: Iterable[str] = (), title: str = "") -> Table:
+        self.found.append(Table(self.spool, self.hints, names, title))
+        return self.found[-1]
+
+
+def in_sheet(title: str) -> str:
+    """What goes before a note or an error about one of several sheets."""
+    return f"sheet {quoted(title)}: " if title else ""
+
+
+@contextmanager
+def blaming_the_file(kind: str) -> Iterator[None]:
+    """Libraries raise almost anything for a damaged file. Lack of memory is no damage."""
+    try:
+        yield
+    except (HazariError, MemoryError):
+        raise
+    except Exception as error:
+        raise HazariError(f"it is not a readable {kind}: {reason_of(error)}") from error
