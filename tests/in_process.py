@@ -8,7 +8,7 @@ from unittest import mock
 
 import pytest
 
-from hazari._batch import checkpoint
+from hazari._batch.run import checkpoint
 from hazari._cli.main import _run
 from hazari._runtime import progress
 

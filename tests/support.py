@@ -13,6 +13,7 @@ from hazari._game.cards import IDS, cards_of, mask_of
 from hazari._kernels.search.every_partition import list_legal, splits_of_listed, the_catalogue
 
 ROOT = Path(__file__).resolve().parents[1]
+INPUTS = ROOT / "tests" / "batch" / "read" / "inputs"
 COMMAND = str(Path(sysconfig.get_path("scripts")) / "hazari-solve")
 
 WITHOUT_PANDAS = {"PYTHONPATH": str(ROOT / "tests" / "plain_install")}

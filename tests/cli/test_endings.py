@@ -12,7 +12,7 @@ import pyarrow as pa
 import pytest
 
 import hazari
-from hazari._batch import run as batch_run
+from hazari._batch.run import run as batch_run
 from hazari._cli.main import _cli
 from hazari._cli.suggest import command_meant
 from hazari._runtime import threads

@@ -10,7 +10,7 @@ from unittest import mock
 
 import pytest
 
-from hazari._batch import deals
+from hazari._batch.run import random_deals as deals
 from hazari._cli import standard_streams
 from hazari._cli.commands import bulk
 from hazari._runtime import files

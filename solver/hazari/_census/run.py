@@ -8,7 +8,7 @@ import json
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +23,7 @@ from hazari._game.shapes import Shape, classes_in, hands_in, hands_without_troy,
 from hazari._game.wording import counted
 from hazari._odds.sources import WeighedOdds, odds_for
 from hazari._runtime import progress
-from hazari._runtime.checkpoints import DAMAGE, CheckpointFile, checkpoint_beside, verified
+from hazari._runtime.checkpoints import DAMAGE, CheckpointFile, checkpoint_beside, Stored, verified
 from hazari._runtime.cluster import Runner, runner_for
 from hazari._runtime.files import cache_folder, explaining_failure, shown
 from hazari._runtime.threads import usable_cores
@@ -84,10 +84,12 @@ class _Run:
     path: Path
     checkpoint: CheckpointFile
     census: Census
+    _unfinished: dict[str, Stored] = field(default_factory=dict)  # tallies, by their shapes' names
 
     def count(self, shapes: Sequence[Shape], on_threads: bool) -> None:
         """Small shapes go first, so that a fault shows early."""
         wanted = sorted(set(shapes) - set(self.census.shapes), key=lambda s: (classes_in(s), s))
+        self._unfinished = self._stored_tallies()
         begun = {shape: self._begun(shape) for shape in wanted}
         left = sum(classes_in(shape) - int(tally["classes"]) for shape, tally in begun.items())
         if done := sum(map(classes_in, shapes)) - left:
@@ -98,26 +100,41 @@ class _Run:
             for shape, tally in begun.items():
                 self.census.shapes[shape] = self._finished(shape, tally, advance)
                 write_census(self.path, self.census)
-                self.checkpoint.discard()
+                self._keep_only_the_others(shape)
 
-    def _identity(self, shape: Shape) -> dict[str, Any]:
-        return {
-            "format_version": FORMAT_VERSION,
-            "settings": self.census.settings,
-            "shape": name_of(shape),
-        }
+    def _identity(self, name: str) -> Stored:
+        return {"format_version": FORMAT_VERSION, "settings": self.census.settings, "shape": name}
 
-    def _begun(self, shape: Shape) -> Tally:
-        """A checkpoint that is damaged or of another run costs only time, as counts repeat."""
+    def _stored_tallies(self) -> dict[str, Stored]:
+        """A checkpoint that is damaged or of other rules costs only time, as counts repeat."""
         with suppress(FileNotFoundError, *DAMAGE):
             saved = verified(self.checkpoint.read())
-            if saved["identity"] == self._identity(shape):
-                return Tally.from_stored(saved["tally"])
+            name, done = saved["identity"]["shape"], {*map(name_of, self.census.shapes)}
+            if saved["identity"] == self._identity(name):
+                tallies = saved.get("other_tallies", {}) | {name: saved["tally"]}
+                return {name: tally for name, tally in tallies.items() if name not in done}
+            progress.notice("Dropping an interrupted census of other rules or odds.")
+        return {}
+
+    def _begun(self, shape: Shape) -> Tally:
+        with suppress(*DAMAGE):
+            return Tally.from_stored(self._unfinished[name_of(shape)])
         return Tally.empty()
 
+    def _state(self, name: str, tally: Stored) -> Stored:
+        others = {other: each for other, each in self._unfinished.items() if other != name}
+        return {"identity": self._identity(name), "tally": tally, "other_tallies": others}
+
+    def _keep_only_the_others(self, shape: Shape) -> None:
+        self._unfinished.pop(name_of(shape), None)
+        if self._unfinished:
+            self.checkpoint.save(self._state(*next(iter(self._unfinished.items()))))
+        else:
+            self.checkpoint.discard()
+
     def _finished(self, shape: Shape, tally: Tally, advance: progress.Advance) -> Tally:
-        def state() -> dict[str, Any]:
-            return {"identity": self._identity(shape), "tally": tally.as_stored()}
+        def state() -> Stored:
+            return self._state(name_of(shape), tally.as_stored())
 
         # Results come in order, so the classes in a tally are always the shape's first ones.
         for found in self.runner(run_task, tasks_of(shape, self.odds, int(tally["classes"]))):
@@ -130,9 +147,9 @@ class _Run:
 
 def _check_totals(shape: Shape, tally: Tally) -> None:
     hands = hands_in(shape)
-    for field, expected in (("hands", hands), ("with_troy", hands - hands_without_troy(shape))):
-        if tally[field] != expected:
-            found = f"{field} is {int(tally[field]):,} for {name_of(shape)}, not {expected:,}"
+    for figure, expected in (("hands", hands), ("with_troy", hands - hands_without_troy(shape))):
+        if tally[figure] != expected:
+            found = f"{figure} is {int(tally[figure]):,} for {name_of(shape)}, not {expected:,}"
             raise HazariError(f"{found}: please report this fault")
 
 

@@ -353,16 +353,16 @@ def _name_of_one_card(text: str) -> str | None:
 
 _ANY_VALUE, _ANY_SUIT = "(?:1[0-4]?|১০|[2-9২-৯２-９TJQKAＴＪＱＫＡ])", "[SHDCＳＨＤＣ]"
 _ANY_CARD = f"(?:{_ANY_VALUE}[ _:]?{_ANY_SUIT}|{_ANY_SUIT}[ _:]?{_ANY_VALUE})"
-_ANY_HOLDING = f"(?:{_ANY_SUIT}[ :]*)?(?:(?:10|[2-9TJQKA]) ?)"
-# Any text with three cards or more matches this, and few others do. It is written for Arrow, so
-# that a column of ids or names can be ruled out without `count_cards`.
+_IN_A_HOLDING = f"(?:{_ANY_SUIT}[ :]*)?(?:10|[2-9TJQKA])"
+# Any text with a few cards matches this, and few others do. It is written for Arrow, so that a
+# column of ids or names can be ruled out without `count_cards`.
 SIGN_OF_CARDS = "(?i)" + "|".join(
     [
         f"[{''.join(SIGNS)}{min(_PICTURES)}-{max(_PICTURES)}]",
         *_ENGLISH_SUITS,
-        *(_folded(word) for word in _BENGALI_SUITS),
-        rf"(?:^|[^\pL\pN])(?:{_ANY_CARD}[^\pL\pN]*){{3}}",
-        rf"(?:^|[^\pL\pN]){_ANY_HOLDING}(?:[ .,{DASHES}]*(?:void |none )?{_ANY_HOLDING}){{9}}",
+        *map(_folded, _BENGALI_SUITS),
+        rf"(?:^|\W){_ANY_CARD}(?:\W*{_ANY_CARD}){{2}}",
+        rf"(?:^|\W){_IN_A_HOLDING}(?:(?:[ .{DASHES}]|void|none)*{_IN_A_HOLDING}){{6}}",
         rf"^\W*{_ANY_CARD}(?:\W+\w*\W*{_ANY_CARD})*\W*$",
     ]
 )

@@ -46,4 +46,4 @@ def text_of(cards: Iterable[int]) -> str:
 
 def spelt_groups(masks: Iterable[int]) -> str:
     """A hand or an arrangement as text, from the masks of its groups."""
-    return " | ".join(text_of(cards_of(mask)) for mask in masks if mask)
+    return " | ".join(text_of(cards_of(int(mask))) for mask in masks if mask)

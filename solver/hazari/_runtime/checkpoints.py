@@ -35,12 +35,14 @@ class CheckpointFile:
     def read(self) -> Any:
         return json.loads(self._path.read_bytes())
 
+    def save(self, stored: Stored) -> None:
+        with written_whole(self._path, durable=False) as stream:
+            stream.write(json.dumps(stored | {"digest": _digest_of(stored)}).encode())
+        self._next_save = time.monotonic() + _SAVE_EVERY
+
     def save_if_due(self, state: Callable[[], Stored]) -> None:
         if time.monotonic() >= self._next_save:
-            stored = state()
-            with written_whole(self._path, durable=False) as stream:
-                stream.write(json.dumps(stored | {"digest": _digest_of(stored)}).encode())
-            self._next_save = time.monotonic() + _SAVE_EVERY
+            self.save(state())
 
     def discard(self) -> None:
         self._path.unlink(missing_ok=True)

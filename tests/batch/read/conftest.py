@@ -1,6 +1,7 @@
 import pytest
 
 import hazari
+from support import INPUTS
 
 
 @pytest.fixture
@@ -15,3 +16,9 @@ def read(tmp_path):
         return table.to_pydict() | {"notes": notes}
 
     return read
+
+
+@pytest.fixture
+def given(read):
+    """The same, for a file in inputs/."""
+    return lambda name, **options: read((INPUTS / name).read_bytes(), name, **options)

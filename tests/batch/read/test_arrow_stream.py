@@ -3,11 +3,11 @@
 import pyarrow as pa
 import pyarrow.parquet
 import pytest
-
-from hazari import HazariError
 from hazari._batch.hints import Hints
 from hazari._batch.reader import Reader
 from hazari._batch.request import checked_request
+
+from hazari import HazariError
 from hazari._batch.run import batch_table
 from hazari._batch.source.inputs import InputTable
 from hazari._game.cards import text_of

@@ -7,13 +7,13 @@ import os
 import time
 
 import pytest
-
-import hazari
-from hazari._batch import tasks
 from hazari._batch.hands import Remarks
 from hazari._batch.hints import Hints
 from hazari._batch.reader import Reader
 from hazari._batch.request import checked_request
+
+import hazari
+from hazari._batch import tasks
 from hazari._batch.run import run_batch
 from hazari._batch.source.inputs import InputFile, UnreadableError
 from hazari._game.options import checked_options

@@ -3,10 +3,11 @@
 The compiled reader takes the clean cells, and Python sees only those that it leaves.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
 from hazari._batch.cells.numbering import Numbering, with_card_names, with_help_on_numbers
 from hazari._batch.cells.spelling import Spelling
@@ -26,13 +27,22 @@ _NO_CARDS = [0, 0, 0, 0]
 
 def card_counts(texts: Texts, numbering: Numbering) -> Array:
     """How many cards can be made out in each text."""
-    texts = with_card_names(texts, numbering)
-    counts = scan_texts(*bytes_and_offsets(texts)).cards
-    left = np.flatnonzero(counts == UNCOUNTED)
-    if len(left):
-        counts[left] = 0
-        left = left[matching(texts if len(left) == len(texts) else texts.take(left), SIGN_OF_CARDS)]
-        counts[left] = each_distinct(count_cards, texts.take(left))
+    return np.asarray(counts_by_column([texts], numbering)[0])
+
+
+def counts_by_column(columns: Sequence[Texts], numbering: Numbering) -> Array:
+    """The same by column and row. Arrow compiles a pattern at each use, so all share one use."""
+    if numbering:
+        named, count = with_card_names(pa.concat_arrays(columns), numbering), len(columns[0])
+        columns = [named.slice(place * count, count) for place in range(len(columns))]
+    counts = np.array([scan_texts(*bytes_and_offsets(texts)).cards for texts in columns])
+    is_left = counts == UNCOUNTED
+    if is_left.any():
+        pairs = zip(columns, is_left, strict=True)
+        left = pa.concat_arrays([texts.filter(rows) for texts, rows in pairs if rows.any()])
+        found, has_signs = np.zeros(len(left), int), matching(left, SIGN_OF_CARDS)
+        found[has_signs] = each_distinct(count_cards, left.filter(has_signs))
+        counts[is_left] = found
     return counts
 
 

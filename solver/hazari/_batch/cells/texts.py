@@ -56,7 +56,9 @@ def matching(texts: Texts, pattern: str) -> Array:
 
 
 def trimmed(texts: Texts) -> Texts:
-    return pc.utf8_trim_whitespace(texts)
+    data, offsets = bytes_and_offsets(texts)
+    may_have_spaces = (data[offsets[0] :].view(np.int8) <= ord(" ")).any()  # or anything not ASCII
+    return pc.utf8_trim_whitespace(texts) if may_have_spaces else texts
 
 
 def null_if_blank(texts: Texts) -> Texts:

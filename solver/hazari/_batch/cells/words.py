@@ -44,6 +44,7 @@ OWN_RESULT = {"line", "seat", "hand", "group1", "expectedtricks", "error"}
 IDS = ("id", "handid", "dealid", "gameid", "board")
 DEAL_NUMBERS = ("hand", "deal", "game", "no", "number", "handno", "dealno")  # ids, failing those
 ROUNDS = ("round", "roundno", "roundid", "roundnumber", "dealnumber", "handnumber", "দান")
+COUNTERS = ("dealno", "handno", "deal", "hand", "board", "no", "number")  # of a match's deals
 SEATS = ("seat", "seatno", "seatnumber", "seatindex", "seatid")
 ORDERS = ("playorder", "orderofplay", "turnorder", "playposition", "playseq")
 NAMES = ("player", "playername", "name", "username", "nickname", "nick", "displayname")
@@ -73,7 +74,7 @@ LIKE_AN_ORDER = re.compile("(?:first|trick1?|play|)(?:order|turn)")
 # With such a name a column does not, though its cells may look like seats or players.
 UNLIKE_A_SEAT = re.compile(
     ".*(?:win|won|loser|bot|human|host|scorer|rank|finish|trick|point|score|stake|level|version"
-    "|count|table|room|court|week|session|team|rating|status|vul|declarer).*|(?:is|)ai|line|row"
+    "|count|table|room|court|week|session|team|rating|status|vul|declarer).*|(?:is|)ai|line|row|.*id"
 )
 # These head the columns of a sheet that has a row a player and a column a deal.
 LIKE_A_DEAL = re.compile("(?:deal|round|game|board|match)[0-9]+")
@@ -238,5 +239,5 @@ def says_yes(cell: str) -> bool:
     return name_key(cell) in _YES
 
 
-def says_no(cell: str) -> bool:
-    return name_key(cell) in _NO
+def are_marks(cells: Iterable[str]) -> bool:
+    return all(name_key(cell) in (*_YES, *_NO) for cell in cells)

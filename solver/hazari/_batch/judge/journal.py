@@ -23,8 +23,9 @@ from hazari._batch.read.deals import ABSENT
 from hazari._game.cards import PACK
 from hazari._game.objectives import POINTS
 from hazari._game.options import Options
-from hazari._kernels.data import Array, Splits, union_of
-from hazari._kernels.play.referee import play_deals
+from hazari._kernels.data import Array, union_of
+from hazari._kernels.play.dealt import costliest_of_each
+from hazari._kernels.play.referee import play_each_alone
 from hazari._kernels.play.sittings import NOBODY
 from hazari._kernels.text.hashing import BLANK, keys_of_rows
 from hazari._odds.interface import Odds
@@ -158,7 +159,10 @@ def _short_texts(texts: Texts | None, rows: Array) -> tuple[Array, Array]:
 
 def _deals(analysis: Analysis, odds: Odds, players: Array) -> Array:
     chunk = analysis.chunk
-    given, is_whole = chunk.deals.at(chunk.is_first), analysis.is_whole[chunk.is_first]
+    given, is_whole = (
+        chunk.deals.at(np.flatnonzero(chunk.is_first)),
+        analysis.is_whole[chunk.is_first],
+    )
     hands, deals = given.hands, np.zeros(len(given.hands), DEAL)
     if not len(deals):
         return deals
@@ -209,28 +213,22 @@ def _figures(analysis: Analysis, options: Options) -> Array:
         _against_best(analysis, options),
         *(np.rint(amount * objective.total_steps) for amount in amounts),
     ]
-    figures = np.zeros(len(analysis.loss) + 1, _FIGURES)
-    for place, column in enumerate(columns):
-        figures[:-1, place] = column
-    return figures
+    figures = np.zeros((len(Sums._fields), len(analysis.loss) + 1), np.int32)
+    figures[: len(columns), :-1] = columns
+    return np.ascontiguousarray(figures.T)
 
 
 def _against_best(analysis: Analysis, options: Options) -> Array:
     """What each hand takes as it was played, when the other three play their best."""
     taken, deals = np.zeros(len(analysis.loss), np.int64), analysis.in_play[analysis.is_whole]
     best, played = (splits_at(each.splits, deals) for each in (analysis.best, analysis.played))
-    for seat in range(4):
-        mixed = Splits(best.masks.copy(), best.ranks.copy())
-        mixed.put((slice(None), seat), played.at((slice(None), seat)))
-        taken[deals[:, seat]] = options.objective.payoff(*play_deals(options.rules, mixed))[:, seat]
+    taken[deals] = options.objective.payoff(*play_each_alone(options.rules, played, best))
     return taken
 
 
 def _costliest_rows(players: Array, loss: Array, top: int) -> Array:
     rows = np.flatnonzero((loss > 0) & (players != NOBODY))
-    rows = rows[np.lexsort((-loss[rows], players[rows].astype(np.uint16)))]
-    places = np.arange(len(rows)) - np.searchsorted(players[rows], players[rows])
-    return np.sort(rows[places < top])
+    return rows[costliest_of_each(players[rows], loss[rows], top)]
 
 
 class Record:

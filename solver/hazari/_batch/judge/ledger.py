@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +19,7 @@ from hazari._batch.read.deals import occurrences
 from hazari._game.options import Options
 from hazari._game.wording import counted
 from hazari._kernels.data import Array
-from hazari._kernels.play.dealt import add_to_accounts
+from hazari._kernels.play.dealt import add_to_accounts, costliest_of_each
 from hazari._kernels.play.sittings import NOBODY
 from hazari._kernels.text.hashing import BLANK
 
@@ -114,38 +116,25 @@ class Ledger:
         ]
 
     def _mistakes_of(self, names: dict[int, str]) -> dict[int, list[Stored]]:
-        top = min(self._options.top, MOST_MISTAKES)
-        found: dict[int, list[Stored]] = {player: [] for player in names}
-        # A mistake is looked at only if it is among its player's costliest, repeats allowed for.
-        candidates = np.zeros(
-            0, [("player", int), ("loss", float), ("record", int), ("place", int)]
-        )
-        is_listed = np.isin(np.arange(self.player_count), [*names])
-        least = np.zeros(self.player_count)
+        top, listed = min(self._options.top, MOST_MISTAKES), np.full(self.player_count, NOBODY)
+        listed[[*names]] = np.arange(len(names))
+        kept = np.zeros((4, 0))  # each one's place in the list, loss, record and place in that
         for number, (record, numbers) in enumerate(zip(self._records, self._numbers, strict=True)):
-            players, losses = numbers[record["culprits"]], record["mistakes"]["loss"]
-            places = np.flatnonzero(is_listed[players] & (losses > least[players]))
-            new = np.rec.fromarrays(
-                [players[places], losses[places], np.full(len(places), number), places],
-                candidates.dtype,
-            )
-            candidates = np.concatenate([candidates, new])
-            candidates = candidates[np.argsort(-candidates["loss"], kind="stable")]
-            ranks = occurrences(candidates["player"])
-            least[candidates["player"][ranks == 2 * top - 1]] = candidates["loss"][
-                ranks == 2 * top - 1
-            ]
-            candidates = candidates[ranks < 2 * top]
-        for number in np.unique(candidates["record"]).tolist():
+            players, losses = listed[numbers[record["culprits"]]], record["mistakes"]["loss"]
+            more = np.array([players, losses, np.full(len(losses), number), np.arange(len(losses))])
+            kept = np.hstack([kept, more[:, players != NOBODY]])
+            kept = kept[
+                :, costliest_of_each(kept[0].astype(int), kept[1], 2 * top)
+            ]  # Some may be repeats.
+        found: list[list[Stored]] = [[] for _ in names]
+        spellings = [*names.values()]
+        for number, rows in groupby(kept.T.astype(int).tolist(), itemgetter(2)):
             record, origin = self._records[number], self._headings[number].origin
-            mistakes, ids = record["mistakes"], record.texts("id").to_pylist()
-            for player, _, _, place in np.sort(
-                candidates[candidates["record"] == number], order="place"
-            ).tolist():
-                found[player].append(
-                    packed(mistakes[place], ids[place] or None, names[player], origin)
-                )
-        return {player: costliest(mistakes, top) for player, mistakes in found.items()}
+            mistakes, ids = record["mistakes"], record.texts("id")
+            for player, _, _, place in rows:
+                row_id = ids[place].as_py() or None
+                found[player].append(packed(mistakes[place], row_id, spellings[player], origin))
+        return {player: costliest(own, top) for player, own in zip(names, found, strict=True)}
 
     def notes(self) -> Iterator[str]:
         counts = self._counts

@@ -12,6 +12,7 @@ from hazari._kernels.data import Array
 from hazari._kernels.play.sittings import IN_DOUBT, NOBODY, scores_of, sittings_of
 from hazari._kernels.text.hashing import BLANK, keys_of_rows
 
+_SPAN = 512  # A player times this, plus points, sorts the two as one number.
 MOST_LISTED = 100  # matches
 MOST_RUNNING = 5000  # deals, over all of those
 
@@ -72,10 +73,8 @@ class Matches:
     def _log_of(self, played: Played) -> _Log:
         heading, deals, players = played
         self._origins[heading.table], about = heading.origin, deals["about"]
-        order = np.argsort(players, axis=1)
-        players, points = (
-            np.take_along_axis(each, order, 1) for each in (players, deals["points"])
-        )
+        pairs = np.sort(players * np.int64(_SPAN) + deals["points"] + 1, axis=1)
+        players, points = (pairs // _SPAN).astype(np.int32), (pairs % _SPAN - 1).astype(np.int16)
         is_blank = players[:, 0] == NOBODY
         is_twice = (players[:, 1:] == players[:, :-1]) & (players[:, 1:] != NOBODY)
         players[:, 1:][is_twice] = NOBODY

@@ -14,6 +14,7 @@ from hazari._game.objectives import POINTS, TRICKS, Objective
 from hazari._game.options import Options
 from hazari._game.rules import TYPES
 from hazari._kernels.data import Array
+from hazari._kernels.play.dealt import costliest_of_each
 from hazari._odds.margins import Mean
 
 ERRORS_KEPT = 5
@@ -86,16 +87,11 @@ def totals_of(analysis: Analysis, options: Options, origin: str) -> Totals:
 
 
 def _mistakes(analysis: Analysis, top: int, origin: str) -> list[Stored]:
-    chunk, found = analysis.chunk, list[Stored]()
-    losing = np.flatnonzero(analysis.loss[analysis.own] > 0)
-    losing = losing[np.argsort(-analysis.loss[losing], kind="stable")]
-    for start in range(0, len(losing), top):  # More than one turn is needed only for repeats.
-        rows = losing[start : start + top]
-        for row, mistake in zip(rows.tolist(), mistakes_at(analysis, rows), strict=True):
-            found.append(packed(mistake, chunk.id_at(row), chunk.player_at(row), origin))
-        if len(found := costliest(found, top)) == top:
-            break
-    return found
+    chunk, losing = analysis.chunk, np.flatnonzero(analysis.loss[analysis.own] > 0)
+    # Twice as many are taken, as a deal may be logged twice.
+    rows = losing[costliest_of_each(np.zeros(len(losing), int), analysis.loss[losing], 2 * top)]
+    found = zip(rows.tolist(), mistakes_at(analysis, rows), strict=True)
+    return [packed(each, chunk.id_at(row), chunk.player_at(row), origin) for row, each in found]
 
 
 def _means(analysis: Analysis, good: Array | slice, options: Options) -> dict[str, Mean]:

@@ -14,14 +14,15 @@ import pyarrow.compute as pc
 
 from hazari._batch.cells.cards import Fault
 from hazari._batch.cells.texts import Texts, is_filled, null_if_blank, trimmed
-from hazari._batch.cells.words import LONGEST_NAME, name_keys
+from hazari._batch.cells.words import LONGEST_NAME
 from hazari._batch.read.deals import ABSENT
-from hazari._batch.read.hands import OTHER_CARDS, Cells, Part
-from hazari._batch.read.layout import Layout
+from hazari._batch.read.fields import Part
+from hazari._batch.read.hands import OTHER_CARDS
+from hazari._batch.read.layout import cell_of
 from hazari._batch.read.stretch import Stretch
+from hazari._batch.source.table import Cells
 from hazari._game.cards import spelt_groups
 from hazari._kernels.data import Array, union_of
-from hazari._kernels.text.hashing import BLANK
 
 _MOST_BYTES = 1 << 22  # of text in a chunk
 
@@ -37,8 +38,8 @@ class Deals(NamedTuple):
     about: Array | None  # of ABOUT, if the table names players
     points: Array | None  # (n, 4) as logged, or below 0
 
-    def at(self, deals: Array | slice) -> "Deals":
-        return Deals(*(None if each is None else each[deals] for each in self))  # type: ignore[arg-type]
+    def at(self, deals: Array) -> "Deals":
+        return Deals(*(None if each is None else each.take(deals, 0) for each in self))  # type: ignore[arg-type]
 
 
 @dataclass(frozen=True)
@@ -69,31 +70,26 @@ def _start_of(texts: Texts | None, row: int) -> str | None:
     return str(text[:LONGEST_NAME]) if text else None
 
 
-def chunks_of(stretch: Stretch, layout: Layout, deals: Deals, size: int) -> Iterator[Chunk]:
-    return _Cutter(stretch, layout, deals).chunks(size)
+def chunks_of(stretch: Stretch, deals: Deals, size: int) -> Iterator[Chunk]:
+    return _Cutter(stretch, deals).chunks(size)
 
 
 class _Cutter:
-    def __init__(self, stretch: Stretch, layout: Layout, deals: Deals) -> None:
+    def __init__(self, stretch: Stretch, deals: Deals) -> None:
+        table, layout = stretch.fields.table, stretch.fields.layout
         self._stretch, self._layout, self._deals = stretch, layout, deals
-        reader = stretch.reader
         self._deal_of = np.full(stretch.count + 1, -1, np.int32)  # The last is for ABSENT.
         self._deal_of[deals.hands] = np.arange(len(deals.hands), dtype=np.int32)[:, None]
         self._is_kept = np.ones(stretch.count, bool)
         self._is_kept[stretch.dealt] = False
-        self._lines = stretch.array(lambda part, _: part.lines)
-        self._groups = stretch.array(lambda part, _: part.groups)
+        self._player_keys = stretch.players() if layout.names_players else None
+        self._lines, self._groups = stretch.lines(), stretch.of_cards(np.asarray)
         self._slips = self._with_other_cards()
-        self._player_keys = None
-        if layout.names_players:
-            self._player_keys = stretch.array(lambda *part: name_keys(reader.players(*part)), BLANK)
         is_plain = len(layout.columns_of("cards")) == 1 and not (
-            layout.names_players or reader.table.bundled
+            layout.names_players or table.bundled
         )
-        holders = () if is_plain else range(len(layout.holders))
-        self._cell_names = [
-            reader.cell_of(holder, place) for holder in holders for place in range(4)
-        ]
+        holders = () if is_plain else layout.holders
+        self._cell_names = [cell_of(table, each, place) for each in holders for place in range(4)]
 
     def _with_other_cards(self) -> dict[int, Fault]:
         """Spoil the hands that were arranged with other cards than they were dealt."""
@@ -102,14 +98,13 @@ class _Cutter:
         )
         slips = self._stretch.arranged[(arranged[:, 0] != 0) & (union_of(arranged) != dealt[:, 0])]
         faults = {
-            hand: Fault(spelt_groups(self._groups[hand].tolist()), OTHER_CARDS)
-            for hand in slips.tolist()
+            hand: Fault(spelt_groups(self._groups[hand]), OTHER_CARDS) for hand in slips.tolist()
         }
         self._groups[slips] = 0
         return faults
 
     def chunks(self, size: int) -> Iterator[Chunk]:
-        stretch, layout, reader = self._stretch, self._layout, self._stretch.reader
+        stretch, layout, reader = self._stretch, self._layout, self._stretch.fields
         kept = (
             stretch.texts(lambda *part, field=field: reader.as_written(*part, field))
             for field in layout.kept
@@ -132,7 +127,7 @@ class _Cutter:
 
     def _ids(self) -> Iterator[Texts | None]:
         """The user's own parts of an id are all shown. A merged cell's is given to its whole deal."""
-        fields, reader = self._layout.roles.get("deal", ()), self._stretch.reader
+        fields, reader = self._layout.roles.get("deal", ()), self._stretch.fields
         fields, start, last = fields if "deal" in self._layout.given else fields[:1], 0, ""
         if not fields:
             yield from repeat(None)
@@ -166,7 +161,8 @@ class _Cutter:
     def _chunk(self, part: Part, start: int, own: Array, texts: list[Texts | None]) -> Chunk:
         hands = start + own
         numbers = self._deal_of[hands]
-        deals = self._deals.at(np.unique(numbers[numbers >= 0]))
+        numbers = np.sort(numbers[numbers >= 0])
+        deals = self._deals.at(numbers[np.diff(numbers, prepend=-1) > 0])
         is_there = deals.hands != ABSENT
         is_other = is_there & ((deals.hands < hands[0]) | (deals.hands > hands[-1]))
         new_place = np.zeros(own[-1] - own[0] + 1, np.int32)

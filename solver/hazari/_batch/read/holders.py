@@ -1,26 +1,65 @@
 """Finding the columns that hold the cards: by their names, or else by what all their cells hold."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 from itertools import groupby
 
+import numpy as np
+
 from hazari._batch.cells import words
-from hazari._batch.cells.words import plain_name
+from hazari._batch.cells.cards import CardReader
+from hazari._batch.cells.hints import Hints
+from hazari._batch.cells.texts import Texts, matching
 from hazari._batch.read.layout import Holder, column_called, listed
-from hazari._batch.source.table import Column, Note, Table
+from hazari._batch.source.plain import PlainText
+from hazari._batch.source.table import Note, Table
 from hazari._errors import HazariError
 from hazari._game.cards import HAND_SIZE
 
 HasGroups = Callable[[int], bool]  # Does a column have a hand that came arranged?
 
 
-def given_holders(table: Table, names: Sequence[str], has_groups: HasGroups) -> list[Holder]:
+def holders_of(table: Table, hints: Hints, any_cards: bool, note: Note) -> list[Holder]:
+    """The arranged ones come first. `any_cards` is whether some table of the input has a hand."""
+    if isinstance(table, PlainText):
+        return [Holder("hand", (0,))]
+    if not table.count:
+        return []
+    has_groups = cache(partial(_has_groups, table, hints))
+    if "cards" in hints.roles:
+        holders = _given(table, hints.roles["cards"], has_groups)
+    elif table.with_cards:
+        holders = _found(table, has_groups, note)
+    else:
+        holders = [holder for holder in _by_names(table) if _could_be_meant(table, holder)][-1:]
+    if table.with_cards:
+        return holders
+    for column in table.columns:  # Its rows are all bad, but still have ids and players.
+        column.filled, column.filled_elsewhere = column.filled_elsewhere, 0
+    return [
+        each for each in holders if table.columns[each.columns[0]].could_hold_cards or not any_cards
+    ]
+
+
+def _has_groups(table: Table, hints: Hints, column: int) -> bool:
+    def all_texts() -> Iterator[Texts]:
+        return (batch.cells(column) for batch in table.batches())
+
+    reader = CardReader(hints.numbering, all_texts, lambda _: None)
+    return any(
+        matching(texts, r"\|").any() or reader.read(texts, np.zeros(len(texts))).groups[:, 1].any()
+        for texts in all_texts()
+    )
+
+
+def _given(table: Table, names: Sequence[str], has_groups: HasGroups) -> list[Holder]:
     # A name with commas in it may be several names.
     names = [part for name in names for part in ([name] if table.find(name) else name.split(","))]
     columns = tuple(column_called(table, name.strip()) for name in names)
     whole = [column for column in columns if table.columns[column].hands]
     parts = tuple(column for column in columns if column not in whole)
     if len(columns) in (HAND_SIZE, 4 * HAND_SIZE):
-        grouped = all(words.CARD_OF_A_GROUP.fullmatch(_word(table.columns[at])) for at in columns)
+        grouped = all(words.CARD_OF_A_GROUP.fullmatch(table.columns[at].word) for at in columns)
         return [Holder("groups" if grouped else "cards", columns)]
     if len(columns) == 4 and len(whole) > 1:
         return [Holder("seats", columns)]
@@ -36,12 +75,8 @@ def given_holders(table: Table, names: Sequence[str], has_groups: HasGroups) -> 
     raise HazariError(f"the cards must be in 1, 4 or 13 columns, not {len(columns)}")
 
 
-def found_holders(table: Table, has_groups: HasGroups, note: Note) -> list[Holder]:
-    """The arranged ones come first."""
-    named = [*_by_names(table)]
-    if not table.with_cards:
-        return [holder for holder in named if _could_be_meant(table, holder)][-1:]
-    named = [holder for holder in named if _rows_filled(table, holder)]
+def _found(table: Table, has_groups: HasGroups, note: Note) -> list[Holder]:
+    named = [holder for holder in _by_names(table) if _rows_filled(table, holder)]
     taken = {column for holder in named for column in holder.columns}
     holders = [*named, *_by_cells(table, taken, has_groups)]
     if table.bundled == table.count:
@@ -59,18 +94,14 @@ def found_holders(table: Table, has_groups: HasGroups, note: Note) -> list[Holde
     return chosen
 
 
-def _word(column: Column) -> str:
-    return plain_name(column.keys[-1])
-
-
 def _by_names(table: Table) -> Iterator[Holder]:
     """A name that is used twice gives a second holder."""
     by_object: dict[Sequence[str], list[int]] = {}
     for number, column in enumerate(table.columns):
         by_object.setdefault(tuple(column.keys[:-1]), []).append(number)
     for numbers in by_object.values():
-        first = {_word(table.columns[at]): at for at in reversed(numbers)}
-        last = {_word(table.columns[at]): at for at in numbers}
+        first = {table.columns[at].word: at for at in reversed(numbers)}
+        last = {table.columns[at].word: at for at in numbers}
         found = (
             _with_spare(table, Holder(kind, tuple(columns[name] for name in names)), first)
             for kind, names in words.card_columns_among([*first])
@@ -120,7 +151,7 @@ def _by_cells(table: Table, taken: set[int], has_groups: HasGroups) -> Iterator[
     is_a_card = {at: 2 * column.singles > column.filled for at, column in free.items()}
     for are_cards, neighbours in groupby(free, is_a_card.__getitem__):
         columns = tuple(neighbours)
-        numbered = tuple(at for at in columns if _word(free[at]).isdecimal())
+        numbered = tuple(at for at in columns if free[at].word.isdecimal())
         usual = tuple(at for at in columns if 2 * free[at].filled > free[columns[0]].filled)
         if are_cards and len(numbered) in (HAND_SIZE, 4 * HAND_SIZE):
             yield Holder("cards", numbered, is_named=False)
@@ -130,9 +161,7 @@ def _by_cells(table: Table, taken: set[int], has_groups: HasGroups) -> Iterator[
 
 def _as_hands_or_seats(table: Table, whole: list[int], has_groups: HasGroups) -> Iterator[Holder]:
     """Four columns of one hand each are a deal. A remark beside them seldom names a hand."""
-    if len(whole) > 1 and all(
-        words.LIKE_A_DEAL.fullmatch(_word(table.columns[at])) for at in whole
-    ):
+    if len(whole) > 1 and all(words.LIKE_A_DEAL.fullmatch(table.columns[at].word) for at in whole):
         raise HazariError(
             f"{listed(table, whole)} seem to be a deal each: give each deal a row, or four rows"
         )

@@ -1,13 +1,14 @@
 """A layout: which column of a table has which role."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import shlex
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from hazari._batch.cells.hints import ROLES
 from hazari._batch.cells.words import Kind
 from hazari._batch.source.table import Table
-from hazari._errors import HazariError, quoted
+from hazari._errors import HazariError, printable, quoted
 
 # One column, or four for the hands of a deal in their order. Columns are numbered from 0.
 Source = tuple[int, ...]
@@ -34,6 +35,7 @@ class Layout:
     roles: Mapping[str, tuple[Field, ...]] = field(default_factory=dict)
     headings: tuple[str, ...] = ()  # the players' names, where each heads a column of hands
     player_ids: Field = ()  # for a leader who is given by id
+    first_place: int = 1  # that a leader's places count from, unless they show it
     number: Field = ()  # that counts the deals
     event: Field = ()  # that says what kind of event a row is
     kept: tuple[Field, ...] = ()  # for each name given to --keep
@@ -49,6 +51,11 @@ class Layout:
     @property
     def lead(self) -> Field:
         return self.field("leader") or self.field("dealer")
+
+    @property
+    def rows_give_chairs(self) -> bool:
+        """Do a deal's four rows go round the table, if they have no seats?"""
+        return bool(self.lead or ("deal" in self.given and self.field("deal")))
 
     @property
     def names_players(self) -> bool:
@@ -98,14 +105,20 @@ def field_called(table: Table, name: str) -> Field:
     return ((column_called(table, name),),)
 
 
-def flag(role: str, table: Table, column: int | None = None) -> str:
+def flag(role: str, column: str = "") -> str:
     """How the user gives a column a role, or gives it to none."""
-    value = f"{role}={'' if column is None else table.label(column)}"
-    return f"--role {value if value.replace('=', '_').replace('.', '_').isidentifier() else quoted(value, 200)}"
+    return f"--role {printable(shlex.quote(f'{role}={column[:200]}'))}"
+
+
+def cell_of(table: Table, holder: Holder, place: int) -> str:
+    """The column or key in which a hand is written."""
+    if holder.kind == "seats" or len(holder.columns) == 1:
+        return listed(table, [holder.columns[place % len(holder.columns)]])
+    return " to ".join(listed(table, [holder.columns[end]]) for end in (0, -1))
 
 
 def listed(table: Table, columns: Sequence[int]) -> str:
-    labels = [quoted(table.label(column)) for column in columns]
+    labels = [quoted(table.label(column), 100) for column in columns]
     return ", ".join(labels) if len(labels) <= 4 else f"{labels[0]} to {labels[-1]}"
 
 
@@ -117,36 +130,26 @@ class ShownLayout:
     roles: dict[str, list[str]]
     unused: list[str]
 
-    def in_words(self, most_unused: int) -> Iterator[str]:
-        for role, names in self.roles.items():
-            if names:
-                yield f"{role}: {', '.join(names if len(names) <= 8 else [names[0], '...', names[-1]])}"
-        if self.unused:
-            more = len(self.unused) - most_unused
-            yield f"unused: {', '.join(self.unused[:most_unused])}" + f" and {more:,} more" * (
-                more > 0
-            )
+    def in_words(self, most: int) -> str:
+        """With so many columns at most for each role."""
+        return "; ".join(
+            f"{role}: {', '.join(names[:most])}"
+            + f" and {len(names) - most:,} more" * (len(names) > most)
+            for role, names in (self.roles | {"unused": self.unused}).items()
+            if names
+        )
 
 
 def shown(layout: Layout, table: Table, source: str) -> ShownLayout:
-    def labels(columns: Sequence[int]) -> list[str]:
+    def labels(columns: Iterable[int]) -> list[str]:
         return [
-            table.columns[column].name
-            if table.columns[column].name.strip()
-            else table.label(column)
-            for column in columns
+            table.columns[at].name if table.columns[at].name.strip() else str(at + 1)
+            for at in columns
         ]
 
     roles = {role: layout.columns_of(role) for role in ROLES}
-    roles["deal"] = [*dict.fromkeys([*roles["deal"], *columns_in(layout.number)])]
-    used = {column for columns in roles.values() for column in columns}
-    if layout.lead:
-        used.update(columns_in(layout.player_ids))
-    unused = [
-        number
-        for number, column in enumerate(table.columns)
-        if number not in used and (column.name.strip() or column.filled)
-    ]
-    return ShownLayout(
-        source, {role: labels(columns) for role, columns in roles.items()}, labels(unused)
-    )
+    roles["deal"] += columns_in(layout.number)
+    used = layout.used.difference(columns_in(layout.event))
+    there = (at for at, column in enumerate(table.columns) if column.name.strip() or column.filled)
+    unused = labels(at for at in there if at not in used)
+    return ShownLayout(source, {role: labels(columns) for role, columns in roles.items()}, unused)

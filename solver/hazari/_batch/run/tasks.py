@@ -13,7 +13,8 @@ from hazari._batch.judge.solve import analyse
 from hazari._batch.judge.totals import Totals, totals_of
 from hazari._batch.read.chunks import Chunk
 from hazari._batch.read.layout import ShownLayout
-from hazari._batch.read.reader import Origin, Reader
+from hazari._batch.read.reader import Reader
+from hazari._batch.read.reading import Reading
 from hazari._batch.run.request import Request
 from hazari._batch.source.inputs import InputFile, InputTable
 from hazari._batch.source.table import in_sheet
@@ -95,27 +96,30 @@ class TaskList:
         tasks = self._tasks(chunks)
         return _within_a_workbook(tasks) if self._request.form == "xlsx" else tasks
 
-    def _tasks(self, chunks: list[Iterator[tuple[Chunk, Origin]]]) -> Tasks:
-        schema, tables = self._request.schema(self.names_players), dict[object, int]()
-        sizes, before, checksum = [source.size for source in self.sources], 0, 0
+    def _tasks(self, chunks: list[Iterator[tuple[Chunk, Reading]]]) -> Tasks:
+        schema, form = self._request.schema(self.names_players), self._request.form
+        tables: dict[Reading, int] = {}
         for reader, own in zip(self._readers, chunks, strict=True):
             file = f"{reader.source.label}: " if len(self._readers) > 1 else ""
-            for chunk, (sheet, header_line, *about) in own:
-                table = tables.setdefault((reader, sheet, header_line), len(tables))
-                heading = Heading(file + in_sheet(sheet), table, *about)
+            for chunk, reading in own:
+                origin, table = (
+                    file + in_sheet(reading.title),
+                    tables.setdefault(reading, len(tables)),
+                )
+                heading = Heading(
+                    origin, table, reading.is_scattered, not reading.layout.is_own_result
+                )
                 if chunk.players is not None and not self.names_players:
-                    self._lost_names = self._lost_names or f"{heading.origin}line {chunk.lines[0]}"
+                    self._lost_names = self._lost_names or f"{origin}line {chunk.lines[0]}"
                     chunk = replace(chunk, players=None)
-                task = Task(
-                    chunk, heading, self.odds, schema, self._request.form, self._for_terminal
-                )
-                share = (
-                    (before + reader.share_done * reader.source.size) / sum(sizes)
-                    if all(sizes)
-                    else None
-                )
-                yield task, Bookmark(checksum + reader.source.checksum, share)
-            before, checksum = before + reader.source.size, checksum + reader.source.checksum
+                task = Task(chunk, heading, self.odds, schema, form, self._for_terminal)
+                yield task, self._bookmark()
+
+    def _bookmark(self) -> Bookmark:
+        sizes = [source.size for source in self.sources]
+        done = sum(reader.share_done * reader.source.size for reader in self._readers)
+        checksum = sum(source.checksum for source in self.sources)
+        return Bookmark(checksum, done / sum(sizes) if all(sizes) else None)
 
     def layouts(self) -> list[ShownLayout]:
         return [layout for reader in self._readers for layout in reader.layouts]

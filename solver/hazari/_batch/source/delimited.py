@@ -50,7 +50,8 @@ def separator_of(lines: Sequence[str], hints: Hints) -> str | None:
         return declared[1]
     if _BRIDGE_RECORD.match(lines[0]) and not hints.roles:
         return None
-    trials = [_trial(lines, separator, hints) for separator in _SEPARATORS]
+    present = [each for each in _SEPARATORS if any(each in line for line in lines)]
+    trials = [_trial(lines, separator, hints) for separator in present or ","]
     as_text = sum(map(_is_readable, with_card_names(strings(lines), hints.numbering).to_pylist()))
     headed = max(trials, key=lambda trial: (trial.columns, trial.good_rows))
     if headed.columns > 1 and (headed.names_cards or headed.is_full or not as_text):

@@ -12,10 +12,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from hazari._batch.cells import words
-from hazari._batch.cells.cards import HALF_A_HAND, Fault, card_counts
+from hazari._batch.cells.cards import HALF_A_HAND, Fault, counts_by_column
 from hazari._batch.cells.texts import Texts, blanks, matching, replaced
 from hazari._batch.cells.words import plain_name
-from hazari._batch.source.table import UNSAVED, Column, Rows, Table, Tables, in_sheet
+from hazari._batch.source.table import UNSAVED, Column, Rows, Table, Tables, in_sheet, moved_to
 from hazari._errors import HazariError, quoted
 from hazari._game.card_text import NEARLY_A_HAND
 from hazari._game.cards import HAND_SIZE
@@ -39,8 +39,8 @@ class Grid(NamedTuple):
     def at(self, rows: Array) -> "Grid":
         if len(rows) == len(self.lines):
             return self
-        lines, errors, *_ = Rows.on_lines(self.lines, self.errors).at(rows)
-        return Grid(lines, [cells.take(rows) for cells in self.columns], self.widths[rows], errors)
+        columns = [cells.take(rows) for cells in self.columns]
+        return Grid(self.lines[rows], columns, self.widths[rows], moved_to(rows, self.errors))
 
     def above(self, other: "Grid") -> "Grid":
         width, count = max(len(self.columns), len(other.columns)), len(self.lines)
@@ -110,7 +110,7 @@ def _in_whole_gaps(grids: Iterable[Grid], tables: Tables) -> Iterator[_Counted]:
 
 
 def _counted(grid: Grid, tables: Tables) -> _Counted:
-    cards = np.array([card_counts(cells, tables.hints.numbering) for cells in grid.columns])
+    cards = counts_by_column(grid.columns, tables.hints.numbering)
     totals = cards.sum(axis=0)
     has_cards = totals >= HALF_A_HAND
     few = np.flatnonzero(has_cards & (totals < HAND_SIZE))

@@ -27,7 +27,7 @@ from hazari._runtime import progress
 from hazari._runtime.files import shown
 
 _READING_ERRORS = (OSError, EOFError, zlib.error, HazariError)
-_HEAD_LINES, _HEAD_BYTES = 200, 1 << 18  # in which the kind of a text is looked for
+_HEAD_LINES, _HEAD_BYTES = 200, 1 << 16  # in which the kind of a text is looked for
 
 
 class UnreadableError(HazariError):

@@ -18,6 +18,7 @@ from hazari._batch.source.table import Table, Tables
 from hazari._batch.source.text import BLOCK_BYTES, MAX_LINE_BYTES, Passage, passages
 from hazari._batch.source.tree import PLAYER_LISTS, LinedList, too_deep
 from hazari._errors import HazariError, quoted
+from hazari._kernels.text.card_lists import with_lists_spelt
 
 # Numbers stay text, so that an id keeps its spelling. An object's pairs show a repeated key.
 _DECODER = json.JSONDecoder(
@@ -84,7 +85,7 @@ def _is_a_value(text: str) -> bool:
 def _add_lines(passage: Passage, table: Table, tables: Tables) -> None:
     records: list[object] = []
     lines, errors = [], {}
-    for line, text in passage.lines():
+    for line, text in passage._replace(data=with_lists_spelt(passage.data)).lines():
         if not (text := text.strip("\ufeff\x1a, \t")):
             continue
         try:

@@ -21,7 +21,14 @@ from hazari._batch.cells.hints import Hints
 from hazari._batch.cells.texts import Texts, is_filled, matching, strings, texts_at
 from hazari._batch.cells.words import NO_PLACE, plain_name
 from hazari._batch.source.pairing import Path, Side, pair_up, word_of
-from hazari._batch.source.table import NO_BUNDLE, Rows, Table
+from hazari._batch.source.table import (
+    NAME_KEYS,
+    NO_BUNDLE,
+    OTHER_KEYS,
+    SEAT_KEYS,
+    Rows,
+    Table,
+)
 from hazari._batch.source.tree import (
     CARD_KEYS,
     NONE,
@@ -190,10 +197,10 @@ class _Items:
         is_keyed = (items != NONE) & self.is_keyed[items]
         if not is_keyed.any():
             return {}
-        keyed, kinds = np.flatnonzero(self.is_keyed), np.full(len(items), "(name)")
+        keyed, kinds = np.flatnonzero(self.is_keyed), np.full(len(items), NAME_KEYS)
         for kind, test in (
-            ("(key)", words.is_a_label),
-            ("(seat)", lambda key: words.place_in(key) != NO_PLACE),
+            (OTHER_KEYS, words.is_a_label),
+            (SEAT_KEYS, lambda key: words.place_in(key) != NO_PLACE),
         ):
             others = keyed[~flags_by_key(self._keys, test)[self.keys[keyed]]]
             kinds[self.count_in_parents(others)[self.parents[items]] == 0] = kind

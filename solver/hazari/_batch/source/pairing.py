@@ -19,6 +19,7 @@ from hazari._batch.cells.texts import (
     texts_at,
 )
 from hazari._batch.cells.words import NO_PLACE, name_keys, plain_name
+from hazari._batch.source.table import KEY_COLUMNS, NAME_KEYS, SEAT_KEYS
 from hazari._batch.source.tree import NONE, PLAYER_LISTS
 from hazari._errors import quoted
 from hazari._kernels.data import Array
@@ -38,7 +39,7 @@ def word_of(path: Path) -> str:
 
 
 def _is_a_key(path: Path) -> bool:
-    return path[-1] in ("(name)", "(seat)", "(key)")
+    return path[-1] in KEY_COLUMNS
 
 
 class Side(NamedTuple):
@@ -146,13 +147,13 @@ class _Pairing:
 
     def _follow(self, pointer: Path, rows: Array, label: Path = ()) -> None:
         """A list of players spells their names, and gives the order that an object's keys lack."""
-        if not (self._is_a_roster and rows.any()) or pointer[-1:] == label[-1:] == ("(seat)",):
+        if not (self._is_a_roster and rows.any()) or pointer[-1:] == label[-1:] == (SEAT_KEYS,):
             return
         if _is_a_key(pointer):
             is_four = rows & (self._sizes == 4)
             self.places = np.where(is_four, self._theirs.places[self.partners], self.places)
         texts = self.mended.get(pointer, self._mine.fields[pointer])
-        if pointer[-1] == "(seat)":  # The keys were names or ids that only look like seats.
+        if pointer[-1] == SEAT_KEYS:  # The keys were names or ids that only look like seats.
             self.mended[pointer] = pc.if_else(rows, "", texts)
         elif self._names and word_of(pointer) in words.NAMES:
             names = texts_at(self._theirs.fields[self._names[0]], self.partners)
@@ -164,7 +165,7 @@ class _Pairing:
         is_named = mine.has(mine.called(words.NAMES))
         first = _matched(mine, np.zeros(len(is_named), int), theirs, theirs.places)
         are_others = is_named & theirs.has(self._names)[first] & (my_seats == NO_PLACE)
-        has_keys = mine.has([path for path in mine.fields if path[-1] == "(name)"])
+        has_keys = mine.has([path for path in mine.fields if path[-1] == NAME_KEYS])
         is_stray = (
             has_keys if self._is_a_roster else theirs.has([*filter(_is_a_key, self._names)])[first]
         )

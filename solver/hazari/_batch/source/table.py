@@ -6,13 +6,14 @@ As the rows go by, each column gets a profile, from which the layout is guessed.
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from hazari._batch.cells.cards import HALF_A_HAND, Fault, card_counts
+from hazari._batch.cells.cards import HALF_A_HAND, Fault, counts_by_column
 from hazari._batch.cells.hints import Hints
 from hazari._batch.cells.texts import Texts, as_flags, blanks, is_filled, trimmed
 from hazari._batch.cells.words import LONGEST_NAME, plain_name
@@ -24,8 +25,10 @@ from hazari._runtime.spool import Spool, Ticket
 
 NO_BUNDLE = -1
 UNSAVED = "=(unsaved formula)"  # stands for a workbook's formula that has no value
+KEY_COLUMNS = NAME_KEYS, SEAT_KEYS, OTHER_KEYS = "(name)", "(seat)", "(key)"
 _MOST_WORDS = 64
 
+Cells = Callable[[int], Texts]  # of a batch's column, by its number from 0, with no nulls
 Note = Callable[[str], None]  # It takes what was assumed or passed over, for the summary.
 
 
@@ -45,14 +48,14 @@ class Rows(NamedTuple):
         return cls(lines, errors or {}, np.full(len(lines), NO_BUNDLE), np.zeros(len(lines), int))
 
     def at(self, rows: Array) -> "Rows":
-        """`rows` must be in order."""
-        new_rows = np.searchsorted(rows, [*self.errors]).tolist()
-        errors = {
-            new: error
-            for new, (old, error) in zip(new_rows, self.errors.items(), strict=True)
-            if new < len(rows) and rows[new] == old
-        }
+        errors = moved_to(rows, self.errors)
         return Rows(self.lines[rows], errors, self.bundles[rows], self.places[rows])
+
+
+def moved_to(rows: Array, faults: dict[int, Fault]) -> dict[int, Fault]:
+    """The faults of some rows, by their places among those."""
+    places = np.flatnonzero(np.isin(rows, [*faults])).tolist() if faults else []
+    return {place: faults[rows[place]] for place in places}
 
 
 @dataclass
@@ -73,6 +76,15 @@ class Column:
     could_hold_cards: bool = False  # In some row it has a card, or text as long as a hand.
     words: set[str] = field(default_factory=set)  # its first different cells
     has_more_words: bool = False
+
+    @property
+    def word(self) -> str:
+        return plain_name(self.keys[-1])
+
+    @property
+    def is_a_key(self) -> bool:
+        """Does it hold an object's keys, as hands.(name) does?"""
+        return self.keys[-1] in KEY_COLUMNS
 
     def count(self, cells: Texts, cards: Array, has_cards: Array) -> None:
         filled = is_filled(cells)
@@ -98,7 +110,7 @@ class Column:
 class Batch(NamedTuple):
     rows: Rows
     has_cards: Array  # by row
-    cells: Callable[[int], Texts]  # of a column, by its number from 0, with no nulls
+    cells: Cells
 
 
 class Table:
@@ -131,7 +143,7 @@ class Table:
         for fits in (
             [each.strip() == name for each in names],
             [plain_name(each) == plain for each in names],
-            [plain_name(column.keys[-1]) == plain for column in self.columns],
+            [column.word == plain for column in self.columns],
             [str(number) == name for number in range(1, len(names) + 1)],
         ):
             if any(fits):
@@ -143,7 +155,9 @@ class Table:
     ) -> None:
         """`cards` are the cells' counts of cards, if the source has them already."""
         if cards is None:
-            cards = {at: card_counts(texts, self._hints.numbering) for at, texts in cells.items()}
+            cards = dict(
+                zip(cells, counts_by_column([*cells.values()], self._hints.numbering), strict=True)
+            )
         if self._hints.where:
             wanted = np.flatnonzero(self._fit(rows, cells))
             self.left_out += len(rows.lines) - len(wanted)
@@ -179,16 +193,10 @@ class Table:
     def batches(self) -> Iterator[Batch]:
         for ticket, tickets in self._batches:
             rows, has_cards = self._spool.get(ticket)
-            yield Batch(rows, has_cards, _Cells(self._spool, tickets, len(has_cards)))
+            yield Batch(rows, has_cards, partial(self._cells, tickets, len(has_cards)))
 
-
-class _Cells(NamedTuple):
-    spool: Spool
-    tickets: dict[int, Ticket]
-    size: int
-
-    def __call__(self, column: int) -> Texts:
-        return self.spool.get(self.tickets[column]) if column in self.tickets else blanks(self.size)
+    def _cells(self, tickets: dict[int, Ticket], count: int, column: int) -> Texts:
+        return self._spool.get(tickets[column]) if column in tickets else blanks(count)
 
 
 class Tables:

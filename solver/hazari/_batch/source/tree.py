@@ -6,8 +6,8 @@ handled together, whatever their keys, so the cost does not depend on how regula
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import chain, compress, pairwise
-from operator import itemgetter
+from itertools import chain, compress, pairwise, repeat
+from operator import is_, itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -105,7 +105,7 @@ def _depths_of(values: list[Any], lines: Array, numbers: dict[str, int]) -> list
         owners = np.append(np.flatnonzero(kinds == LIST), np.flatnonzero(kinds == OBJECT))
         parents, pairs = owners.repeat(sizes), [*chain.from_iterable(objects)]
         lines = lines[parents]
-        for place in compress(range(len(lists)), map(LinedList.__instancecheck__, lists)):
+        for place in compress(range(len(lists)), map(is_, map(type, lists), repeat(LinedList))):
             start = sizes[:place].sum()
             lines[start : start + sizes[place]] = lists[place].lines
         values = [*chain.from_iterable(lists), *map(itemgetter(1), pairs)]
@@ -160,6 +160,7 @@ class _Folder:
 
     def fold(self, nodes: Nodes, children: Nodes | None, depth: int) -> None:
         nodes.cards = card_counts(nodes.texts, self._numbering)
+        
         if children is None:
             nodes.kinds[nodes.kinds >= LIST] = NULL
             self._group_numbers = self._group_texts = blanks(len(nodes))
@@ -228,8 +229,8 @@ class _Folder:
         # Only in a group is it sure that a 1 or a 14 is a card.
         unsure = np.flatnonzero(is_folded & (most <= 1) & (nodes.cards < family.sizes))
         nodes.cards[unsure] = card_counts(nodes.texts.take(unsure), self._numbering)
-        is_meant = is_folded & (family.sizes == HAND_SIZE) & self._is(nodes, CARD_KEYS)
-        nodes.cards[is_meant] = np.maximum(nodes.cards[is_meant], NEARLY_A_HAND)
+        # Thirteen things under such a key were meant as a hand, even if none of them is a card.
+        nodes.cards[is_folded & (family.sizes == HAND_SIZE) & self._is(nodes, CARD_KEYS)] = HAND_SIZE
 
     def _are_four_things(self, family: "_Family", most: Array) -> Array:
         """Is a list one of names or scores, a player each, and not a group of four cards?"""

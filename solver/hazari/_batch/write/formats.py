@@ -33,7 +33,7 @@ def preamble(form: str, schema: pa.Schema, in_file: bool) -> bytes:
     """Excel reads CSV as UTF-8 only after a byte-order mark, which is a nuisance in a pipe."""
     if form != "csv":
         return b""
-    names = guarded(pa.chunked_array([schema.names])).to_pylist()
+    names = guarded(pa.array(schema.names)).to_pylist()
     cells = (
         name if name.isidentifier() else '"{}"'.format(name.replace('"', '""')) for name in names
     )
@@ -66,7 +66,7 @@ def _guarded(table: pa.Table) -> pa.Table:
     any_bad = table["error"].null_count < len(table)
     for name in [*_as_given(table), *_IN_BAD_ROWS] if any_bad else _as_given(table):
         if table[name].null_count < len(table):
-            table = with_column(table, name, guarded(table[name]))
+            table = with_column(table, name, guarded(table[name].chunk(0)))
     return table
 
 

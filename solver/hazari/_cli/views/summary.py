@@ -14,7 +14,7 @@ from hazari._errors import legible
 from hazari._game.wording import amount, counted, share, unsampled_odds
 
 # The most that are shown.
-_PLAYERS, _MATCHES, _ERRORS, _NOTES, _LAYOUTS, _UNUSED = 8, 4, 3, 6, 2, 8
+_PLAYERS, _MATCHES, _ERRORS, _NOTES, _LAYOUTS, _COLUMNS = 8, 4, 3, 6, 2, 8
 _WIDEST_NAME = 14
 
 
@@ -57,8 +57,7 @@ def _show_reading(screen: Screen, summary: Summary) -> None:
         screen.say("  The rest are in the error column.")
     sources: dict[str, list[str]] = {}  # by their layout, which sheets often share
     for layout in summary.layouts:
-        if layout.roles["cards"]:
-            sources.setdefault("; ".join(layout.in_words(_UNUSED)), []).append(layout.source)
+        sources.setdefault(layout.in_words(_COLUMNS), []).append(layout.source)
     layouts = [
         legible(f"Layout{f' of {names[0]}' if len(sources) > 1 else ''}: {words}.")
         for words, names in sources.items()

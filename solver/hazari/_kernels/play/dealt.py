@@ -1,5 +1,7 @@
 """Adding up a log: the cards that each seat was dealt, and each player's figures."""
 
+import numpy as np
+
 from hazari._kernels.bits import unsigned
 from hazari._kernels.data import Array
 from hazari._kernels.jit import kernel
@@ -22,3 +24,22 @@ def add_to_accounts(figures: Array, accounts: Array, sums: Array) -> None:
         if accounts[row] >= 0:
             for figure in range(figures.shape[1]):
                 sums[unsigned(accounts[row]), figure] += figures[row, figure]
+
+
+@kernel
+def _keep_costliest(players: Array, losses: Array, kept: Array) -> None:
+    """`kept` has a row for each player: the places of its costliest so far, or -1."""
+    for row in range(len(players)):
+        own, coming = kept[unsigned(players[row])], row
+        if own[-1] >= 0 and losses[row] <= losses[own[-1]]:
+            continue
+        for place in range(len(own)):
+            if coming >= 0 and (own[place] < 0 or losses[row] > losses[own[place]]):
+                own[place], coming = coming, own[place]
+
+
+def costliest_of_each(players: Array, losses: Array, top: int) -> Array:
+    """The places, in order, of each player's `top` losses. Of equal ones the earliest is kept."""
+    kept = np.full((players.max(initial=0) + 1, top), -1)
+    _keep_costliest(players.astype(np.int64), np.array(losses), kept)
+    return np.sort(kept[kept >= 0])

@@ -125,3 +125,35 @@ def play_deals(rules: Rules, deals: Splits) -> Takings:
     played = play_tricks(rules, deals)
     add_up(played.winners, played.pots, *takings)
     return takings
+
+
+@kernel
+def _referee_each_alone(
+    fixed_order: bool, own: Array, own_masks: Array, others: Array, masks: Array, takings: Array
+) -> None:
+    """`own` and `others` are standings, and each is followed by the masks of its groups."""
+    for deal in range(len(own)):
+        for seat in range(4):
+            leader = 0
+            for trick in range(4):
+                mine, theirs = own[deal, seat, trick], others[deal, :, trick]
+                winner = trick_winner(
+                    leader,
+                    mine if seat == 0 else theirs[0],
+                    mine if seat == 1 else theirs[1],
+                    mine if seat == 2 else theirs[2],
+                    mine if seat == 3 else theirs[3],
+                )
+                leader, pot = next_leader(fixed_order, leader, winner), 0
+                for other in range(4):
+                    pot += points_in((own_masks if other == seat else masks)[deal, other, trick])
+                takings[0, deal, seat] += winner == seat
+                takings[1, deal, seat] += pot * (winner == seat)
+
+
+def play_each_alone(rules: Rules, own: Splits, others: Splits) -> Takings:
+    """What each seat takes with its `own` split, when the other three play the `others`."""
+    takings = np.zeros((2, len(own.ranks), 4), np.int64)
+    standings = standings_of(rules, own), own.masks, standings_of(rules, others), others.masks
+    _referee_each_alone(rules.fixed_order, *standings, takings)
+    return Takings(*takings)

@@ -17,7 +17,7 @@ from hazari._kernels.jit import inline, kernel
 
 _NEWLINE, _SPACE, _COMMA, _BAR, _SLASH, _ONE, _ZERO = b"\n ,|/10"
 UNCOUNTED = -1
-_LONGEST_CARD = 8  # bytes, which is how far past the end of a text the reader may look
+LONGEST_CARD = 8  # bytes, which is how far past the end of a text the reader may look
 _SHORTEST_HAND = 26  # bytes
 _MOST_PARTS = 5  # of an arrangement: four groups, and the spare apart
 
@@ -67,6 +67,16 @@ def _scan_suit(text: Array, at: int) -> tuple[int, int]:
 
 
 @inline
+def scan_card(text: Array, at: int) -> tuple[int, int]:
+    """Returns where it ends, and its mask, which is 0 if there is none."""
+    end, value = _scan_value(text, at)
+    end, suit = _scan_suit(text, end if value else at)
+    if suit and not value:
+        end, value = _scan_value(text, end)
+    return end, value * suit
+
+
+@inline
 def _scan_group(text: Array, at: int, stop: int) -> tuple[int, int, bool]:
     """Read cards up to a byte that starts none, or a repeat.
 
@@ -79,11 +89,7 @@ def _scan_group(text: Array, at: int, stop: int) -> tuple[int, int, bool]:
             spaces += text[unsigned(at)] == _SPACE
             commas += text[unsigned(at)] == _COMMA
             at += 1
-        end, value = _scan_value(text, at)
-        end, suit = _scan_suit(text, end if value else at)
-        if suit and not value:
-            end, value = _scan_value(text, end)
-        card = value * suit
+        end, card = scan_card(text, at)
         if end > stop or (card & ~cards) == 0:
             is_parted = 0 < with_spaces < _MOST_PARTS or 0 < with_commas < _MOST_PARTS
             return at, cards, is_parted or 3 <= wide < _MOST_PARTS
@@ -112,6 +118,15 @@ def _scan_hand(text: Array, at: int, stop: int, groups: Array) -> tuple[int, boo
     return at, count_bits(hand) == 13
 
 
+@inline
+def _may_hold_cards(text: Array, start: int, stop: int) -> bool:
+    """A text too short for a hand needs a suit. That rules out most ids and all numbers."""
+    may = stop - start >= 13
+    for at in range(start, min(stop, start + 13)):
+        may |= _SUIT_BITS[text[unsigned(at)]] != 0 or text[unsigned(at)] > 127
+    return may
+
+
 @kernel
 def _scan(text: Array, offsets: Array, groups: Array, hands: Array, cards: Array) -> None:
     row = 0
@@ -131,7 +146,7 @@ def _scan(text: Array, offsets: Array, groups: Array, hands: Array, cards: Array
         elif is_all_read and found == 1 and groups[row, 1] == 0:
             hands[cell], cards[cell] = 0, count_bits(groups[row, 0])
         else:
-            hands[cell], cards[cell] = 0, UNCOUNTED
+            hands[cell], cards[cell] = 0, UNCOUNTED if _may_hold_cards(text, start, stop) else 0
 
 
 def line_bounds(data: Array) -> Array:
@@ -142,12 +157,12 @@ def line_bounds(data: Array) -> Array:
 class Scanned(NamedTuple):
     groups: Array  # (n, 4), of all the clean hands
     hands: Array  # by text: 1 or 4 if it is clean, and otherwise 0
-    cards: Array  # by text: how many it holds, if it is clean or nothing but different cards
+    cards: Array  # by text: how many it holds, or UNCOUNTED if that takes the forgiving reader
 
 
 def scan_texts(data: Array, offsets: Array) -> Scanned:
     """Text n is the bytes from offset n to the next. It may end in a newline."""
-    text = np.append(data[offsets[0] : offsets[-1]], np.zeros(_LONGEST_CARD, np.uint8))
+    text = np.append(data[offsets[0] : offsets[-1]], np.zeros(LONGEST_CARD, np.uint8))
     groups = np.empty((len(text) // _SHORTEST_HAND + 4, 4), np.int64)
     hands, cards = np.empty((2, len(offsets) - 1), np.int64)
     _scan(text, (offsets - offsets[0]).astype(np.int64), groups, hands, cards)

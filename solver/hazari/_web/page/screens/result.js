@@ -36,7 +36,7 @@ function luckTable({ deals, totals, par, cardLuck, loss }, fromBots) {
     line(t.parOver(deals), t.number(par)),
     part(t.cardLuck, cards),
     part(t.arranging, arranging),
-    fromBots !== null && part(t.botsMistakes, bots),
+    fromBots !== null && part(t.othersMistakes, bots),
     part(t.tableLuck, table),
     line(t.yourPoints, t.number(totals[0])),
   );

@@ -194,13 +194,13 @@ export const en = {
   parOver: (deals) => `Average for ${counted(deals, "deal")}`,
   cardLuck: "Luck of the cards",
   arranging: "Your arranging",
-  botsMistakes: "The bots' mistakes",
+  othersMistakes: "The others' mistakes",
   tableLuck: "Luck of the table",
   yourPoints: "Your points",
   luckAbout:
     "The cards: what your hands were worth at best. Arranging: what your splits gave away. The table: how the others' groups happened to fall.",
   botsAbout:
-    "The bots' mistakes: what you took, less what you would have against masters with the same cards.",
+    "The others' mistakes: what you took, less what you would have against masters with the same cards.",
   newMatch: "New match",
 
   // Practise

@@ -1,27 +1,79 @@
-"""Small files of the kinds that people bring, each with its right result."""
+"""Which rows make a deal, in what order they play, and why some are not refereed."""
 
 import json
 from itertools import permutations
-from pathlib import Path
 
 import pytest
 
 import hazari
 from hazari._game.cards import text_of
 from hazari._game.parse import read_hand
+from in_process import command
 from saving import delimited, workbook
-from support import HAND, run
+from support import HAND, INPUTS, WORKED_DEAL
 
-INPUTS = Path(__file__).with_name("inputs")
+NAMES = ["Rina", "Omar", "Mita", "Babu"]
+
+
+SCORE = ("id", "player", "seat", "group1", "group4", "points", "loss", "error")
+
+
+def summary_of(name, *options, tmp_path):
+    done = command("batch", INPUTS / name, "-o", tmp_path / "out.csv", "--json", *options)
+    return json.loads(done.stdout)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "groups-by-commas.csv",
+        "groups-by-lines.csv",
+        "nested-arrangement.json",
+        "nested-groups.json",
+        "hands-keyed-by-name.json",
+        "hidden-sheet.xlsx",
+        "merged-deal.xlsx",
+        "player-id.csv",
+        "row-id.csv",
+        "nested-capitals.json",
+    ],
+)
+def test_it_reads_as_the_clean_file(given, name):
+    found, clean = given(name), given("clean.csv")
+    assert (clean["player"], clean["points"]) == (NAMES, [360, 0, 0, 0])
+    assert [found[column] for column in SCORE] == [clean[column] for column in SCORE]
+
+
+def test_places_may_count_from_0(given):
+    found = given("nested-seats-from-zero.json")
+    assert (found["player"], found["seat"]) == (["Omar", "Babu", "Rina", "Mita"], [1, 2, 3, 4])
+    found = given("dealer-from-zero.json")
+    assert ("".join(map(str, found["seat"])), found["player"]) == ("341223414123", [*"ABCD"] * 3)
+    assert "counted the leader or dealer from 0" in found["notes"]
+
+
+def test_a_0_that_comes_too_late_stops_the_run(read):
+    rows = [[deal % 3 + 1, *WORKED_DEAL] for deal in range(150)] + [[0, *WORKED_DEAL]]
+    with pytest.raises(hazari.HazariError, match="line 152 is 0, so places could count from 0 or"):
+        read(delimited([["dealer", *NAMES], *rows]))
+
+
+def test_a_deal_with_a_blank_name_is_missed_by_its_match(tmp_path):
+    summary = summary_of("blank-name.csv", "--target", 300, tmp_path=tmp_path)
+    assert (summary["matches"][0]["missed_deals"], summary["matches"][0]["line"]) == (1, 2)
+    assert "counted 1 deal with a blank name as missed" in summary["notes"]
+
+
 BRIDGE = ["AKQ3.A76.A94.952", "JT9.KQJ.KQJ.AKQJ", "876.T98.T87.T876", "542.5432.6532.43"]
+
+
 DEAL = [text_of(sorted(read_hand(hand), reverse=True)) for hand in BRIDGE]
+
+
 TRICKS = [0, 3, 0, 1]
+
+
 TAG = f'[Deal "N:{" ".join(BRIDGE)}"]\n'
-
-
-@pytest.fixture
-def given(read):
-    return lambda name: read((INPUTS / name).read_bytes(), name)
 
 
 @pytest.mark.parametrize(
@@ -61,13 +113,6 @@ def test_whole_deals(given, name, board, times):
     assert (found["hand"], found["seat"]) == (DEAL * times, [1, 2, 3, 4] * times)
     assert (found["id"], sum(found["points"])) == ([board] * 4 * times, 360 * times)
     assert found["tricks"] == [seat.tricks for seat in hazari.play(DEAL, samples=0).seats] * times
-
-
-def test_each_typed_hand_is_an_argument_too():
-    lines = (INPUTS / "typed-hands.txt").read_text("utf-8").splitlines()
-    assert {text_of(sorted(read_hand(line), reverse=True)) for line in lines} == {DEAL[0]}
-    done = run(*lines[2].split(), "--samples", 0, "--json")
-    assert json.loads(done.stdout)["hand"] == DEAL[0].split()
 
 
 def test_a_deals_rows_come_in_any_order_and_keep_it(given, read):
@@ -111,10 +156,6 @@ def test_a_name_after_a_date_is_kept(given):
     assert given("player-after-date.csv")["player"] == ["Player A"]
 
 
-def test_lost_suit_signs_are_explained(given):
-    assert "lost on saving, so save as CSV UTF-8" in given("suits-lost.csv")["error"][0]
-
-
 def seated(seats, ids="1111"):
     return [["id", "seat", "hand"], *zip(ids, seats, DEAL, strict=False)]
 
@@ -139,23 +180,9 @@ def test_what_looks_like_a_deal_is_never_left_in_silence(read, content, note):
     assert {*found["tricks"], *found["error"]} == {None}
 
 
-def test_an_undivided_deal_is_noted_however_late_it_comes(read):
-    assert "first on line 9001" in read(f"{HAND}\n" * 9000 + " ".join(DEAL))["notes"]
-    assert "first on line 2" in read(f"deal\n{' '.join(DEAL)}")["notes"]
-
-
 @pytest.mark.parametrize("content", [HAND, " / ".join(DEAL), delimited(seated("3412")), TAG])
 def test_nothing_is_noted_where_nothing_was_assumed(read, content):
     assert read(content)["notes"] == ""
-
-
-@pytest.mark.parametrize("count", [1, 4, 5, 20_000])
-@pytest.mark.parametrize("indent", [None, 1])
-def test_wrapped_rows_stand_alone_however_many(read, count, indent):
-    rows = [{"id": str(number), "hand": DEAL[number % 4]} for number in range(count)]
-    found = read(json.dumps({"results": rows, "count": count}, indent=indent))
-    assert (found["id"], {*found["seat"]}) == ([row["id"] for row in rows], {None})
-    assert "read the rows under 'results'" in found["notes"]
 
 
 @pytest.mark.parametrize(

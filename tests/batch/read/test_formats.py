@@ -1,3 +1,5 @@
+"""One table, saved in many ways, reads as the clean one does; a broken one says why."""
+
 import csv
 import gzip
 import io
@@ -9,7 +11,8 @@ import pyarrow.parquet
 import pytest
 
 import hazari
-from hazari._batch import reader, tasks
+from hazari._batch.run import tasks
+from hazari._batch.source import text as text_source
 from hazari._batch.source.workbook import MAX_HELD_BYTES
 from hazari._game.cards import cards_of, text_of
 from hazari._odds.dealing import numbered_deals
@@ -17,16 +20,32 @@ from saving import delimited, workbook, zipped
 from support import ARRANGED, HAND, ROOT, WORKED_DEAL
 
 HANDS = [text_of(cards_of(int(hand))) for hand in numbered_deals(0, range(2)).flat]
+
+
 DEALS = [HANDS[:4], HANDS[4:]]
+
+
 IDS = ["007", "José", "a,b", 'say "hi"', "1e5", "x;y", "-3", "8"]
+
+
 BRIDGE = ["KT3.T95.K5.Q8642", "A642.AK8.QT98.T3", "J5.JQ762.2.AKJ95", "Q987.43.AJ7643.7"]
+
+
 PBN = f'[Board "01"]\n[Deal "N:{" ".join(BRIDGE)}"]\n'
 
 
 ONE_COLUMN = [["id", "hand"], *zip(IDS, HANDS, strict=True)]
+
+
 CLEAN = delimited(ONE_COLUMN)
+
+
 OBJECTS = [{"id": name, "hand": hand.split()} for name, hand in ONE_COLUMN[1:]]
+
+
 SUIT_WORDS = {"S": "Spades", "H": "hearts", "D": "DIAMOND", "C": "♣"}
+
+
 SAVED = {
     "clean": CLEAN,
     **{f"separator {each!r}": delimited(ONE_COLUMN, delimiter=each) for each in ";\t|"},
@@ -350,7 +369,7 @@ def test_nothing_is_lost_between_blocks(read, form):
     }[form]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(tasks, "_HANDS_PER_CHUNK", 100)
-        patch.setattr(reader, "BYTES_PER_HAND", 1)
+        patch.setattr(text_source, "BLOCK_BYTES", 1001)
         found = read(content)
     assert [*map(list, zip(found["id"], found["hand"], strict=True))] == rows
     assert found["line"] == list(range(2, 3002))

@@ -1,23 +1,38 @@
-"""Each hand keeps its own player and its own groups, however a file lists them apart."""
+"""In JSON and Parquet, each hand keeps its own player and groups, however they are listed."""
 
 import json
 
+import pandas as pd
 import pytest
 
-import hazari
+from hazari._game.cards import text_of
+from hazari._game.parse import read_hand
 from saving import delimited, parquet, workbook
+from support import ARRANGED, HAND, WORKED_DEAL
 
 NAMES = ["Rina", "Omar", "Mita", "Babu"]
+
+
 GROUPS = [  # Rina takes all 360 points from any seat. The solver would arrange them otherwise.
     "AC 3C 2C | TH 9H 8S | 7S 6H 5D | QD QC 6C 3H",
     "8D 7D 6D | AS JS 5S | KC JC 4C | 2S 2H AD 4H",
     "TS 9S 8H | KH QH 7H | KD TD 3D | QS 7C 5H 2D",
     "TC 9C 8C | 6S 5C 4D | KS 4S 3S | JH JD AH 9D",
 ]
+
+
 HANDS = [sorted(groups.replace("|", "").split()) for groups in GROUPS]
+
+
 LISTS = [[group.split() for group in groups.split("|")] for groups in GROUPS]
+
+
 IDS = ["u7", "u3", "u9", "u5"]
+
+
 PLAYERS = [{"id": each, "name": name} for each, name in zip(IDS, NAMES, strict=True)]
+
+
 NOT_ITS_HAND = "the groups do not hold the same cards as the hand"
 
 
@@ -160,104 +175,6 @@ def test_short_names_above_the_deals_are_not_taken_for_cards(read):
     assert_as_written(read(json.dumps({"players": NAMES, "deals": [{"id": 1, "hands": LISTS}]})))
 
 
-def row_a_player(headings, cells_of):
-    rows = ([1, name, seat + 1, *cells_of(LISTS[seat])] for seat, name in enumerate(NAMES))
-    return [["Deal", "Player", "Seat", *headings], *rows]
-
-
-SHEETS = {
-    "a name beside each hand": [
-        ["Deal", "Player 1", "North", "Player 2", "South", "Player 3", "East", "Player 4", "West"],
-        [1, *(cell for pair in zip(NAMES, GROUPS, strict=True) for cell in pair)],
-    ],
-    "a column a card of a group": row_a_player(
-        [f"G{group} card {card}" for group in "1234" for card in "1234"[: 3 + (group == "4")]],
-        lambda lists: [card for group in lists for card in group],
-    ),
-    "the spare apart": row_a_player(
-        ["Group 1", "Group 2", "Group 3", "Group 4", "Spare"],
-        lambda lists: [*(" ".join(group[:3]) for group in lists), lists[3][3]],
-    ),
-    "lists as pandas prints them": [
-        ["name1", "name2", "name3", "name4", "hands"],
-        [*NAMES, str(LISTS)],
-    ],
-}
-
-
-@pytest.mark.parametrize("save", [delimited, workbook])
-@pytest.mark.parametrize("sheet", SHEETS)
-def test_a_sheet_is_read_as_written(read, sheet, save):
-    assert_as_written(read(save(SHEETS[sheet])))
-
-
-def test_numbered_names_apart_from_their_hands_get_a_note(read):
-    header = ["North", "South", "East", "West", "name1", "name2", "name3", "name4"]
-    found = read(delimited([header, [*GROUPS, *NAMES]]))
-    assert "the names in columns 5-8 for north, east, south and west" in found["notes"]
-
-
-def test_a_column_a_deal_is_refused(read):
-    header = ["Player", "Deal 1", "Deal 2", "Deal 3", "Deal 4"]
-    with pytest.raises(hazari.HazariError, match="columns 2-5 seem to be a deal each"):
-        read(delimited([header, *([name, *GROUPS] for name in NAMES)]))
-
-
-def test_a_copy_of_a_sheet_gets_a_note(read):
-    sheet, other = ([["Deal", *NAMES], [deal, *GROUPS]] for deal in (1, 2))
-    assert "counted it too, though it starts as" in read(workbook(sheet, sheet))["notes"]
-    assert "counted it too" not in read(workbook(sheet, other))["notes"]
-
-
-def rewritten(groups, between_cards, *between_groups):
-    parts = [between_cards.join(group.split()) for group in groups.split("|")]
-    return "".join(part + gap for part, gap in zip(parts, [*between_groups, ""], strict=True))
-
-
-@pytest.mark.parametrize("deals_before", [0, 150])
-@pytest.mark.parametrize(
-    "gaps",
-    [
-        (", ", "; ", "; ", "; "),
-        (" ", " - ", " - ", " - "),
-        (" ", " – ", " – ", " – "),
-        ("-", " ", " ", " "),
-        (",", " ", " ", " "),
-        (" ", ", ", "\n", ", "),
-    ],
-)
-def test_groups_are_read_whatever_stands_between_them(read, gaps, deals_before):
-    plain, last = [*map(" ".join, HANDS)], [rewritten(groups, *gaps) for groups in GROUPS]
-    found = read(delimited([NAMES, *[plain] * deals_before, last], delimiter="\t"))
-    assert_as_written({name: found[name][-4:] for name in ("player", "hand", "points", "loss")})
-
-
-def test_a_spare_may_stand_apart_in_a_cell_or_a_list(read, read_deal):
-    fives = [[*lists[:3], lists[3][:3], lists[3][3:]] for lists in LISTS]
-    assert_as_written(read_deal(hands=keyed(NAMES, fives)))
-    assert_as_written(read(workbook([NAMES, ["\n".join(map(" ".join, five)) for five in fives]])))
-
-
-def test_a_missing_comma_among_arrangements_is_a_bad_row(read):
-    cells = [groups.replace(" |", ",") for groups in GROUPS]
-    found = read(delimited([NAMES, [cells[0].replace(",", "", 1), *cells[1:]]]))
-    assert found["error"][0] == "groups must have 3, 3, 3 and 4 cards, not 6, 3, 4"
-
-
-@pytest.mark.parametrize(
-    ("between", "players"),
-    [
-        (["", "won", "lost", "absent", "late"], NAMES),
-        (["R2", "n/a", "-", "?", "x"], NAMES),
-        (["Table 2", "Ali", "Bina", "Chand", "Dipu"], ["Ali", "Bina", "Chand", "Dipu"]),
-        (["", "Ali", "", "Chand", "Dipu"], [None] * 4),
-    ],
-)
-def test_only_names_start_another_table(read, between, players):
-    found = read(delimited([["Deal", *NAMES], [1, *GROUPS], between, [2, *GROUPS]]))
-    assert (found["player"][-4:], found["points"][-4]) == (players, 360)
-
-
 def test_unrelated_hands_are_not_made_a_deal_by_their_date(read):
     rows = ([f"h{seat}", "1 May", seat, GROUPS[0]] for seat in range(1, 5))
     found = read(delimited([["id", "date", "seat", "hand"], *rows]))
@@ -284,11 +201,6 @@ def test_keys_that_are_only_labels_leave_the_names_to_the_list(read_deal):
     assert "in the order of the hands' keys" in found["notes"]
 
 
-def test_a_heading_that_is_an_unsaved_formula_gets_a_note(read):
-    found = read(workbook([["Deal", "=X1", *NAMES[1:]], [1, *GROUPS]]))
-    assert "a formula in the header on line 1 has no saved value" in found["notes"]
-
-
 def test_keys_take_the_spelling_of_the_list(read_deal):
     assert_as_written(read_deal(players=NAMES, hands=keyed(map(str.lower, NAMES), LISTS)))
 
@@ -297,3 +209,63 @@ def test_a_players_key_that_names_no_leader_leaves_the_deal_refereed(read_deal):
     found = read_deal(players=objects(name=NAMES, groups=LISTS, dealer=["house"] * 4))
     assert_as_written(found)
     assert "let seat 1 lead" in found["notes"]
+
+
+def test_nested_groups_must_hold_their_hand(given):
+    assert (
+        given("nested-other-cards.json")["error"]
+        == ["the groups do not hold the same cards as the hand"] * 4
+    )
+
+
+@pytest.mark.parametrize("members", [900, pytest.param(40_000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("indent", [None, 1])
+def test_the_array_of_hands_may_come_late(read, members, indent):
+    others = [{"name": f"Member {n}", "city": "Sylhet" * 10} for n in range(members)]
+    rows = [{"id": n, "hand": HAND} for n in range(6)]
+    assert read(json.dumps({"members": others, "results": rows}, indent=indent))["id"] == [
+        *"012345"
+    ]
+
+
+@pytest.mark.parametrize("count", [1, 4, 3000])
+def test_a_table_as_pandas_writes_it(given, read, count):
+    assert given("pandas-default.json")["id"] == [*"abc"]
+    frame = pd.DataFrame(
+        {"id": [f"g{n}" for n in range(count)], "hand": [ARRANGED.split("|")] * count}
+    )
+    found = read(frame.to_json())
+    assert (found["id"], None in found["loss"]) == ([*frame["id"]], False)
+
+
+def test_hands_keyed_by_id_are_matched_to_their_players(read):
+    players = [{"id": f"u{name[::-1]}", "name": name} for name in NAMES]
+    hands = dict(reversed([*zip((each["id"] for each in players), WORKED_DEAL, strict=True)]))
+    found = read(json.dumps([{"id": 1, "players": players, "hands": hands}]))
+    assert (found["player"], found["points"]) == (NAMES, [100, 180, 80, 0])
+
+
+def test_nested_seats_that_clash_are_not_guessed(read):
+    players = [{"seat": seat, "hand": hand} for seat, hand in zip("1224", WORKED_DEAL, strict=True)]
+    found = read(json.dumps([{"id": 1, "players": players}]))
+    assert (found["points"], "each of the four seats once" in found["notes"]) == ([None] * 4, True)
+
+
+def test_json_may_start_after_any_number_of_blank_lines(read):
+    found = read("\n" * 200_000 + json.dumps([{"id": 1, "hand": HAND}], indent=1))
+    assert (found["line"], found["error"]) == ([200_002], [None])
+
+
+BRIDGE = ["AKQ3.A76.A94.952", "JT9.KQJ.KQJ.AKQJ", "876.T98.T87.T876", "542.5432.6532.43"]
+
+
+DEAL = [text_of(sorted(read_hand(hand), reverse=True)) for hand in BRIDGE]
+
+
+@pytest.mark.parametrize("count", [1, 4, 5, 20_000])
+@pytest.mark.parametrize("indent", [None, 1])
+def test_wrapped_rows_stand_alone_however_many(read, count, indent):
+    rows = [{"id": str(number), "hand": DEAL[number % 4]} for number in range(count)]
+    found = read(json.dumps({"results": rows, "count": count}, indent=indent))
+    assert (found["id"], {*found["seat"]}) == ([row["id"] for row in rows], {None})
+    assert "read the rows under 'results'" in found["notes"]

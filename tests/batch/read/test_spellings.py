@@ -1,0 +1,192 @@
+"""Spellings of cards that only a file is allowed, and what settles them."""
+
+import json
+
+import pytest
+
+import hazari
+from hazari._game.cards import text_of
+from hazari._game.parse import read_hand
+from saving import delimited, parquet, workbook
+from support import ARRANGED, HAND, INPUTS, run
+
+
+@pytest.mark.parametrize(
+    ("name", "hand", "note"),
+    [
+        ("code-contradicts-value.json", "KH KD KC QS 7H 6D 6C 5S 5H 5C 4D 3H 3C", ""),
+        ("rank-14.json", "AS KH QS QC JC TS TC 8C 7H 6H 4C 3H 2C", "read 14 as the ace"),
+        ("ace-as-one.txt", "AS KD QD 9C 8D 8C 7C 6H 6C 5C 4H 3C 2C", "read 1 as the ace"),
+        ("joined-words.txt", "AC KS QD TD 9S 9C 8D 6S 5H 4D 3S 3D 3C", ""),
+        ("unicode-cards.txt", "AS KS QS TC 9H 8S 7H 7C 5H 4D 4C 3C 2C", ""),
+        ("void-word.txt", "AD AC QD JD 8S 7S 5S 5D 5C 4D 4C 3D 3C", ""),
+    ],
+)
+def test_its_last_hand(given, name, hand, note):
+    found = given(name)
+    assert (found["hand"][-1], any(found["error"])) == (hand, False)
+    assert note in found["notes"] if note else not found["notes"]
+
+
+def test_the_engine_takes_an_arrangement_as_it_gives_one():
+    done = run("engine", stdin=(INPUTS / "engine-own-result.jsonl").read_text())
+    assert json.loads(done.stdout)["result"]["loss"] == 0
+
+
+def test_messages_name_the_true_cause(given):
+    assert given("wrong-token-blamed.txt")["error"][1].startswith("unknown card 'QT1'")
+    assert "nothing was read" not in given("false-nothing-read.json")["notes"]
+
+
+@pytest.mark.parametrize(
+    ("hand", "cause"),
+    [
+        (HAND.replace("AS", "1S"), "unknown card '1S': an ace is A"),
+        (HAND.replace("KS", "\U0001f0ac"), "unknown card '\U0001f0ac'"),  # the knight of spades
+        ([{"code": "KS", "rank": "Q", "suit": "S"}, *HAND.split()[1:]], "different cards: 'KS≠QS'"),
+        ([{"code": "AS", "suit": "hearts"}, *HAND.split()[1:]], "different cards: 'AS≠AH'"),
+    ],
+)
+def test_one_typed_hand_is_not_guessed_at(hand, cause):
+    with pytest.raises(hazari.HazariError, match=cause):
+        hazari.solve(hand)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [HAND.replace("A", "1")],  # It has no ten.
+        [HAND.replace("A", "1").replace("9", "T"), HAND],
+        [HAND.replace("A", "14").replace("2C", "1C")],
+        ["12S 11S 10S 9S 8S 7S 6S 5S 4S 3S 2S 1S 1H"],  # Values may count from 0.
+    ],
+)
+def test_a_numbered_value_with_two_meanings_is_a_bad_row(read, lines):
+    assert "unknown card" in read("\n".join(lines))["error"][0]
+
+
+def test_wide_spaces_make_no_groups_but_get_a_note(read):
+    found = read(ARRANGED.replace("|", ""))
+    assert (found["loss"], "took no wide space for the end" in found["notes"]) == ([None], True)
+
+
+BY_SUITS = "AS KS QS, AH 7H 6H, AD 9D 4D, 9C 5C 3C 2C"
+
+
+def test_four_suits_are_groups_only_in_a_file_of_groups(read):
+    assert read(f'hand\n"{BY_SUITS}"')["loss"] == [None]
+    grouped = ARRANGED.replace(" |", ",")
+    found = read(delimited([["hand"], [grouped], [BY_SUITS], [grouped.replace(", 7H", " 7H,")]]))
+    assert found["loss"][1] == hazari.review(BY_SUITS.replace(",", "|"), samples=0).loss
+    assert found["error"][2] == "groups must have 3, 3, 3 and 4 cards, not 4, 2, 3, 4"
+
+
+@pytest.mark.parametrize("form", ["{}", "id,hand\n{}", "parquet"])
+def test_groups_are_found_however_late_they_start(read, form):
+    hands = [HAND] * 300 + [ARRANGED.replace(" |", ";")]
+    content = parquet({"hand": hands}) if form == "parquet" else "\n".join(hands)
+    if form.startswith("id"):
+        content = delimited([["id", "hand"], *enumerate(hands)])
+    assert read(content)["loss"][-2:] == [None, read(ARRANGED)["loss"][0]]
+
+
+NAMES = ["Rina", "Omar", "Mita", "Babu"]
+
+
+GROUPS = [  # Rina takes all 360 points from any seat. The solver would arrange them otherwise.
+    "AC 3C 2C | TH 9H 8S | 7S 6H 5D | QD QC 6C 3H",
+    "8D 7D 6D | AS JS 5S | KC JC 4C | 2S 2H AD 4H",
+    "TS 9S 8H | KH QH 7H | KD TD 3D | QS 7C 5H 2D",
+    "TC 9C 8C | 6S 5C 4D | KS 4S 3S | JH JD AH 9D",
+]
+
+
+HANDS = [sorted(groups.replace("|", "").split()) for groups in GROUPS]
+
+
+LISTS = [[group.split() for group in groups.split("|")] for groups in GROUPS]
+
+
+def keyed(keys, values):
+    return dict(zip(keys, values, strict=True))
+
+
+@pytest.fixture(params=["json", "jsonl", "parquet"])
+def read_deal(request, read):
+    def read_deal(options=None, **fields):
+        deal = {"id": 1} | fields
+        content = {
+            "json": lambda: json.dumps([deal], indent=1),
+            "jsonl": lambda: f"{json.dumps(deal)}\n",
+            "parquet": lambda: parquet({key: [value] for key, value in deal.items()}),
+        }[request.param]()
+        return read(content, f"input.{request.param}", **options or {})
+
+    return read_deal
+
+
+def assert_as_written(found):
+    own = {
+        name: sorted(hand.split())
+        for name, hand in zip(found["player"], found["hand"], strict=True)
+    }
+    assert own == keyed(NAMES, HANDS)
+    assert found["points"][found["player"].index("Rina")] == 360
+    assert None not in found["loss"]
+
+
+def rewritten(groups, between_cards, *between_groups):
+    parts = [between_cards.join(group.split()) for group in groups.split("|")]
+    return "".join(part + gap for part, gap in zip(parts, [*between_groups, ""], strict=True))
+
+
+@pytest.mark.parametrize("deals_before", [0, 150])
+@pytest.mark.parametrize(
+    "gaps",
+    [
+        (", ", "; ", "; ", "; "),
+        (" ", " - ", " - ", " - "),
+        (" ", " – ", " – ", " – "),
+        ("-", " ", " ", " "),
+        (",", " ", " ", " "),
+        (" ", ", ", "\n", ", "),
+    ],
+)
+def test_groups_are_read_whatever_stands_between_them(read, gaps, deals_before):
+    plain, last = [*map(" ".join, HANDS)], [rewritten(groups, *gaps) for groups in GROUPS]
+    found = read(delimited([NAMES, *[plain] * deals_before, last], delimiter="\t"))
+    assert_as_written({name: found[name][-4:] for name in ("player", "hand", "points", "loss")})
+
+
+def test_a_spare_may_stand_apart_in_a_cell_or_a_list(read, read_deal):
+    fives = [[*lists[:3], lists[3][:3], lists[3][3:]] for lists in LISTS]
+    assert_as_written(read_deal(hands=keyed(NAMES, fives)))
+    assert_as_written(read(workbook([NAMES, ["\n".join(map(" ".join, five)) for five in fives]])))
+
+
+def test_a_missing_comma_among_arrangements_is_a_bad_row(read):
+    cells = [groups.replace(" |", ",") for groups in GROUPS]
+    found = read(delimited([NAMES, [cells[0].replace(",", "", 1), *cells[1:]]]))
+    assert found["error"][0] == "groups must have 3, 3, 3 and 4 cards, not 6, 3, 4"
+
+
+BRIDGE = ["AKQ3.A76.A94.952", "JT9.KQJ.KQJ.AKQJ", "876.T98.T87.T876", "542.5432.6532.43"]
+
+
+DEAL = [text_of(sorted(read_hand(hand), reverse=True)) for hand in BRIDGE]
+
+
+def test_each_typed_hand_is_an_argument_too():
+    lines = (INPUTS / "typed-hands.txt").read_text("utf-8").splitlines()
+    assert {text_of(sorted(read_hand(line), reverse=True)) for line in lines} == {DEAL[0]}
+    done = run(*lines[2].split(), "--samples", 0, "--json")
+    assert json.loads(done.stdout)["hand"] == DEAL[0].split()
+
+
+def test_lost_suit_signs_are_explained(given):
+    assert "lost on saving, so save as CSV UTF-8" in given("suits-lost.csv")["error"][0]
+
+
+def test_an_undivided_deal_is_noted_however_late_it_comes(read):
+    assert "first on line 9001" in read(f"{HAND}\n" * 9000 + " ".join(DEAL))["notes"]
+    assert "first on line 2" in read(f"deal\n{' '.join(DEAL)}")["notes"]

@@ -1,0 +1,65 @@
+"""What a workbook's cells and sheets hold."""
+
+import io
+import zipfile
+
+import openpyxl
+import pytest
+
+from saving import workbook, zipped
+from support import HAND
+
+
+def test_a_hidden_sheet_is_named(given):
+    assert "sheet 'backup': passed over, as it is hidden" in given("hidden-sheet.xlsx")["notes"]
+
+
+def test_a_formula_without_a_value_spoils_its_row_only_where_it_is_read(given, read):
+    found = given("unsaved-formula.xlsx")
+    assert (found["line"], "no saved value" in found["error"][1]) == ([2, 3, 4], True)
+    rows = [["id", "hand", "score"], [1, HAND, "=1+1"], ["=A2+1", HAND], [None, None, "=SUM(C2)"]]
+    assert [*map(bool, read(workbook(rows))["error"])] == [False, True]
+
+
+def one_sheet(name="x"):
+    book = openpyxl.Workbook()
+    book.active.append(["id", "hand"])
+    book.active.append([name, HAND])
+    book.save(stream := io.BytesIO())
+    return stream.getvalue()
+
+
+def with_changed(content, old, new):
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    (name,) = (name for name in archive.namelist() if old in archive.read(name))
+    return zipped(name, archive.read(name).replace(old, new), content)
+
+
+def test_a_drawings_rows_are_not_the_sheets(read):
+    anchor = b"<controls><xdr:from><xdr:row>3</xdr:row><c r='B9' t='str'><v>AS</v></c></xdr:from>"
+    anchor += b"<xdr:row r='2000000'/></controls>"
+    assert read(with_changed(one_sheet(), b"</sheetData>", b"</sheetData>" + anchor))["line"] == [2]
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [("_xD83D__xDE00_!", "😀!"), ("_xD83D_", "_xD83D_"), ("_x005F_x0041_", "_x0041_")],
+)
+def test_a_workbooks_escapes_are_utf_16(read, written, meant):
+    assert read(with_changed(one_sheet("QQQ"), b"QQQ", written.encode()))["id"] == [meant]
+
+
+NAMES = ["Rina", "Omar", "Mita", "Babu"]
+
+
+GROUPS = [  # Rina takes all 360 points from any seat. The solver would arrange them otherwise.
+    "AC 3C 2C | TH 9H 8S | 7S 6H 5D | QD QC 6C 3H",
+    "8D 7D 6D | AS JS 5S | KC JC 4C | 2S 2H AD 4H",
+    "TS 9S 8H | KH QH 7H | KD TD 3D | QS 7C 5H 2D",
+    "TC 9C 8C | 6S 5C 4D | KS 4S 3S | JH JD AH 9D",
+]
+
+
+def test_a_heading_that_is_an_unsaved_formula_gets_a_note(read):
+    found = read(workbook([["Deal", "=X1", *NAMES[1:]], [1, *GROUPS]]))
+    assert "a formula in the header on line 1 has no saved value" in found["notes"]
