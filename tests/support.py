@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 import hazari
-from hazari._game.cards import IDS, cards_of, mask_of
+from hazari._game.cards import GROUP_SLICES, IDS, cards_of, mask_of, text_of
 from hazari._kernels.search.every_partition import list_legal, splits_of_listed, the_catalogue
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -113,3 +113,10 @@ def legal_partitions(lookup, hand):
     ranked, listed = np.empty(286 + 715, np.int64), np.empty(200_200, np.int64)
     count = list_legal(lookup, the_catalogue(), hand, ranked, listed)
     return splits_of_listed(ranked, np.sort(listed[:count]))
+
+
+def arranged_texts(count, player="greedy", seed=0):
+    """Deals as a sheet has them: four arrangements each."""
+    cards = hazari.arrange_many(hazari.deal(count, seed).reshape(-1, 13), player).tolist()
+    texts = [" | ".join(text_of(hand[group]) for group in GROUP_SLICES) for hand in cards]
+    return [texts[first : first + 4] for first in range(0, len(texts), 4)]

@@ -23,7 +23,7 @@ from hazari._game.shapes import Shape, classes_in, hands_in, hands_without_troy,
 from hazari._game.wording import counted
 from hazari._odds.sources import WeighedOdds, odds_for
 from hazari._runtime import progress
-from hazari._runtime.checkpoints import DAMAGE, CheckpointFile, checkpoint_beside, Stored, verified
+from hazari._runtime.checkpoints import DAMAGE, CheckpointFile, Stored, checkpoint_beside, verified
 from hazari._runtime.cluster import Runner, runner_for
 from hazari._runtime.files import cache_folder, explaining_failure, shown
 from hazari._runtime.threads import usable_cores

@@ -3,15 +3,10 @@
 import pyarrow as pa
 import pyarrow.parquet
 import pytest
-from hazari._batch.hints import Hints
-from hazari._batch.reader import Reader
-from hazari._batch.request import checked_request
 
+import hazari
 from hazari import HazariError
-from hazari._batch.run import batch_table
-from hazari._batch.source.inputs import InputTable
 from hazari._game.cards import text_of
-from hazari._game.options import checked_options
 from support import HAND, random_hands
 
 HANDS = [text_of(hand) for hand in random_hands(300).tolist()]
@@ -26,7 +21,7 @@ TABLES = {
 
 
 def batch(source, *columns):
-    table = batch_table(checked_request([source], columns, checked_options(), form="parquet"), None)
+    table = hazari.batch(source, column=columns)
     return table.to_pylist(), table.schema.metadata.get(b"hazari_notes", b"").split(b": ")[-1]
 
 
@@ -49,18 +44,6 @@ def test_it_gives_what_parquet_gives(tmp_path, name, held):
 
 def test_a_lone_column_holds_hands():
     assert batch(pa.chunked_array([HANDS])) == batch(pa.table({"hand": HANDS}))
-
-
-def test_it_is_read_as_it_comes():
-    def endless():
-        while True:
-            yield part
-
-    part = pa.record_batch({"hand": [HAND] * 60})
-    stream = pa.RecordBatchReader.from_batches(part.schema, endless())
-    assert next(Reader(InputTable(stream), Hints(), 200).chunks()).lines.tolist() == [
-        *range(2, 202)
-    ]
 
 
 def test_a_bad_table_is_one_clear_error():

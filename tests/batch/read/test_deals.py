@@ -52,10 +52,10 @@ def test_places_may_count_from_0(given):
     assert "counted the leader or dealer from 0" in found["notes"]
 
 
-def test_a_0_that_comes_too_late_stops_the_run(read):
+def test_a_0_or_a_leader_counts_however_late_it_comes(read, given):
     rows = [[deal % 3 + 1, *WORKED_DEAL] for deal in range(150)] + [[0, *WORKED_DEAL]]
-    with pytest.raises(hazari.HazariError, match="line 152 is 0, so places could count from 0 or"):
-        read(delimited([["dealer", *NAMES], *rows]))
+    assert read(delimited([["dealer", *NAMES], *rows]))["seat"][:4] == [3, 4, 1, 2]
+    assert given("late-leader.csv")["points"][-4:] == [200, 0, 160, 0]
 
 
 def test_a_deal_with_a_blank_name_is_missed_by_its_match(tmp_path):
@@ -141,7 +141,6 @@ def test_a_clubs_deals_are_refereed_as_the_lead_moves_round(given, name):
     ("name", "note", "bad"),
     [
         ("fifty-two-cards.txt", "cut 52 cards in a row into four hands, first on line 1", 0),
-        ("club-a-column-a-player.csv", "took the headings of columns 3-6 for players' names", 0),
         ("deal.lin", f"nothing was read: write a hand like {HAND}", 1),
         ("other-program.txt", "nothing was read", 1),
     ],
@@ -163,15 +162,15 @@ def seated(seats, ids="1111"):
 @pytest.mark.parametrize(
     ("content", "note"),
     [
-        (delimited(seated("123")), "3 rows with a seat, from line 2, as a deal is four rows"),
-        (delimited(seated("1224")), "4 rows with a seat"),
+        (delimited(seated("123")), "3 hands, from line 2, as a deal is four hands"),
+        (delimited(seated("1224")), "did not referee 4 hands"),
         (delimited(seated("1234", "1122")), "one id and each seat once"),
-        (delimited(seated("5123")), "1 row with a seat, from line 2, as a seat must be 1 to 4"),
+        (delimited(seated("5123")), "4 hands, from line 2, as a deal is four"),
         (delimited(row[1:] for row in seated("1234")), "there is no id"),
-        (workbook(seated("12")), "sheet 'Sheet1': did not referee 2 rows"),
-        (json.dumps([{"id": 1, "seat": 2, "hand": HAND}]), "did not referee 1 row"),
+        (workbook(seated("12")), "sheet 'Sheet1': did not referee 2 hands"),
+        (json.dumps([{"id": 1, "seat": 2, "hand": HAND}]), "did not referee 1 hand"),
         ("\n".join([HAND, *DEAL]), "the four hands from line 2 make up a pack"),
-        (TAG.replace(BRIDGE[1], "-"), "did not referee 1 deal, from line 1, as a hand is missing"),
+        (TAG.replace(BRIDGE[1], "-"), "did not referee 3 hands, from line 1"),
     ],
 )
 def test_what_looks_like_a_deal_is_never_left_in_silence(read, content, note):

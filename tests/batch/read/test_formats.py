@@ -53,10 +53,8 @@ SAVED = {
     "all quoted": delimited(ONE_COLUMN, quoting=csv.QUOTE_ALL),
     **{f"ending {each!r}": CLEAN.replace("\n", each) for each in ("\r\n", "\r", "\n\n,,\n")},
     "no last newline": CLEAN[:-1],
-    **{
-        each: CLEAN.encode(each)
-        for each in ("utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252")
-    },
+    **{each: CLEAN.encode(each) for each in ("utf-8-sig", "utf-16", "utf-32", "cp1252")},
+    "UTF-16, big-endian": ("\ufeff" + CLEAN).encode("utf-16-be"),
     "title": "Friday club, December\n\n" + CLEAN,
     "a title that is a known name": "Hands\n\nNumber,Dealt\n" + delimited(ONE_COLUMN[1:]),
     "a title as wide as the header": "Deal,5\nid,my cards\n" + delimited(ONE_COLUMN[1:]),
@@ -257,9 +255,7 @@ def test_a_deal_split_unevenly_is_not_dealt_afresh(read):
 
 def test_doubt_is_named_and_column_settles_it(read):
     content = delimited([["mine", "yours"], HANDS[:2]])
-    with pytest.raises(
-        hazari.HazariError, match="column 1 or hand in column 2: choose with --column"
-    ):
+    with pytest.raises(hazari.HazariError, match="'mine' or in 'yours': choose with --column"):
         read(content)
     assert read(content, column="Yours")["hand"] == read(content, column="2")["hand"] == HANDS[1:2]
     with pytest.raises(hazari.HazariError, match="no column 'theirs'"):
@@ -269,9 +265,8 @@ def test_doubt_is_named_and_column_settles_it(read):
 def test_arranged_seats_beside_plain_ones_are_not_overlooked(read):
     names = [f"{stem}{seat}" for stem in ("hand", "played") for seat in "1234"]
     content = delimited([names, [*(hand.replace("|", "") for hand in WORKED_DEAL), *WORKED_DEAL]])
-    with pytest.raises(hazari.HazariError, match="columns 1-4 or seats in columns 5-8"):
-        read(content)
-    assert read(content, column=names[4:])["points"] == [100, 180, 80, 0]
+    assert read(content)["points"] == read(content, column=names[4:])["points"] == [100, 180, 80, 0]
+    assert None not in read(content)["loss"]
 
 
 def test_column_passes_over_a_sheet_without_it(read):
@@ -322,7 +317,9 @@ def test_a_workbook_shows_ids_as_excel_does_and_reads_every_sheet(read):
 UNUSABLE = {
     "it is empty": b"",
     "no hands": "id,hand\n",
-    "no cards": "name,score\nRina,12\n",
+    "no cards": "name\nRina\n",
+    "no column holds hands": "name,score\nRina,12\n",
+    "without a byte-order mark": CLEAN.replace("é", "e").encode("utf-16-le"),
     "binary": random.Random(0).randbytes(5000),
     "longer than 1,000,000": gzip.compress(b"A" * 20_000_000),
     "nested more than 32": "[" * 100_000,
@@ -345,7 +342,7 @@ def test_an_unusable_file_names_itself_and_the_cause(read, cause):
 
 def test_a_table_of_absurd_width_is_still_read(read):
     header = ",".join(f"card{number}" for number in range(1, 80_000))
-    assert "too long" in read(f"{header}\n{HAND}\n")["error"][0]
+    assert read(f"{header}\n{HAND}\n")["hand"] == read(HAND)["hand"]
 
 
 def test_a_workbook_that_unpacks_too_far_is_refused_unopened(read):
@@ -396,6 +393,7 @@ def test_mangled_input_gives_rows_or_a_clear_error(read, form):
         SAVED
         | {"pbn": f"{{ note }}\n{PBN}\n{PBN}", "text": " / ".join(WORKED_DEAL) + f"\n{HAND}\n"}
     )[form]
+    read_whole = 0
     for _ in range(120):
         content = bytearray(original if isinstance(original, bytes) else original.encode())
         for _ in range(rng.randint(1, 5)):
@@ -409,9 +407,11 @@ def test_mangled_input_gives_rows_or_a_clear_error(read, form):
             assert str(error).isprintable()
         else:
             assert [error is None for error in found["error"]] == [*map(bool, found["group4"])]
+            read_whole += 1
+    assert read_whole > 0 or form in ("gzip", "xlsx")  # Those have checksums.
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-32"])
 def test_text_of_little_but_suit_signs_is_read_in_any_encoding(read, encoding):
     """Libraries that judge an encoding by how the text looks take this for noise."""
     signs = str.maketrans("SHDC", "♠♥♦♣")
@@ -420,5 +420,5 @@ def test_text_of_little_but_suit_signs_is_read_in_any_encoding(read, encoding):
 
 
 def test_windows_1252_is_read_however_late_it_shows(read):
-    rows = [["id", "hand"], *[["a", HAND]] * 2000, ["José €", HAND]]
+    rows = [["id", "hand"], *[["a", HAND]] * 40_000, ["José €", HAND]]
     assert read(delimited(rows).encode("cp1252"))["id"][-1] == "José €"

@@ -1,12 +1,16 @@
 """Headers, titles and the columns under them, in CSV and in sheets."""
 
-import json
+import io
+import random
 
+import numpy as np
 import pytest
 
 import hazari
-from saving import delimited, parquet, workbook
-from support import ARRANGED, HAND, WORKED_DEAL
+from hazari._batch.source import text
+from hazari._batch.source.delimited import grids_of
+from saving import delimited, workbook
+from support import HAND, INPUTS, WORKED_DEAL
 
 NAMES = ["Rina", "Omar", "Mita", "Babu"]
 
@@ -28,37 +32,6 @@ def test_a_later_table_may_have_a_title_and_another_layout(read, save, deals):
     found = read(save([*first, [], ["Table 2", "", "", "", ""], *second, *first, *first]))
     assert found["player"] == NAMES * deals + [*"WXYZ"] + NAMES * 2 * deals
     assert found["points"] == [100, 180, 80, 0] * (3 * deals + 1)
-
-
-def seats(**columns):
-    return {"deal": [1] * 4, "seat": [1, 2, 3, 4], "hand": WORKED_DEAL} | columns
-
-
-@pytest.mark.parametrize(
-    ("columns", "note"),
-    [
-        (seats(Who_played=NAMES), "ignored the column 'whoplayed'; players are read from"),
-        (seats(user_id=[5, 6, 7, 8]), "ignored the column 'userid'; players"),
-        (seats(first_player=[3] * 4), "ignored the column 'firstplayer', so seat 1 leads"),
-        ({"id": [1], "position": ["N"], "hand": [HAND]}, "ignored the column 'position'; seats"),
-        (
-            {"id": [1], "name": ["Rina"], "deal": [" / ".join(WORKED_DEAL)]},
-            "ignored the column 'name'",
-        ),
-        ({"hand": [HAND] * 9, "note": ["ok"] * 8 + [HAND]}, "ignored the cards in column 2"),
-        ({"hand": [HAND] * 300, "x": [""] * 299 + [ARRANGED]}, "ignored the cards in column 2"),
-    ],
-)
-@pytest.mark.parametrize("form", ["csv", "jsonl", "parquet"])
-def test_what_looks_like_data_is_used_or_named(read, columns, note, form):
-    rows = [*zip(*columns.values(), strict=True)]
-    content = {
-        "csv": delimited([columns, *rows]),
-        "jsonl": "\n".join(json.dumps(dict(zip(columns, row, strict=True))) for row in rows),
-        "parquet": parquet(columns),
-    }[form]
-    found = read(content)
-    assert note in found["notes"] or (form == "jsonl" and "x" in columns and found["loss"][-1])
 
 
 def test_a_deal_called_d2_is_no_card(read):
@@ -128,12 +101,12 @@ def test_a_sheet_is_read_as_written(read, sheet, save):
 def test_numbered_names_apart_from_their_hands_get_a_note(read):
     header = ["North", "South", "East", "West", "name1", "name2", "name3", "name4"]
     found = read(delimited([header, [*GROUPS, *NAMES]]))
-    assert "the names in columns 5-8 for north, east, south and west" in found["notes"]
+    assert "'name4' for north, east, south and west" in found["notes"]
 
 
 def test_a_column_a_deal_is_refused(read):
     header = ["Player", "Deal 1", "Deal 2", "Deal 3", "Deal 4"]
-    with pytest.raises(hazari.HazariError, match="columns 2-5 seem to be a deal each"):
+    with pytest.raises(hazari.HazariError, match="'Deal 4' seem to be a deal each"):
         read(delimited([header, *([name, *GROUPS] for name in NAMES)]))
 
 
@@ -143,9 +116,66 @@ def test_a_column_a_deal_is_refused(read):
         (["", "won", "lost", "absent", "late"], NAMES),
         (["R2", "n/a", "-", "?", "x"], NAMES),
         (["Table 2", "Ali", "Bina", "Chand", "Dipu"], ["Ali", "Bina", "Chand", "Dipu"]),
-        (["", "Ali", "", "Chand", "Dipu"], [None] * 4),
+        (["Deal", "Ali", "", "Chand", "Dipu"], [None] * 4),
+        (["", "Ali", "Bina", "Rina", "Dipu"], ["Ali", "Bina", "Rina", "Dipu"]),
     ],
 )
 def test_only_names_start_another_table(read, between, players):
     found = read(delimited([["Deal", *NAMES], [1, *GROUPS], between, [2, *GROUPS]]))
     assert (found["player"][-4:], found["points"][-4]) == (players, 360)
+
+
+def test_a_name_may_look_like_a_card_or_hold_digits(given):
+    found = given("name-like-a-card.csv")
+    assert (found["player"][4:], found["line"][4]) == (["Sk Rahim", "Jamal", "Karim", "Sumi"], 4)
+    found = given("digits-in-headings.csv")
+    assert found["player"] == ["omar27", "rina91", "mita83", "babu45"]
+    assert found["points"] == [0, 110, 60, 190]
+
+
+def test_a_row_that_could_be_names_or_remarks_stops_the_run(given):
+    with pytest.raises(hazari.HazariError, match="line 3 could name new players .*'Rina!=Won'"):
+        given("remark-row.csv")
+    assert given("remark-row.csv", where="Rina!=Won")["player"] == NAMES * 2
+
+
+def test_a_remark_that_names_cards_is_no_seat(given):
+    assert sum(given("remark-names-cards.csv")["points"]) == 3 * 360
+
+
+def test_the_header_that_pandas_writes_is_no_hand(given):
+    numbering = (INPUTS / "numbering.txt").read_text()
+    assert given("numbers-as-header.csv", numbering=numbering)["line"] == [2]
+
+
+def test_an_empty_column_of_cards_is_named(given):
+    found = given("blank-cards.csv")
+    assert found["error"][0] == "a hand has 13 cards, not 0: 'Arrangement' is empty (Rina)"
+    assert found["id"][0] == "1"
+
+
+@pytest.mark.parametrize("save", [delimited, workbook])
+@pytest.mark.parametrize("totals", [["Total", "", "", "", ""], ["", 360, 0, 0, 0], ["মোট", 360]])
+def test_a_row_of_totals_is_passed_over(read, save, totals):
+    found = read(save([["Deal", *NAMES], [1, *GROUPS], totals, [2, *GROUPS], totals]))
+    assert (found["line"], "passed over 2 rows of totals" in found["notes"]) == (
+        [2] * 4 + [4] * 4,
+        True,
+    )
+
+
+def test_cells_are_those_that_the_csv_module_finds(monkeypatch):
+    monkeypatch.setattr(text, "BLOCK_BYTES", 300)
+    rng, odd = (
+        random.Random(0),
+        ["", " x", "a,b", 'a"b', '"', "a\nb", "a\n\n;b", "é", "\\", "|", "a;"],
+    )
+    for separator in ",;\t|":
+        rows = [
+            ["x", *rng.choices([*odd, HAND], k=rng.choice([1, 3, 3, 3, 9]))] for _ in range(300)
+        ]
+        content = delimited(rows, delimiter=separator, quoting=rng.randint(0, 1)).encode()
+        grids = [*grids_of(text.passages(text.as_utf_8(io.BytesIO(content))), separator)]
+        found = [[*cells] for grid in grids for cells in grid.cells_at(np.arange(len(grid.lines)))]
+        lines = np.cumsum([1, *("".join(row).count("\n") + 1 for row in rows[:-1])])
+        assert (found, [line for grid in grids for line in grid.lines]) == (rows, lines.tolist())

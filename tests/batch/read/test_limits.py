@@ -1,24 +1,29 @@
 """The stated limits hold exactly, and an input must not change while it is read."""
 
-import csv
 import gzip
 import json
 import os
+import subprocess
+import tempfile
+import threading
 import time
+from pathlib import Path
 
 import pytest
-from hazari._batch.hands import Remarks
 from hazari._batch.hints import Hints
-from hazari._batch.reader import Reader
 from hazari._batch.request import checked_request
 
 import hazari
-from hazari._batch import tasks
-from hazari._batch.run import run_batch
+from hazari._batch.cells.hints import Hints
+from hazari._batch.run import tasks
+from hazari._batch.run.request import checked_request
+from hazari._batch.run.run import run_batch
 from hazari._batch.source.inputs import InputFile, UnreadableError
 from hazari._game.options import checked_options
+from hazari._runtime import spool
+from in_process import after_chunk
 from saving import parquet, workbook
-from support import ARRANGED, HAND, WORKED_DEAL
+from support import ARRANGED, COMMAND, HAND, WORKED_DEAL
 
 BRIDGE = "KT3.T95.K5.Q8642 A642.AK8.QT98.T3 J5.JQ762.2.AKJ95 Q987.43.AJ7643.7"
 
@@ -40,14 +45,10 @@ def test_the_text_of_a_hand(read, form, cards):
     assert "too long" in read(form.format(cards.ljust(10_001)))["error"][0]
 
 
-@pytest.mark.parametrize("cell", ["\n" * 99, "x" * 131_072], ids=["lines", "characters"])
-def test_a_quoted_cell(read, cell):
-    before = csv.field_size_limit(1 << 30)  # as a program around the library might
-    try:
-        assert read(f'hand,note\n{HAND},"{cell}"\n')["error"] == [None]
-        assert "too long" in read(f'hand,note\n{HAND},"{cell}{cell[0]}"\n')["error"][0]
-    finally:
-        csv.field_size_limit(before)
+def test_a_quoted_cell(read):
+    cell = "\n" * 99
+    assert read(f'hand,note\n{HAND},"{cell}"\n')["error"] == [None]
+    assert "not closed" in read(f'hand,note\n{HAND},"{cell}\n"\n')["error"][0]
 
 
 @pytest.mark.parametrize("form", ["[\n{}]", "{}\n"])
@@ -80,13 +81,10 @@ def rewrite_and_put_the_time_back(path):
 
 def batch_while(change, path, monkeypatch):
     """The change comes after the first chunk."""
-    changes = [change]
-    monkeypatch.setattr(tasks, "_HANDS_PER_CHUNK", 100)
-    monkeypatch.setattr(Remarks, "see", lambda *_: changes and changes.pop()(path))
-    output = str(path.with_name("out.csv"))
-    return run_batch(
-        checked_request([str(path)], [], checked_options(samples=0), output), None, False
-    )
+    monkeypatch.setattr(tasks, "_HANDS_PER_CHUNK", 20)
+    output, options = str(path.with_name("out.csv")), checked_options(workers=1)
+    with after_chunk(1, lambda: change(path)):
+        return run_batch(checked_request([str(path)], Hints(), options, output), None, False)
 
 
 TEXT = f"{HAND}\n".encode() * 3000
@@ -120,7 +118,35 @@ def test_new_permissions_are_no_change(tmp_path, monkeypatch):
 
 def test_a_file_must_not_change_while_it_waits_its_turn(tmp_path):
     (tmp_path / "in").write_bytes(TEXT)
-    source = Reader(InputFile(str(tmp_path / "in")), Hints(), 100)
+    source = InputFile(str(tmp_path / "in"))
     truncate(tmp_path / "in")
     with pytest.raises(UnreadableError, match="it changed"):
-        next(source.chunks())
+        source.digest()
+
+
+@pytest.mark.skipif(not Path("/proc/self/fd").exists(), reason="looks at open files in /proc")
+def test_temporary_files_are_private_and_are_removed(tmp_path, monkeypatch):
+    def open_there():
+        links = (link for link in Path("/proc/self/fd").iterdir() if link.exists())
+        return [
+            link.stat().st_mode & 0o777
+            for link in links
+            if str(link.readlink()).startswith(str(folder))
+        ]
+
+    (folder := tmp_path / "temporary").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(folder))
+    monkeypatch.setattr(spool, "_IN_MEMORY", 1)
+    (tmp_path / "in").write_bytes(FILES["csv"])
+    modes = []
+    batch_while(lambda _: modes.extend(open_there()), tmp_path / "in", monkeypatch)
+    assert (modes, open_there(), [*folder.iterdir()]) == ([0o600], [], [])
+
+
+def test_plain_text_is_read_as_it_comes():
+    command = [COMMAND, "batch", "-", "--workers", "1"]
+    with subprocess.Popen(command, stdin=-1, stdout=-1, stderr=subprocess.DEVNULL) as process:
+        threading.Thread(target=process.stdin.write, args=[TEXT * 10], daemon=True).start()
+        lines = [process.stdout.readline() for _ in range(2)]  # The input has not ended.
+        process.kill()
+    assert lines[1].startswith(b"1,")

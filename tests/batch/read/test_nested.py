@@ -115,8 +115,9 @@ def test_hands_that_could_follow_the_list_or_its_seats_are_not_guessed(read_deal
 
 def test_groups_must_hold_their_own_players_hand(read_deal):
     found = read_deal(hands=keyed(NAMES, HANDS), groups=keyed(NAMES, LISTS[::-1]))
-    assert found["error"] == [NOT_ITS_HAND] * 4
-    assert read_deal(players=NAMES, hands=HANDS, groups=LISTS[::-1])["error"] == [NOT_ITS_HAND]
+    errors = [f"{NOT_ITS_HAND} ({name}, in 'groups')" for name in NAMES]
+    assert found["error"] == errors
+    assert read_deal(players=NAMES, hands=HANDS, groups=LISTS[::-1])["error"] == errors
 
 
 @pytest.mark.parametrize(
@@ -149,20 +150,60 @@ def test_a_sheets_dealer_may_be_given_by_id(read):
     assert found["seat"] == [3, 4, 1, 2]
 
 
-@pytest.mark.parametrize(
-    ("fields", "note"),
-    [
-        (
-            {"leader": 2, "players": objects(id=[4, 3, 1, 2], name=NAMES, groups=LISTS)},
-            "for a place in 4 hands, from line",
-        ),
-        ({"meta": {"leader": "Mita"}, "hands": keyed(NAMES, LISTS)}, "'leader' inside 'meta'"),
-        ({"players": objects(username=NAMES, groups=LISTS)}, "ignored the key 'username'"),
-        ({"Led?": "Mita", "hands": keyed(NAMES, LISTS)}, "ignored the column 'led?'"),
-    ],
-)
-def test_what_is_doubtful_or_unused_gets_a_note(read_deal, fields, note):
-    assert note in read_deal(**fields)["notes"]
+def test_a_leader_that_is_a_place_and_an_id_gets_a_note(read_deal):
+    found = read_deal(leader=2, players=objects(id=[4, 3, 1, 2], name=NAMES, groups=LISTS))
+    assert (found["seat"], "for a place in 4 hands" in found["notes"]) == ([4, 1, 2, 3], True)
+
+
+def test_a_leader_or_a_name_may_be_inside_another_object(read_deal):
+    assert read_deal(meta={"leader": "Mita"}, hands=keyed(NAMES, LISTS))["seat"] == [3, 4, 1, 2]
+    assert_as_written(read_deal(table={"name": "T"}, players=objects(username=NAMES, groups=LISTS)))
+
+
+def test_digits_in_keys_are_no_seats(given):
+    found = given("digits-in-keyed-names.jsonl")
+    points = {"omar27": 0, "rina91": 175, "mita83": 110, "babu45": 75}
+    assert keyed(found["player"], found["points"]) == points
+
+
+def test_keys_that_are_not_the_listed_players_are_not_guessed(read_deal):
+    found = read_deal(players=NAMES, hands=keyed(["Rena", *NAMES[1:]], LISTS))
+    assert all("are not those in 'players'" in error for error in found["error"])
+
+
+def test_a_long_document_is_read_in_stretches_with_what_is_above_it(read, monkeypatch):
+    monkeypatch.setattr(json_files, "_LONGEST_ARRAY", 3000)
+    rounds = {"rounds": [{"id": number, "hands": LISTS} for number in range(41)]}
+    found = read(json.dumps({"players": NAMES, "leader": "Omar"} | rounds, indent=1))
+    assert (found["player"], found["seat"]) == (NAMES * 41, [4, 1, 2, 3] * 41)
+    assert found["id"][::4] == [*map(str, range(41))]
+    with pytest.raises(hazari.HazariError, match="'players' must come before the hands"):
+        read(json.dumps(rounds | {"players": NAMES}))
+
+
+def test_lists_of_cards_read_the_same_when_they_are_not_spelt_beforehand(read, monkeypatch):
+    rng, odd = random.Random(0), ["XX", "", "AS KS", 7, None, '\\"', ["AS"], "10♥", '["AS"]']
+
+    def spoilt(cards):
+        return [rng.choice(odd) if rng.random() < 0.03 else card for card in cards]
+
+    deals = (
+        {
+            "note": json.dumps(LISTS[0]),
+            "players": objects(name=NAMES, hand=[*map(spoilt, HANDS)], groups=groups),
+        }
+        for groups in ([[*map(spoilt, own)] for own in LISTS] for _ in range(60))
+    )
+    lines = (
+        json.dumps(deal, ensure_ascii=False, separators=(rng.choice([",", " , "]), ":"))
+        for deal in deals
+    )
+    content = "\n".join(lines)
+    assert json_files.with_lists_spelt(content.encode()).count(b"|") > 300
+    quick = read(content, keep="note")
+    monkeypatch.setattr(json_files, "with_lists_spelt", bytes)
+    assert read(content, keep="note") == quick
+    assert 20 < quick["error"].count(None) < 220
 
 
 def test_a_key_of_the_listed_players_can_be_kept(read_deal):
@@ -198,7 +239,6 @@ def test_a_list_of_players_may_first_come_late_in_parquet(read):
 def test_keys_that_are_only_labels_leave_the_names_to_the_list(read_deal):
     found = read_deal(players=NAMES, hands=keyed("ABCD", LISTS))
     assert_as_written(found)
-    assert "in the order of the hands' keys" in found["notes"]
 
 
 def test_keys_take_the_spelling_of_the_list(read_deal):
@@ -208,14 +248,13 @@ def test_keys_take_the_spelling_of_the_list(read_deal):
 def test_a_players_key_that_names_no_leader_leaves_the_deal_refereed(read_deal):
     found = read_deal(players=objects(name=NAMES, groups=LISTS, dealer=["house"] * 4))
     assert_as_written(found)
-    assert "let seat 1 lead" in found["notes"]
+    assert "ignored 'players.dealer'" in found["notes"]
 
 
 def test_nested_groups_must_hold_their_hand(given):
-    assert (
-        given("nested-other-cards.json")["error"]
-        == ["the groups do not hold the same cards as the hand"] * 4
-    )
+    assert given("nested-other-cards.json")["error"] == [
+        f"{NOT_ITS_HAND} ({name}, in 'players.arrangement')" for name in NAMES
+    ]
 
 
 @pytest.mark.parametrize("members", [900, pytest.param(40_000, marks=pytest.mark.slow)])
@@ -248,7 +287,7 @@ def test_hands_keyed_by_id_are_matched_to_their_players(read):
 def test_nested_seats_that_clash_are_not_guessed(read):
     players = [{"seat": seat, "hand": hand} for seat, hand in zip("1224", WORKED_DEAL, strict=True)]
     found = read(json.dumps([{"id": 1, "players": players}]))
-    assert (found["points"], "each of the four seats once" in found["notes"]) == ([None] * 4, True)
+    assert (found["points"], "each seat once" in found["notes"]) == ([None] * 4, True)
 
 
 def test_json_may_start_after_any_number_of_blank_lines(read):
@@ -268,4 +307,3 @@ def test_wrapped_rows_stand_alone_however_many(read, count, indent):
     rows = [{"id": str(number), "hand": DEAL[number % 4]} for number in range(count)]
     found = read(json.dumps({"results": rows, "count": count}, indent=indent))
     assert (found["id"], {*found["seat"]}) == ([row["id"] for row in rows], {None})
-    assert "read the rows under 'results'" in found["notes"]

@@ -1,5 +1,6 @@
 """One seeded evening, in every layout and format and then varied, always gives the same scores."""
 
+import copy
 import io
 import json
 import random
@@ -13,7 +14,7 @@ import pytest
 import hazari
 import naive
 from hazari._game.cards import text_of
-from saving import delimited, parquet
+from saving import delimited, parquet, workbook
 from support import ids
 
 NAMES = ["Rina", "Omar", "মিতা", "Babu"]  # round the table
@@ -139,6 +140,23 @@ def keyed_by_seat(scorer, deal):
     yield {"Deal": deal.number} | scorer.who_leads(deal) | dict(zip(sides, own, strict=True))
 
 
+def dealt_and_then_arranged(scorer, deal):
+    hands = [
+        " ".join(sorted(" ".join(groups).split())).replace("A", scorer.ace)
+        for groups in deal.groups
+    ]
+    yield {
+        "Event": "deal",
+        "Deal": deal.number,
+        "Players": NAMES,
+        "Hands": hands,
+    } | scorer.who_leads(deal)
+    for place in scorer.rng.sample(range(4), 4):
+        yield {"Event": "chat", "Deal": deal.number, "Player": NAMES[place]}
+        groups = scorer.arranged(deal.groups[place])
+        yield {"Event": "up", "Deal": deal.number, "Player": NAMES[place], "Groups": groups}
+
+
 def with_other_keys(value, case, rng):
     """In another case and order. The names of people keep theirs, which is that of the table."""
     if isinstance(value, list):
@@ -181,21 +199,103 @@ CASES = [(layout, form) for layout in FLAT_LAYOUTS for form in FLAT | NESTED]
 CASES += [
     (layout, form) for layout in (four_objects, keyed_by_name, keyed_by_seat) for form in NESTED
 ]
+CASES += [(dealt_and_then_arranged, form) for form in ("jsonl", "json")]
+
+
+def scores_in(found):
+    assert not any(found["error"])
+    columns = (found[name] for name in ("id", "player", "seat", "points", "group1", "loss"))
+    return {
+        (deal, player): (seat, points, frozenset(first.split()))
+        for deal, player, seat, points, first, loss in zip(*columns, strict=True)
+        if loss is not None
+    }
+
+
+def evenings(layout, form, count):
+    for seed in range(count):
+        rng = random.Random(f"{layout.__name__} {form} {seed}")
+        scorer = Scorer(rng, form in NESTED)
+        yield scorer, [row for deal in the_evening() for row in layout(scorer, deal)]
 
 
 @pytest.mark.parametrize(("layout", "form"), CASES)
 def test_it_gives_the_same_scores(read, layout, form):
-    scores = right_scores()
-    for seed in range(12):
-        rng = random.Random(f"{layout.__name__} {form} {seed}")
-        scorer = Scorer(rng, form in NESTED)
-        rows = [row for deal in the_evening() for row in layout(scorer, deal)]
-        case = rng.choice([str, str.lower, str.upper, lambda key: key.replace(" ", "_")])
-        found = read((FLAT | NESTED)[form](with_other_keys(rows, case, rng)))
-        assert not any(found["error"]), vars(scorer)
-        assert None not in found["loss"], vars(scorer)
-        columns = (found[name] for name in ("id", "player", "seat", "points", "group1"))
-        assert scores == {
-            (deal, player): (seat, points, frozenset(first.split()))
-            for deal, player, seat, points, first in zip(*columns, strict=True)
-        }, vars(scorer)
+    for scorer, rows in evenings(layout, form, 12):
+        case = scorer.rng.choice([str, str.lower, str.upper, lambda key: key.replace(" ", "_")])
+        found = read((FLAT | NESTED)[form](with_other_keys(rows, case, scorer.rng)))
+        assert (scores_in(found), len(found["line"])) == (right_scores(), 20), vars(scorer)
+
+
+ODD_NAMES = [
+    ["omar27", "rina91", "mita83", "babu45"],
+    ["KD Roy", "Sk Rahim", "As", "JD"],
+    ["রিনা", "ওমর ২", "মিতা", "বাবু"],
+    ["4071", "3002", "19", "2"],
+    ["Wes North", "Nina", "East", "Total Dhaka"],
+    ["user_4", "user_2", "bot 1", "bot 3"],
+]
+
+
+def renamed(value, names):
+    if isinstance(value, dict):
+        return {renamed(key, names): renamed(item, names) for key, item in value.items()}
+    if isinstance(value, list):
+        return [renamed(item, names) for item in value]
+    return names.get(value, value) if isinstance(value, str) else value
+
+
+def shuffled(scorer, rows, layout):
+    """Rows without a seat show who sits where by their order, and a merged id by its place."""
+    if layout is a_row_a_player and not scorer.repeats_the_id:
+        return rows
+    return scorer.rng.sample(rows, len(rows))
+
+
+def after_plain_rows(scorer, rows, layout):
+    """They come from a scorer who keeps to | and to one leader."""
+    plain = copy.copy(scorer)
+    plain.gap = " | " if scorer.gap is not list else list
+    model = [*layout(plain, the_evening()[0]._replace(leader=1))]
+    copies = [dict(row) for _ in range(1000 // len(model)) for row in model]
+    for number, row in enumerate(copies):
+        row["Deal"] = row["Deal"] and 100 + number // len(model)
+    return copies + rows
+
+
+def with_other_columns(scorer, rows, layout):
+    rng = scorer.rng
+    return [
+        row
+        | {
+            "Stake": rng.choice([5, 10, 50]),
+            "Token": rng.randbytes(8).hex(),
+            "Table": 3,
+            "Note": "AS led",
+        }
+        for row in rows
+    ]
+
+
+@pytest.mark.parametrize("change", [shuffled, after_plain_rows, with_other_columns])
+@pytest.mark.parametrize(("layout", "form"), [case for case in CASES if case[1] != "json"])
+def test_scores_do_not_depend_on_order_names_or_other_columns(read, layout, form, change):
+    read_whole = 0
+    for place, (scorer, rows) in enumerate(
+        evenings(layout, form, 1 if change is after_plain_rows else 6)
+    ):
+        names = dict(zip(NAMES, ODD_NAMES[place], strict=True))
+        save = (lambda rows: workbook(as_cells(rows))) if form == "xlsx" else (FLAT | NESTED)[form]
+        try:
+            found = scores_in(read(save(renamed(change(scorer, rows, layout), names))))
+        except hazari.HazariError as error:
+            assert (change, scorer.order in ("mark", "lead")) == (shuffled, True), (
+                error,
+                vars(scorer),
+            )
+            assert "who sat where: give --role seat=COLUMN" in str(error)
+            continue
+        wanted = {(deal, names[name]): score for (deal, name), score in right_scores().items()}
+        assert {key: found.get(key) for key in wanted} == wanted, (names, vars(scorer))
+        read_whole += 1
+    assert read_whole

@@ -112,14 +112,14 @@ def test_a_leader_who_is_nobody_is_not_guessed(read):
     assert "did not referee 8 hands, from line 3, as the leader or dealer is none" in found["notes"]
     assert "make up a pack" not in found["notes"]
     found = read(one_row("dealer", "the house"))
-    assert (found["seat"], "ignored the column 'dealer'" in found["notes"]) == ([1, 2, 3, 4], True)
+    assert (found["seat"], "ignored 'dealer'" in found["notes"]) == ([1, 2, 3, 4], True)
 
 
 def test_a_leader_column_that_is_ignored_beside_seats_gets_a_note(read):
     rows = zip([7] * 4, SEATS, ["Rina"] * 4, HANDS, strict=True)
     found = read(delimited([["deal", "seat", "leader", "hand"], *rows]))
     assert found["seat"] == SEATS
-    assert "ignored the column 'leader', so seat 1 leads" in found["notes"]
+    assert "ignored 'leader', which names none" in found["notes"]
 
 
 def test_one_name_beside_a_whole_deal_is_nobodys(read):

@@ -1,14 +1,19 @@
 """Spellings of cards that only a file is allowed, and what settles them."""
 
 import json
+import random
 
 import pytest
 
 import hazari
+from hazari._batch.cells.cards import card_counts
+from hazari._batch.cells.texts import strings
+from hazari._batch.source import text
+from hazari._game.card_text import count_cards
 from hazari._game.cards import text_of
 from hazari._game.parse import read_hand
 from saving import delimited, parquet, workbook
-from support import ARRANGED, HAND, INPUTS, run
+from support import ARRANGED, HAND, INPUTS, WORKED_DEAL, run
 
 
 @pytest.mark.parametrize(
@@ -167,7 +172,7 @@ def test_a_spare_may_stand_apart_in_a_cell_or_a_list(read, read_deal):
 def test_a_missing_comma_among_arrangements_is_a_bad_row(read):
     cells = [groups.replace(" |", ",") for groups in GROUPS]
     found = read(delimited([NAMES, [cells[0].replace(",", "", 1), *cells[1:]]]))
-    assert found["error"][0] == "groups must have 3, 3, 3 and 4 cards, not 6, 3, 4"
+    assert found["error"][0] == "groups must have 3, 3, 3 and 4 cards, not 6, 3, 4 (Rina)"
 
 
 BRIDGE = ["AKQ3.A76.A94.952", "JT9.KQJ.KQJ.AKQJ", "876.T98.T87.T876", "542.5432.6532.43"]
@@ -190,3 +195,68 @@ def test_lost_suit_signs_are_explained(given):
 def test_an_undivided_deal_is_noted_however_late_it_comes(read):
     assert "first on line 9001" in read(f"{HAND}\n" * 9000 + " ".join(DEAL))["notes"]
     assert "first on line 2" in read(f"deal\n{' '.join(DEAL)}")["notes"]
+
+
+@pytest.mark.parametrize("name", ["late-full-stops.txt", "late-packed.txt", "late-column.csv"])
+def test_a_late_arrangement_is_graded_as_it_is_alone(given, read, name):
+    loss = read("QS QD QC | JD TS 9D | AC 7C 3C | 8S 8D 5S 3D")["loss"]
+    assert given(name)["loss"] == [None] * 101 + loss
+
+
+@pytest.mark.parametrize("form", ["{}", "hand\n{}"])
+@pytest.mark.parametrize("is_late", [False, True])
+def test_what_settles_a_spelling_may_be_far_away(read, monkeypatch, form, is_late):
+    monkeypatch.setattr(text, "BLOCK_BYTES", 500)
+    for doubtful, filler, evidence, column, value in [
+        (BY_SUITS.replace(",", ";"), HAND, ARRANGED.replace(" |", ";"), "loss", None),
+        (
+            HAND.replace("A", "1"),
+            HAND.replace("A", "1"),
+            HAND.replace("A", "1").replace("9", "T"),
+            "group1",
+            None,
+        ),
+    ]:
+        lines = [doubtful, *[filler] * 150, evidence]
+        assert read(form.format("\n".join(lines[:-1])))[column][0] == value
+        found = read(form.format("\n".join(lines if is_late else lines[::-1])))
+        assert (found[column][0 if is_late else -1] != value, len(found["line"])) == (True, 152)
+
+
+def test_a_slipped_comma_is_a_bad_row_even_alone(given):
+    assert given("slipped-comma.txt")["error"] == [
+        "groups must have 3, 3, 3 and 4 cards, not 3, 4, 2, 4"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "row", "hand"),
+    [
+        ("void-as-empty-field.txt", 8, ".AK2.QT542.J8753"),
+        ("club-void-symbols.txt", 6, "T4.J97532.J8653."),
+    ],
+)
+def test_voids(given, read, name, row, hand):
+    found = given(name)
+    assert (sum(found["points"]), found["hand"][row]) == (3 * 360, read(hand)["hand"][0])
+
+
+def test_other_notations_are_named(given):
+    assert all("a ten is T or 10" in error for error in given("ten-as-w.txt")["error"] if error)
+    assert sum(map(bool, given("ten-as-w.txt")["error"])) == 5
+    with pytest.raises(hazari.HazariError, match="compass diagram"):
+        given("compass-diagram.txt")
+
+
+def test_cards_are_counted_by_the_column_as_one_by_one():
+    rng = random.Random(0)
+    hands = (INPUTS / "typed-hands.txt").read_text("utf-8").splitlines()
+    hands += [
+        (INPUTS / name).read_text("utf-8") for name in ("unicode-cards.txt", "joined-words.txt")
+    ]
+    hands += [HAND.replace(card, slip) for card in HAND.split() for slip in ("XX", "1S", "")]
+    hands += [ARRANGED, " / ".join(WORKED_DEAL), "AS", "10♥ 9♥ 8♥", "AS KS XX", "ace of spades"]
+    others = [rng.randbytes(rng.randint(1, 16)).hex() for _ in range(300)]
+    others += ["", "KD Roy", "Sk Rahim", "মিতা", "2026-12-25 11:55:53", "omar27", "Dhaka club"]
+    assert card_counts(strings(hands), {}).tolist() == [*map(count_cards, hands)]
+    assert card_counts(strings(others), {}).max() < 3

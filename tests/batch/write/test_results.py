@@ -117,7 +117,7 @@ def test_the_three_formats_hold_the_same_rows(tmp_path):
             assert (type(value)(row[name].lstrip("'")) if row[name] else None) == value
 
 
-@pytest.mark.parametrize("form", ["csv", "jsonl", "parquet"])
+@pytest.mark.parametrize("form", ["csv", "jsonl", "parquet", "xlsx"])
 def test_whatever_we_write_we_read_back(tmp_path, form):
     rng = random.Random(1)
     names = [
@@ -151,7 +151,7 @@ def test_cards_that_were_not_read_are_noted(tmp_path):
         b"ignored" in batch(tmp_path, f"hand,last\n{HAND},{HAND}").schema.metadata[b"hazari_notes"]
     )
     assert (
-        "ignored the cards in column 2"
+        "ignored the cards in 'last'"
         in command("batch", "-", stdin=f"hand,last\n{HAND},{HAND}").stderr
     )
 
@@ -240,6 +240,6 @@ def test_unusable_input_prints_no_rows(tmp_path):
     assert_refused(command("batch", tmp_path), "directory")
     assert_refused(command("batch", tmp_path / "missing.txt"), "missing.txt")
     assert_refused(
-        command("batch", "-", "-o", tmp_path / "out.xlsx", stdin=HAND),
-        "use .csv, .jsonl or .parquet",
+        command("batch", "-", "-o", tmp_path / "out.ods", stdin=HAND),
+        "use .csv, .jsonl, .parquet or .xlsx",
     )

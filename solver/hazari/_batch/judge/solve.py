@@ -117,10 +117,14 @@ def _faults(chunk: Chunk, causes: dict[int, str], given: Splits) -> dict[int, Fa
         groups = given.masks[row] if causes[row].startswith("illegal") else chunk.groups[row]
         faults[row] = Fault(spelt_groups(groups.tolist()), causes[row])
     for row, (text, cause) in faults.items():
-        cell = chunk.cell_names[chunk.cells[row]] if chunk.cell_names else ""
-        where = [chunk.player_at(row), cell not in cause and f"in {cell}"]
-        if any(where):
-            faults[row] = Fault(text, f"{cause} ({', '.join(part for part in where if part)})")
+        player, cell = (
+            chunk.player_at(row),
+            chunk.cell_names[chunk.cells[row]] if chunk.cell_names else "",
+        )
+        where = [player] if player else []
+        if cell not in cause and cell != f"'{player}'":
+            where.append(f"in {cell}")
+        faults[row] = Fault(text, f"{cause} ({', '.join(where)})" if where else cause)
     return faults
 
 

@@ -85,10 +85,9 @@ class _Cutter:
         self._player_keys = stretch.players() if layout.names_players else None
         self._lines, self._groups = stretch.lines(), stretch.of_cards(np.asarray)
         self._slips = self._with_other_cards()
-        is_plain = len(layout.columns_of("cards")) == 1 and not (
-            layout.names_players or table.bundled
-        )
-        holders = () if is_plain else layout.holders
+        has_several = len(layout.columns_of("cards")) > 1 or (table.bundled and table.has_keys)
+        is_telling = (has_several or layout.names_players) and not layout.is_own_result
+        holders = layout.holders if is_telling else ()
         self._cell_names = [cell_of(table, each, place) for each in holders for place in range(4)]
 
     def _with_other_cards(self) -> dict[int, Fault]:

@@ -12,7 +12,7 @@ from itertools import chain
 import numpy as np
 
 from hazari._batch.cells import words
-from hazari._batch.cells.texts import NO_NUMBER, Texts, strings, whole_numbers
+from hazari._batch.cells.texts import NO_NUMBER, Texts, keys_of, strings, whole_numbers
 from hazari._batch.cells.words import NO_PLACE, name_keys, plain_name
 from hazari._batch.read.deals import Gathered
 from hazari._batch.read.guess import Guesser, has_places
@@ -158,6 +158,8 @@ class Survey:
             self._led = count_led(layout.player_ids)
             for column in () if self._led else self._own:
                 self._counts[column]["leads"] += count_led(((column,),))
+        if not layout.names_players and "player" not in layout.given:
+            self._count_players(stretch, deals)
         if not layout.field("order") and "order" not in layout.given:
             self._count_orders(stretch, gathered)
             if not layout.lead and "leader" not in layout.given:
@@ -167,6 +169,15 @@ class Survey:
         word = self._table.columns[column].word
         is_something_else = words.is_known(word) or words.UNLIKE_A_SEAT.fullmatch(word)
         return bool(words.LIKE_A_LEAD.fullmatch(word)) or not is_something_else
+
+    def _count_players(self, stretch: Stretch, deals: Array) -> None:
+        """Players' names differ within a deal, and come again in others."""
+        for column in filter(self._is_in_doubt, self._own):
+            about = self._table.columns[column]
+            if any(map(str.isalpha, "".join(about.words))) and not has_places(about):
+                keys = np.sort(stretch.values(((column,),), keys_of, BLANK, True)[deals])
+                recur = len(np.unique(keys)) <= max(len(deals) // 2, 4 * (len(deals) > 1))
+                self._counts[column]["four names"] += recur * np.diff(keys).all(axis=1).sum()
 
     def _count_orders(self, stretch: Stretch, gathered: Gathered) -> None:
         columns, seating = self._table.columns, None
@@ -227,6 +238,11 @@ class Survey:
                 f"{name} has each place once in a deal, so it could be the order of play or the "
                 f"seat: give {flag('order', label)}, {flag('seat', label)}, or {flag('order')} if "
                 "it is neither"
+            )
+        if counts["four names"] >= 0.99 * self._deals > 0:
+            raise HazariError(
+                f"{name} has four different words in each deal, so it could name the players: "
+                f"give {flag('player', label)}, or {flag('player')} if it does not"
             )
         chairs = sum(counts[f"chair {chair}"] > 0 for chair in range(4))
         moves = counts["names"] or (chairs >= 3 and counts["meant"] >= _FEWEST_DEALS)

@@ -72,7 +72,9 @@ class Reader:
                     self.layouts.append(shown(reading.layout, table, self._name_of(table)))
             if not hands:
                 raise HazariError("it holds no hands")
-            if not good:
+            if not good and not any(
+                column.whole for each in self._guessers for column in each.table.columns
+            ):
                 self._note("", _NOTHING_READ)
 
     def _name_of(self, table: Table) -> str:

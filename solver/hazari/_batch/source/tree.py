@@ -160,7 +160,7 @@ class _Folder:
 
     def fold(self, nodes: Nodes, children: Nodes | None, depth: int) -> None:
         nodes.cards = card_counts(nodes.texts, self._numbering)
-        
+
         if children is None:
             nodes.kinds[nodes.kinds >= LIST] = NULL
             self._group_numbers = self._group_texts = blanks(len(nodes))
@@ -230,7 +230,9 @@ class _Folder:
         unsure = np.flatnonzero(is_folded & (most <= 1) & (nodes.cards < family.sizes))
         nodes.cards[unsure] = card_counts(nodes.texts.take(unsure), self._numbering)
         # Thirteen things under such a key were meant as a hand, even if none of them is a card.
-        nodes.cards[is_folded & (family.sizes == HAND_SIZE) & self._is(nodes, CARD_KEYS)] = HAND_SIZE
+        nodes.cards[is_folded & (family.sizes == HAND_SIZE) & self._is(nodes, CARD_KEYS)] = (
+            HAND_SIZE
+        )
 
     def _are_four_things(self, family: "_Family", most: Array) -> Array:
         """Is a list one of names or scores, a player each, and not a group of four cards?"""

@@ -1,29 +1,16 @@
-"""Parquet and workbooks: what their cells hold, and how much memory they may take."""
+"""What Parquet's cells hold, and how much memory a small file may take."""
 
-import datetime
-import io
 import json
-import zipfile
-from contextlib import ExitStack
 from pathlib import Path
 
-import openpyxl
 import pyarrow as pa
 import pytest
 
 import hazari
-from hazari._batch.source import arrow
-from hazari._batch.source.arrow import ParquetTable, as_text
-from hazari._batch.source.nested import Flattener
-from hazari._batch.source.workbook import SheetReader, sheets_of
-from hazari._game.card_text import count_cards
-from saving import parquet, workbook, zipped
-from support import HAND, WORKED_DEAL, run_python
+from hazari._batch.source import arrow, workbook
+from saving import parquet
+from support import HAND, INPUTS, WORKED_DEAL, run_python
 
-FLATTENER = Flattener(count_cards)
-
-INPUTS = Path(__file__).with_name("inputs")
-SHEET = "xl/worksheets/sheet1.xml"
 CARDS = HAND.split()
 
 
@@ -39,11 +26,14 @@ CARDS = HAND.split()
         pa.array(["a", None, "a"]).dictionary_encode(),
     ],
 )
-def test_a_column_reads_as_its_values_do_one_by_one(values):
+def test_a_column_reads_as_its_values_do_in_json(read, values):
     for part in (values, values[1:]):
-        assert as_text(part, FLATTENER).to_pylist() == [
-            FLATTENER.text(value) for value in part.to_pylist()
-        ]
+        columns = {"id": part, "hand": [HAND] * len(part)}
+        if pa.types.is_nested(part.type):
+            columns = {"id": range(len(part)), "hand": part}
+        lines = "\n".join(map(json.dumps, pa.table(columns).to_pylist()))
+        found, expected = read(parquet(columns)), read("\n" + lines)
+        assert all(found[name] == expected[name] for name in ("id", "group1"))
 
 
 def test_maps_and_structs_read_as_objects_do(read):
@@ -106,75 +96,22 @@ print(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
 
 
 @pytest.mark.parametrize("is_stored_once", [True, False])
-def test_long_cells_of_a_column_in_use_come_few_at_a_time(monkeypatch, is_stored_once):
+def test_long_cells_come_few_at_a_time(read, monkeypatch, is_stored_once):
     long = pa.DictionaryArray.from_arrays([0] * 200, ["x" * 200_000])
-    content = parquet({"hand": long}, store_schema=False, use_dictionary=is_stored_once)
-    sizes = []
-    monkeypatch.setattr(arrow, "as_text", lambda values, _: sizes.append(values.nbytes) or values)
-    _header, *blocks = ParquetTable(io.BytesIO(content), FLATTENER).blocks([0])
-    assert sum(len(block.run) for block in blocks) == 200
-    assert max(sizes) < 5 << 20
-
-
-def rows_of(content):
-    with ExitStack() as cleanup:
-        sheets = sheets_of(io.BytesIO(content), cleanup)
-        return [(row.line, row.cells) for sheet in sheets for row in sheet.sample()]
-
-
-def test_an_empty_cell_in_the_last_column_adds_no_cells():
-    assert {len(cells) for _, cells in rows_of((INPUTS / "last-column.xlsx").read_bytes())} == {1}
-
-
-def test_cells_read_as_openpyxl_reads_them():
-    values = ["é & <b>", " a ", 7, -2.5, 8.0, 1e20, True, None, "#N/A", "=1+1"]
-    values += datetime.date(2025, 1, 2), datetime.datetime(2025, 1, 2, 3, 4), datetime.time(5, 6)
-    values += (datetime.timedelta(hours=30),)
-    content = workbook([values, [], values[::-1]])
-    theirs = openpyxl.load_workbook(io.BytesIO(content), data_only=True).worksheets[1].values
-    expected = [
-        (line, [*map(FLATTENER.text, row)]) for line, row in enumerate(theirs, 1) if any(row)
-    ]
-    assert rows_of(content) == expected
-
-
-def test_shared_strings_keep_their_runs_and_lose_their_phonetics():
-    book = workbook()
-    links = zipfile.ZipFile(io.BytesIO(book)).read("xl/_rels/workbook.xml.rels")
-    link = b'<Relationship Id="s" Type="a/sharedStrings" Target="strings.xml"/></Relationships>'
-    book = zipped("xl/_rels/workbook.xml.rels", links.replace(b"</Relationships>", link), book)
-    strings = (
-        "<si><r><t>A</t></r><r><t>S</t></r><rPh><t>x</t></rPh></si><si><t>_x005F_x000D_</t></si>"
+    content = parquet(
+        {"hand": [HAND] * 200, "x": long}, store_schema=False, use_dictionary=is_stored_once
     )
-    book = zipped("xl/strings.xml", f"<sst>{strings}</sst>", book)
-    row = '<x:row><x:c t="s"><x:v>1</x:v></x:c><x:c t="s"><x:v>0</x:v></x:c></x:row>'
-    book = zipped(SHEET, f'<x:worksheet xmlns:x="x">{row}</x:worksheet>', book)
-    assert rows_of(book) == [(1, ["_x000D_", "AS"])]
-
-
-@pytest.mark.parametrize(
-    ("sheet", "cause"),
-    [
-        ('<!DOCTYPE a [<!ENTITY b "c">]><a/>', "document type"),
-        (f'<a b="{"c" * 3_000_000}"/>', "tag is too long"),
-        ("<a>" * 200, "nested too deeply"),
-        ('<row r="2000000"/>', "more than 1,048,576 rows"),
-        ("<row>" + "<c/>" * 20_000, "more than 16,384 columns"),
-        ("<row><c>", "not a readable xlsx"),
-    ],
-    ids=range(6),
-)
-def test_a_sheet_past_any_real_one_is_refused(read, sheet, cause):
-    with pytest.raises(hazari.HazariError, match=cause):
-        read(zipped(SHEET, sheet, workbook()))
+    sizes, as_text = [], arrow.as_text
+    monkeypatch.setattr(
+        arrow, "as_text", lambda values: sizes.append(values.nbytes) or as_text(values)
+    )
+    assert len(read(content)["line"]) == 200
+    assert 200_000 < max(sizes) < 5 << 20
 
 
 @pytest.mark.parametrize(
     ("name", "step"),
-    [
-        ("strict.xlsx", (SheetReader, "start")),
-        ("bytes.parquet", (arrow, "as_text")),
-    ],
+    [("strict.xlsx", (workbook, "_as_shown")), ("bytes.parquet", (arrow, "as_text"))],
 )
 def test_lack_of_memory_is_not_blamed_on_the_file(monkeypatch, name, step):
     def failing(*_):
