@@ -117,6 +117,6 @@ def legal_partitions(lookup, hand):
 
 def arranged_texts(count, player="greedy", seed=0):
     """Deals as a sheet has them: four arrangements each."""
-    cards = hazari.arrange_many(hazari.deal(count, seed).reshape(-1, 13), player).tolist()
+    cards = hazari.arrange_many(hazari.deal(count, seed=seed).reshape(-1, 13), player).tolist()
     texts = [" | ".join(text_of(hand[group]) for group in GROUP_SLICES) for hand in cards]
     return [texts[first : first + 4] for first in range(0, len(texts), 4)]

@@ -1,9 +1,11 @@
 """What users stored with a release still opens. Never rewrite a sample: add the next version's."""
 
 import hashlib
+import io
 import json
 import pickle
 import shutil
+import sys
 import tarfile
 from dataclasses import asdict
 from pathlib import Path
@@ -12,10 +14,12 @@ import pyarrow.parquet
 import pytest
 
 import hazari
+from hazari._cli.main import _run
 from in_process import command, interrupt
-from support import ROOT, assert_refused, run
+from support import ROOT, run
 
 STORED = ROOT / "tests" / "stored"
+STARTS_AGAIN = "Another version began this run, so it starts again with the same options.\n"
 
 
 @pytest.fixture(params=sorted(STORED.glob("v*")), ids=lambda path: path.name)
@@ -46,17 +50,17 @@ def test_results_read_back(stored, form):
 
 def test_an_interrupted_run_resumes(stored):
     done = run("batch", "deals.txt", "--samples", 50, "-o", "resumed.csv", "--resume", cwd=stored)
-    assert (done.returncode, done.stderr) == (0, "")
+    assert (done.returncode, done.stderr) == (0, STARTS_AGAIN)
     assert (stored / "resumed.csv").read_bytes() == (stored / "results.csv").read_bytes()
 
 
 @pytest.mark.parametrize(
-    ("version", "given"), [(2, ["deals.txt"]), (3, ["deals.csv", "--keep", "is_bot"])]
+    ("version", "given"), [(2, "deals.txt"), (3, "deals.csv"), (4, "deals.csv")]
 )
 def test_a_run_with_a_later_checkpoint_resumes(version, given, tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(STORED / f"checkpoint-v{version}", tmp_path / "stored"))
-    done = command("batch", *given, "--samples", 50, "-o", "resumed.csv", "--resume", "--json")
-    assert (done.returncode, done.stderr) == (0, "")
+    done = command("batch", given, "-o", "resumed.csv", "--resume", "--json")
+    assert (done.returncode, done.stderr) == (0, STARTS_AGAIN)
     assert Path("resumed.csv").read_bytes() == Path("results.csv").read_bytes()
     assert holds(json.loads(done.stdout), json.loads(Path("summary.json").read_text()))
 
@@ -68,20 +72,26 @@ def version_2_run(tmp_path, monkeypatch):
     return lambda name, *flags: command("batch", name, *options, f"{name}.csv", *flags)
 
 
-@pytest.mark.parametrize("name", ["named.jsonl", "nameless.jsonl"])
-def test_a_version_2_run_of_a_nested_log_resumes(version_2_run, name):
+@pytest.mark.parametrize("name", ["named.jsonl", "nameless.jsonl", "arranged.jsonl", "commas.csv"])
+def test_a_version_2_run_finishes(version_2_run, name):
     resumed, rows = version_2_run(name, "--resume"), Path(f"{name}.csv").read_bytes()
     unbroken = version_2_run(name)
     assert (resumed.returncode, json.loads(resumed.stdout)) == (0, json.loads(unbroken.stdout))
     assert rows == Path(f"{name}.csv").read_bytes()
 
 
-@pytest.mark.parametrize("name", ["arranged.jsonl", "commas.csv"])
-def test_a_version_2_run_that_dropped_arrangements_is_refused_and_kept(version_2_run, name):
-    rows = Path(f"{name}.csv.partial", "rows")
-    before = rows.read_bytes()
-    assert_refused(version_2_run(name, "--resume"), "read the input differently")
-    assert rows.read_bytes() == before
+@pytest.mark.parametrize("output", sorted(path.stem for path in STORED.glob("runs-v1/*.partial")))
+def test_a_version_1_run_of_any_format_finishes(output, tmp_path, monkeypatch):
+    """The outputs are called INPUT.file.FORMAT or INPUT.pipe.FORMAT."""
+    monkeypatch.chdir(shutil.copytree(STORED / "runs-v1", tmp_path / "stored"))
+    name, source, _ = output.rsplit(".", 2)
+
+    def result(*options):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(Path(name).read_bytes())))
+        assert _run(["batch", "-" if source == "pipe" else name, "-o", output, *options]) < 2
+        return Path(output).read_bytes()
+
+    assert result("--resume") == result("--samples", "50", "--top", "3")
 
 
 def test_a_version_2_table_gives_the_same_json():
@@ -118,13 +128,12 @@ LONG_RUNS = ["windows.txt", "utf-16.txt", "club.csv", "named.csv", "log.jsonl", 
 
 @pytest.mark.parametrize("name", LONG_RUNS)
 def test_a_run_of_full_chunks_resumes_to_the_bytes_of_its_release(name, tmp_path, monkeypatch):
-    """Each stopped after two chunks. In the text files, every read ends inside a line ending."""
     monkeypatch.chdir(tmp_path)
     with tarfile.open(STORED / "long-runs-v2.tar.xz") as archive:
         wanted = [part for part in archive if part.name.startswith((name, "unbroken"))]
         archive.extractall(members=wanted, filter="data")
     unbroken = json.loads(Path("unbroken.json").read_text())[name]
     done = command("batch", name, "--json", "-o", f"{name}.csv", "--resume")
-    assert done.stderr == ""
+    assert done.stderr == STARTS_AGAIN
     assert hashlib.sha256(Path(f"{name}.csv").read_bytes()).hexdigest() == unbroken["sha256"]
     assert holds(json.loads(done.stdout), unbroken["summary"])

@@ -1,18 +1,24 @@
-"""Telling a checkpoint that is damaged, but still JSON, from one that is sound."""
+"""Resuming: within a version a run keeps its work, and after another version it starts again."""
 
 import json
+import os
 from pathlib import Path
 
 import pytest
 
-from hazari._batch import older_runs, tasks
-from in_process import command, interrupt
+from hazari._batch.run import checkpoint, tasks
+from in_process import after_chunk, command, interrupt
 from support import ARRANGED, HAND, ILLEGAL, WORKED_DEAL, assert_refused
 
 ROWS = [('=1\n"a"', ARRANGED), ("", HAND), ("x", ILLEGAL), ("7", " / ".join(WORKED_DEAL))]
 
 
-def stopped_run(form, version, *options):
+@pytest.fixture(autouse=True)
+def in_a_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def stopped_run(form, *options):
     """The command that resumes it, and its checkpoint, which holds errors and mistakes."""
     lines = (json.dumps({"id": name, "hand": hand}) for name, hand in ROWS)
     Path("in.jsonl").write_text("\n".join(lines))
@@ -20,16 +26,9 @@ def stopped_run(form, version, *options):
     batch = ["batch", "in.jsonl", "rest.txt", "--json", "--top", 2, *options, "-o"]
     interrupt(*batch, f"out.{form}")
     path = Path(f"out.{form}.partial/checkpoint.json")
-    stored = json.loads(path.read_text())
-    assert stored["totals"]["errors"]
-    assert stored["totals"]["mistakes"]
-    if version == 1:
-        del stored["digest"]
-        for later in ("spoilt_deals", "histogram", "dealt"):
-            del stored["totals"][later]
-        for later in ("names_players", "journal_size", "journal_checksum", "earlier_ledger"):
-            del stored[later]
-        path.write_text(json.dumps(stored | {"format_version": 1}))
+    totals = json.loads(path.read_text())["totals"]
+    assert totals["errors"]
+    assert totals["mistakes"]
     return batch, path
 
 
@@ -49,39 +48,52 @@ def spoilt(value):
         yield 5
 
 
-@pytest.mark.parametrize("version", [1, 2])
-def test_no_damage_changes_the_result_or_gives_a_traceback(tmp_path, monkeypatch, version):
-    monkeypatch.chdir(tmp_path)
-    batch, path = stopped_run("csv", version)
-    stored, whole = json.loads(path.read_text()), command(*batch, "whole.csv")
-    rows = path.with_name("rows").read_bytes()
-    for damaged in list(spoilt(stored))[:: 1 if version == 1 else 5]:
-        path.parent.mkdir(exist_ok=True)
+def test_a_damaged_checkpoint_is_refused():
+    batch, path = stopped_run("csv")
+    for damaged in list(spoilt(json.loads(path.read_text())))[::5]:
         path.write_text(json.dumps(damaged))
-        path.with_name("rows").write_bytes(rows)
-        done = command(*batch, "out.csv", "--resume")
-        if done.returncode == 2 or version == 2:
-            assert_refused(done, "cannot resume")
-        else:  # An option that is missing counts as its default.
-            assert done.stdout == whole.stdout, damaged
-            assert Path("out.csv").read_bytes() == Path("whole.csv").read_bytes()
+        assert_refused(command(*batch, "out.csv", "--resume"), "cannot resume")
 
 
 @pytest.mark.parametrize("form", ["csv", "jsonl", "parquet"])
 @pytest.mark.parametrize("options", [[], ["--samples", 20, "--objective", "points"]])
-def test_a_sound_version_1_checkpoint_resumes(tmp_path, monkeypatch, form, options):
-    monkeypatch.chdir(tmp_path)
-    if options:
-        monkeypatch.setattr(older_runs, "_BLOCK_BYTES", 1)  # a row at a time
-    batch, _ = stopped_run(form, 1, *options)
-    done = command(*batch, f"out.{form}", "--resume")
+def test_a_resumed_run_keeps_its_work_and_gives_the_same_bytes(form, options):
+    batch, _ = stopped_run(form, *options)
+    with after_chunk(1, lambda: pytest.fail("the first chunk was done again")):
+        done = command(*batch, f"out.{form}", "--resume")
     assert (done.stdout, done.stderr) == (command(*batch, f"whole.{form}").stdout, "")
     assert Path(f"out.{form}").read_bytes() == Path(f"whole.{form}").read_bytes()
 
 
+def test_another_version_starts_again_with_the_options_and_keeps_the_old_work(monkeypatch):
+    options = ["--samples", 20, "--a23", "lowest", "--where", "id!=x", "--role", "deal=id"]
+    with monkeypatch.context() as older:
+        older.setattr(checkpoint, "_code_digest", lambda: "older")
+        Path("in.csv").write_text(f"id,hand\nx,{HAND}\ny,{ARRANGED}\nz,{HAND}")
+        older.setattr(tasks, "_HANDS_PER_CHUNK", 1)
+        interrupt("batch", "in.csv", *options, "-o", "out.csv")
+    old = {path: path.read_bytes() for path in Path("out.csv.partial").iterdir()}
+    resume = ["batch", "in.csv", "-o", "out.csv", "--resume"]
+    assert_refused(command(*resume, "--samples", 30), "the options changed (samples)")
+    interrupt(*resume)
+    assert all(path.read_bytes() == content for path, content in old.items())
+    done = command(*resume)
+    assert done.stdout == command("batch", "in.csv", *options, "-o", "whole.csv").stdout
+    assert Path("out.csv").read_bytes() == Path("whole.csv").read_bytes()
+    assert not Path("out.csv.partial").exists()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="looks at POSIX permissions")
+def test_the_work_in_hand_is_private_and_the_result_is_as_private_as_it_was():
+    Path("out.csv").touch(0o600)
+    batch, path = stopped_run("csv")
+    assert path.parent.stat().st_mode & 0o777 == 0o700
+    command(*batch, "out.csv", "--resume")
+    assert Path("out.csv").stat().st_mode & 0o777 == 0o600
+
+
 @pytest.mark.parametrize("form", ["csv", "jsonl", "parquet"])
-def test_a_chunk_without_rows_is_written_and_resumed(tmp_path, monkeypatch, form):
-    monkeypatch.chdir(tmp_path)
+def test_a_chunk_without_rows_is_written_and_resumed(monkeypatch, form):
     monkeypatch.setattr(tasks, "_HANDS_PER_CHUNK", 1)
     Path("in.txt").write_text(f"# {'a long comment ' * 10}\n" * 2 + HAND)
     Path("named.csv").write_text(f"player,hand\nRina,{HAND}")

@@ -45,7 +45,7 @@ def test_a_whole_match_equals_pythons_and_its_file_gives_the_same_luck(visit, tm
     assert player.text("h1") == (f"Bot {winner} wins the match" if winner else "You win the match!")
     par, *parts, total = (int(each.replace("−", "-")) for each in player.texts(".luck td + td"))
     assert (par, par + sum(parts), total) == (90 * (number + 1), totals[0], totals[0])
-    assert player.texts(".luck th")[3] == "The bots' mistakes"
+    assert player.texts(".luck th")[3] == "The others' mistakes"
     assert parts[2] == totals[0] - against_masters != 0
 
     with player.tap("settings").page.expect_download() as download:

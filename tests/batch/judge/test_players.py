@@ -9,10 +9,9 @@ import pytest
 
 import hazari
 import naive
-from hazari._batch import names as known_names
-from hazari._batch import tasks
-from hazari._batch.write import ledger
-from hazari._batch.write import matches as scoring
+from hazari._batch.judge import ledger
+from hazari._batch.judge import matches as scoring
+from hazari._batch.run import tasks
 from hazari._game.cards import text_of
 from in_process import command, interrupt
 from saving import delimited
@@ -33,10 +32,10 @@ def evening(deals=60):
         pack = rng.sample(range(52), 52)
         for place, name in enumerate(TABLES[2 if deal % 25 > 22 else deal % 2]):
             hand = text_of(pack[13 * place :][:13])
-            if rng.random() < 0.8:
+            if rng.random() < 0.95:
                 hand = " | ".join(map(" ".join, hazari.arrange(hand, player="greedy")))
             rows.append([deal, name, (place + deal // 2) % 4 + 1, hand])
-    rows[21][3] = "oops"
+    rows[-3][3] = "oops"
     rows.append(["", "Omar", "", ARRANGED])
     Path("in.csv").write_text(delimited([["deal", "player", "seat", "hand"], *rows]))
 
@@ -52,10 +51,33 @@ def rows_out():
     return [json.loads(line, parse_float=Decimal) for line in lines]
 
 
+def deals_in(rows):
+    seated = [row for row in rows if row["seat"]]
+    return [
+        sorted(seated[at : at + 4], key=lambda row: row["seat"]) for at in range(0, len(seated), 4)
+    ]
+
+
+def is_given_up(deal):
+    return any(row["loss"] is None and not row["error"] for row in deal)
+
+
+def against_the_best(deal, row, unit):
+    """What the row's arrangement takes when the other three are the solver's."""
+    seats = [
+        [ids(row[f"group{n}"]) for n in "1234"]
+        if other is row
+        else [ids(" ".join(group)) for group in hazari.arrange(other["hand"], objective=unit)]
+        for other in deal
+    ]
+    return naive.referee(seats)[unit == "points"][row["seat"] - 1]
+
+
 def naive_matches(rows, target):
     matches, going_on = [], []
-    seated = [row for row in rows if row["seat"]]
-    for deal in (seated[at : at + 4] for at in range(0, len(seated), 4)):
+    for deal in deals_in(rows):
+        if is_given_up(deal):
+            continue
         names = {row["player"] for row in deal}
         match = next((each for each in going_on if set(each["score"]) == names), None)
         going_on = [each for each in going_on if names.isdisjoint(each["score"])]
@@ -80,10 +102,14 @@ def test_the_sums_are_those_of_the_rows(unit, par, target):
     evening()
     summary, rows = batch("--objective", unit, "--target", target), rows_out()
     matches = naive_matches(rows, target)
+    refereed = [deal for deal in deals_in(rows) if deal[0]["tricks"] is not None]
+    scored = {row["line"]: deal for deal in refereed if not is_given_up(deal) for row in deal}
+    assert summary["partly_arranged"] == len(refereed) - len(scored) // 4 > 0
     assert [each["name"] for each in summary["players"]] == TABLES[0] + TABLES[1]
     for player in summary["players"]:
         own = [row for row in rows if row["player"] == player["name"] and not row["error"]]
-        played = [row for row in own if row["tricks"] is not None]
+        played = [row for row in own if row["line"] in scored]
+        fair = sum(against_the_best(scored[row["line"]], row, unit) for row in played)
         total = {
             name: sum(row[name] or 0 for row in played)
             for name in ("tricks", "points", "loss", f"expected_{unit}")
@@ -93,12 +119,20 @@ def test_the_sums_are_those_of_the_rows(unit, par, target):
             "hands": len(played),
             "unrefereed": len(own) - len(played),
             "card_luck": expected + total["loss"] - par * len(played),
-            "table_luck": total[unit] - expected,
+            "others_mistakes": total[unit] - fair,
+            "table_luck": fair - expected,
             "matches_won": sum(winner == player["name"] for winner, _ in matches),
         }
         for name, value in total.items():  # Each hand's figures are rounded to a millionth.
             assert float(player[name]) == pytest.approx(float(value), abs=1e-6 * len(played)), name
-        split = player["card_luck"] - player["loss"] + player["table_luck"]
+        losses = [row["loss"] for row in own if row["loss"] is not None]
+        assert player["loss_a_hand"] == pytest.approx(
+            sum(losses) / len(losses), abs=Decimal("1e-6")
+        )
+        assert float(player["best_share"]) == pytest.approx(losses.count(0) / len(losses))
+        split = (
+            player["card_luck"] - player["loss"] + player["others_mistakes"] + player["table_luck"]
+        )
         assert split == player["over_par"] == player[unit] - par * player["hands"]
         worst = sorted((row for row in own if row["loss"]), key=lambda row: -row["loss"])[:3]
         assert [each["line"] for each in player["mistakes"]] == [row["line"] for row in worst]
@@ -120,7 +154,7 @@ def test_chunks_workers_and_interruptions_change_nothing(monkeypatch, form):
 
     evening(30)
     monkeypatch.setattr(scoring, "MOST_LISTED", 5)
-    monkeypatch.setattr(ledger, "MOST_PLAYERS", 8 if form == "csv" else 7)
+    monkeypatch.setattr(ledger, "MOST_LISTED", 8 if form == "csv" else 7)
     whole = outputs("--workers", 1)
     monkeypatch.setattr(tasks, "_HANDS_PER_CHUNK", 10)
     assert outputs("--workers", 2) == whole
@@ -146,7 +180,7 @@ def test_a_tie_at_the_target_is_played_off():
 
 
 def test_what_is_left_out_is_said(monkeypatch):
-    monkeypatch.setattr(ledger, "MOST_PLAYERS", 5)
+    monkeypatch.setattr(ledger, "MOST_LISTED", 5)
     monkeypatch.setattr(scoring, "MOST_LISTED", 2)
     monkeypatch.setattr(scoring, "MOST_RUNNING", 1)
     write_deals(*["WXYZ"] * 3, "WWYZ", ["", *"XYZ"], ["v" * 101, *"STU"])
@@ -154,9 +188,8 @@ def test_what_is_left_out_is_said(monkeypatch):
     assert [each["name"] for each in summary["players"]] == [*"WXYZ", "v" * 100]
     assert [len(each["running"]) for each in summary["matches"]] == [1, 0]
     assert summary["players"][1]["matches_won"] == 3
-    parts = ["1 hand without a name", "1 deal with a blank name", "1 deal with one name twice"]
-    parts += "left out 3 hands of others", "first 100 characters"
-    parts += "first 2 of 3 matches", "kept the running score"
+    parts = ["1 hand without a name", "the 5 players with the most hands, of 8", "100 characters"]
+    parts += "1 deal with a blank name", "1 deal with one name twice", "first 2 of", "running score"
     assert all(part in note for part, note in zip(parts, summary["notes"], strict=True))
 
 
@@ -176,18 +209,6 @@ def test_without_names_there_are_no_players():
     Path("in.csv").write_text(f"id,hand\nRina,{HAND}\n")
     assert "players" not in batch()
     assert "player" not in rows_out()[0]
-
-
-def test_a_run_that_began_without_the_column_finishes_without_it(monkeypatch):
-    Path("in.csv").write_text(delimited([["id", "player", "hand"], *[[1, "Rina", HAND]] * 3]))
-    monkeypatch.setattr(tasks, "_HANDS_PER_CHUNK", 1)
-    with monkeypatch.context() as older:
-        older.setattr(known_names, "PLAYER_NAMES", ())
-        batch(output="whole.csv")
-        interrupt("batch", "in.csv", "-o", "out.csv")
-    (note,) = batch("--resume", output="out.csv")["notes"]
-    assert note == "left out the players' names from line 2, as the run began without any"
-    assert Path("out.csv").read_bytes() == Path("whole.csv").read_bytes()
 
 
 def test_a_mistake_is_graded_and_only_cards_that_change_company_are_marked():

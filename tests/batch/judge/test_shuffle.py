@@ -1,6 +1,5 @@
-"""A studio's questions: the shuffle, every player's totals, its own columns and numbered cards."""
+"""Is the shuffle fair, and is any player favoured?"""
 
-import csv
 import json
 import math
 import random
@@ -8,16 +7,17 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
-import pyarrow.parquet
 import pytest
 
 import hazari
-from hazari._batch import tasks
-from hazari._batch.write import fairness, formats, ledger
+from hazari._batch.judge import fairness
+from hazari._batch.run import tasks
 from hazari._game.cards import NAMES, text_of
 from in_process import command, interrupt
-from saving import delimited, parquet, workbook
-from support import ARRANGED, HAND, WORKED_DEAL, assert_refused, ids
+from saving import delimited
+from support import HAND, WORKED_DEAL, assert_refused
+
+INPUTS = Path(__file__).with_name("inputs")
 
 
 @pytest.fixture(autouse=True)
@@ -95,15 +95,74 @@ def test_the_naive_shuffle_is_caught_even_as_the_lead_moves():
     assert batch()["fairness"] == still
     shown = command("batch", "in.csv", "-o", "out.csv", "--report", "out.html").stdout
     page = Path("out.html").read_text("utf-8")
-    assert all("The shuffle is not fair" in text and "cannot see" in text for text in (shown, page))
-    assert ("#" in shown.split("seat 1")[2].splitlines()[0], page.count("<td title")) == (True, 208)
+    assert all("The shuffle is not fair" in text for text in (shown, page))
+    assert ("cannot see" in page, page.count("<td title")) == (True, 208)
 
 
-def test_too_few_deals_have_no_verdict_and_new_fields_come_last():
+def test_too_few_deals_have_no_verdict():
     write_deals(99)
-    assert [*batch().items()][-2:] == [("fairness", None), ("cards_by_seat", None)]
-    Path("in.csv").write_text(f"player,hand\nRina,{HAND}")
-    assert [*batch()][-5:] == ["players", "matches", "fairness", "cards_by_seat", "player_count"]
+    summary = batch()
+    assert summary["fairness"] is summary["cards_by_seat"] is None
+
+
+def test_each_shuffle_counts_once_wherever_its_hands_sit(monkeypatch):
+    write_deals(150)
+    once, (header, *lines) = batch(), Path("in.csv").read_text().splitlines()
+    turned = [",".join(line.split(",")[::-1]) for line in lines]
+    Path("in.csv").write_text("\n".join([header, *lines, *lines[:70], *turned]))
+    monkeypatch.setattr(tasks, "_HANDS_PER_CHUNK", 200)
+    monkeypatch.setattr(fairness, "_KEYS_AT_ONCE", 100)
+    again = batch()
+    assert (again["fairness"], again["cards_by_seat"]) == (once["fairness"], once["cards_by_seat"])
+    assert (once["repeated_deals"], again["repeated_deals"]) == (0, 70)
+
+
+def test_fair_logs_with_repeats_and_replayed_boards_are_fair():
+    twice = batch(source=INPUTS / "logged-twice.csv")
+    assert (twice["fairness"]["deals"], twice["fairness"]["p_value"] > 0.05) == (100, True)
+    assert batch(source=INPUTS / "two-tables-one-board.csv")["fairness"] is None
+
+
+def test_a_favoured_player_is_named_though_no_card_favours_a_seat():
+    summary = batch(source=INPUTS / "favoured-player.csv")
+    assert (summary["favoured"], summary["fairness"]["p_value"] > 0.001) == (["house_bot"], True)
+    shown = command("batch", INPUTS / "favoured-player.csv", "-o", "out.csv").stdout
+    assert ("house_bot is favoured" in shown, "looks fair" in shown) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("players", "deals", "runs"), [(4, 10, 4000), (4, 1000, 4000), (1_000_000, 12, 30)]
+)
+def test_a_fair_log_seldom_names_anybody(players, deals, runs):
+    """`python bench/false_alarms.py` does this with enough runs to show 1 in 1,000."""
+    rng, alarms = np.random.default_rng(0), 0
+    for _ in range(runs):
+        strengths = 2 * rng.integers(0, 4, (deals, players), np.int8).sum(axis=0, dtype=np.int64)
+        alarms += bool(fairness.favoured_among(np.full(players, deals), strengths))
+    assert alarms <= runs // 1000
+
+
+@pytest.mark.parametrize("players", [4, 1000, 1_000_000])
+def test_the_exact_chance_of_naming_anybody_is_under_one_in_a_thousand(players):
+    chances = np.ones(1)
+    for deals in range(1, 201):
+        chances = np.convolve(chances, [0.25] * 4)
+        if deals in (3, 6, 12, 15, 30, 200):
+            hands, strengths = np.full(players, deals), np.zeros(players, np.int64)
+            named = []
+            for sums in np.array_split(np.arange(len(chances)), len(chances) // players + 1):
+                strengths[: len(sums)], strengths[len(sums) :] = 2 * sums, 0
+                named += sums[fairness.favoured_among(hands, strengths)].tolist()
+            assert players * chances[named].sum() <= 0.001
+    assert named  # A player who always has the best of 200 deals is caught.
+
+
+@pytest.mark.parametrize("form", ["csv", "jsonl", "parquet", "xlsx"])
+def test_our_own_result_of_a_rigged_log_has_no_verdict(form):
+    rigged = batch(source=INPUTS / "favoured-card.csv", output=f"first.{form}")
+    assert rigged["fairness"]["p_value"] < 0.001
+    again = batch(source=f"first.{form}")
+    assert (again["deals"], again["fairness"]) == (rigged["deals"], None)
 
 
 CARELESS = "6C 5D 4C | KS KD 3S | TS TH 2C | QC 9H 8C 5H"
@@ -128,7 +187,6 @@ def test_everyone_is_counted_and_the_busiest_are_listed():
     assert (bot["name"], bot["hands"], bot["points"]) == ("bot", 30, 30 * points)
     assert [each["line"] for each in bot["mistakes"]] == [1202, 1206, 1210]
     assert "listed the 1,000 players with the most hands, of 1,291" in summary["notes"]
-    assert ledger.MOST_PLAYERS >= 1_000_000
 
 
 @pytest.mark.parametrize("form", ["csv", "jsonl", "parquet"])
@@ -143,7 +201,7 @@ def test_an_audit_survives_interruptions(monkeypatch, form):
             journal.write(b"what a killed run may leave")
     assert_refused(command(*arguments[:-2]), "the options changed (keep)")
     assert batch("--resume", "--keep", "table", output=output) == whole
-    assert whole["fairness"]["deals"] == 330
+    assert whole["repeated_deals"] == 329
     assert hazari.batch(output, keep="table") == hazari.batch(f"whole.{form}", keep="table")
 
 
@@ -154,138 +212,3 @@ def test_a_damaged_journal_is_refused(monkeypatch):
     journal = Path("out.csv.partial/players")
     journal.write_bytes(journal.read_bytes()[::-1])
     assert_refused(command("batch", "in.csv", "-o", "out.csv", "--resume"), "is damaged")
-
-
-KEPT = ["007", "=1+1", None, 'a,"b"\nc', "\x1b[2J"]
-
-
-@pytest.mark.parametrize("count", [5, 200])
-@pytest.mark.parametrize("source", ["csv", "jsonl", "parquet"])
-@pytest.mark.parametrize("form", ["csv", "jsonl", "parquet"])
-def test_kept_cells_stay_text_and_read_back(count, source, form):
-    name, cells = '=Is "Bot", really', (["plain"] * 195 + KEPT)[-count:]
-    columns = {name: cells, "day": [*range(count)], "hand": [HAND] * count, "id": [1] * count}
-    rows = [*zip(*columns.values(), strict=True)]
-    lines = (json.dumps(dict(zip(columns, row, strict=True))) for row in rows)
-    content = {"csv": delimited([columns, *rows]), "jsonl": "\n".join(lines)}.get(source)
-    Path("in").write_bytes(content.encode() if content else parquet(columns))
-    batch("--keep", "day", "--keep", name, source="in", output=f"out.{form}")
-    found = hazari.batch("in", keep=["day", name])
-    assert (found.column_names[-2:], found[name].to_pylist()) == (["day", name], cells)
-    assert found["day"].to_pylist() == [*map(str, range(count))]
-    assert hazari.batch(f"out.{form}", keep=name)[name] == found[name]
-    if form == "csv":
-        with Path("out.csv").open(encoding="utf-8-sig", newline="") as stream:
-            assert not any(cell.startswith("=") for row in csv.reader(stream) for cell in row)
-
-
-def test_a_deals_cell_is_kept_for_each_hand_and_a_players_for_its_own():
-    players = [{"hand": hand} for hand in WORKED_DEAL]
-    players[2]["is_bot"] = 1
-    Path("in.json").write_text(json.dumps([{"id": 1, "table": "T9", "players": players}]))
-    found = hazari.batch("in.json", keep=["table", "is_bot"]).to_pydict()
-    assert (found["table"], found["is_bot"]) == (["T9"] * 4, [None, None, "1", None])
-    Path("in.csv").write_text(
-        delimited([["day", *"nesw"], *([n, *WORKED_DEAL] for n in range(80))])
-    )
-    assert hazari.batch("in.csv", keep="day")["day"].to_pylist() == [
-        str(n // 4) for n in range(320)
-    ]
-
-
-def test_a_kept_dealer_does_not_move_the_lead_twice():
-    write_deals(3, dealer=lambda _: 2)
-    batch("--keep", "dealer")
-    assert hazari.batch("out.csv")["seat"] == hazari.batch("in.csv")["seat"]
-
-
-@pytest.mark.parametrize(
-    ("content", "keep", "cause"),
-    [
-        (f"hand,points\n{HAND},1", ["Points"], "the result has its own column 'points'"),
-        (f"hand,x\n{HAND},1", ["x", "X"], "twice"),
-        (f"hand,x\n{HAND},1", ["y"], "no column 'y' to keep"),
-        (f'{{"hand": "{HAND}"}}', ["y"], "no column 'y' to keep"),
-        (HAND, ["y"], "plain text, with no column 'y'"),
-    ],
-)
-def test_what_cannot_be_kept_is_refused(content, keep, cause):
-    assert_refused(
-        command("batch", "-", *(f"--keep={name}" for name in keep), stdin=content), cause
-    )
-
-
-def test_long_cells_do_not_pile_up_in_parquet(monkeypatch):
-    monkeypatch.setattr(tasks, "_HANDS_PER_CHUNK", 10)
-    monkeypatch.setattr(formats, "_BYTES_PER_GROUP", 100_000)
-    Path("in.csv").write_text(delimited([["id", "hand"], *[["x" * 10_000, HAND]] * 50]))
-    batch(output="out.parquet")
-    assert pyarrow.parquet.ParquetFile("out.parquet").num_row_groups == 5
-
-
-ORDER = [value + suit for suit in "SHDC" for value in "A23456789TJQK"]
-
-
-def numbered(text, first):
-    return [ORDER.index(NAMES[card]) + first for card in ids(text)]
-
-
-def in_numbers(first):
-    """The worked deal in many forms, each with whether it keeps the groups."""
-    groups = [[numbered(group, first) for group in hand.split("|")] for hand in WORKED_DEAL]
-    hands = [numbered(hand, first) for hand in WORKED_DEAL]
-    texts = [" ".join(map(str, hand)) for hand in hands]
-    barred = [" | ".join(" ".join(map(str, group)) for group in hand) for hand in groups]
-    columns = ["deal", "seat", *(f"card{n}" for n in range(1, 14))]
-    players = [{"hand": hand, "groups": own} for hand, own in zip(hands, groups, strict=True)]
-    return [
-        (" / ".join(texts), False),
-        (" / ".join(barred), True),
-        (delimited([["game", "Rina", "Omar", "Mita", "Babu"], [1, *texts]]), False),
-        (delimited([["game", *"nesw"], *[[1, *barred]] * 60]), True),
-        (workbook([columns, *([1, seat, *hand] for seat, hand in enumerate(hands, 1))]), False),
-        (json.dumps([hands]), False),
-        (json.dumps({"id": 7, "scores": [100, 180, 80, 0], "hands": hands}), False),
-        (json.dumps({"games": [{"id": n, "players": players} for n in range(2)]}), True),
-        (parquet({"id": [1], "hands": [groups]}), True),
-    ]
-
-
-@pytest.mark.parametrize("first", [0, 1, 101])
-def test_numbered_cards_read_as_named_ones(first):
-    for content, is_arranged in in_numbers(first):
-        Path("in").write_bytes(content if isinstance(content, bytes) else content.encode())
-        found = hazari.batch("in", numbering=f"{first}={' '.join(ORDER)}")[:4]
-        named = " / ".join(WORKED_DEAL)
-        Path("named").write_text(named if is_arranged else named.replace("|", ""))
-        columns = ["hand", "group1", "seat", "points", "loss"]
-        expected = hazari.batch("named").select(columns).to_pydict()
-        assert found.select(columns).to_pydict() == expected, content
-
-
-def test_without_the_numbering_the_refusal_points_to_it():
-    for content, _ in in_numbers(1):
-        Path("in").write_bytes(content if isinstance(content, bytes) else content.encode())
-        done = command("batch", "in", "-o", "out.csv")
-        assert done.returncode, content
-        assert '"1=AS 2S 3S ... KC"' in " ".join((done.stdout + done.stderr).split()), content
-
-
-def test_a_number_outside_the_numbering_is_a_bad_row():
-    Path("in").write_text(" ".join(map(str, [*numbered(ARRANGED, 1)[1:], 53])))
-    found = hazari.batch("in", numbering=f"1={' '.join(ORDER)}")
-    assert found["error"].to_pylist() == ["unknown card '53'"]
-
-
-@pytest.mark.parametrize(
-    ("numbering", "cause"),
-    [
-        (" ".join(ORDER), "must be the first number, = and"),
-        ("1=AS 2S 3S ... KC", "must list all 52 cards, with none left"),
-        ("1=" + " ".join(ORDER[1:]), "not 51"),
-        ("1=" + " ".join([*ORDER[1:], "KC"]), "KC more than once"),
-        ("1=XX", "numbering: unknown card 'XX'"),
-    ],
-)
-def test_a_wrong_numbering_is_refused(numbering, cause):
-    assert_refused(command("batch", "-", "--numbering", numbering, stdin=HAND), cause)

@@ -134,7 +134,7 @@ def test_a_name_may_look_like_a_card_or_hold_digits(given):
 
 
 def test_a_row_that_could_be_names_or_remarks_stops_the_run(given):
-    with pytest.raises(hazari.HazariError, match="line 3 could name new players .*'Rina!=Won'"):
+    with pytest.raises(hazari.HazariError, match=r"line 3 could name new players .*'Rina!=Won'"):
         given("remark-row.csv")
     assert given("remark-row.csv", where="Rina!=Won")["player"] == NAMES * 2
 

@@ -10,8 +10,6 @@ import time
 from pathlib import Path
 
 import pytest
-from hazari._batch.hints import Hints
-from hazari._batch.request import checked_request
 
 import hazari
 from hazari._batch.cells.hints import Hints

@@ -78,7 +78,7 @@ def test_deals_that_nothing_tells_apart_stop_the_run(read):
     rows = [[deal, seat, hand] for deal, _, _, seat, hand in tables_at_play()]
     assert sum(read(delimited([["deal", "seat", "hand"], *rows]))["points"]) == 40 * 360
     with pytest.raises(
-        hazari.HazariError, match="several deals have the same 'deal' .*--role deal="
+        hazari.HazariError, match=r"several deals have the same 'deal' .*--role deal="
     ):
         read(delimited([["deal", "seat", "hand"], *sorted(rows, key=lambda row: row[1])]))
 

@@ -1,10 +1,13 @@
 """In JSON and Parquet, each hand keeps its own player and groups, however they are listed."""
 
 import json
+import random
 
 import pandas as pd
 import pytest
 
+import hazari
+from hazari._batch.source import json_files
 from hazari._game.cards import text_of
 from hazari._game.parse import read_hand
 from saving import delimited, parquet, workbook

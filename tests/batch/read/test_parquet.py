@@ -52,12 +52,12 @@ def test_a_parquet_row_without_its_hand_is_bad_and_an_empty_one_is_passed_over(r
 
 
 def test_times_need_neither_a_zone_database_nor_pandas(tmp_path):
-    """As on Windows, where Python finds no zones."""
-    at = pa.array([1_700_000_000_123_456_789], pa.timestamp("ns", "Asia/Dhaka"))
+    """No machine knows this zone, as Windows knows none."""
+    at = pa.array([1_700_000_000_123_456_789], pa.timestamp("ns", "Nowhere/Known"))
     inside = pa.StructArray.from_arrays(
         [pa.ListArray.from_arrays([0, 1], at), [HAND]], ["at", "hand"]
     )
-    whole_seconds = pa.array([1_700_000_000], pa.timestamp("s", "Asia/Dhaka"))
+    whole_seconds = pa.array([1_700_000_000], pa.timestamp("s", "Nowhere/Known"))
     (tmp_path / "a").write_bytes(parquet({"id": whole_seconds, "hand": [HAND], "at": at}))
     (tmp_path / "b").write_bytes(parquet({"id": at, "hand": inside}))
     code = """

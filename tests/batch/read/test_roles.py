@@ -104,7 +104,7 @@ def test_a_column_that_changes_nothing_or_is_something_else_is_only_unused(read_
 
 
 def test_a_leader_who_is_nobody_stops_the_run(read_log):
-    with pytest.raises(hazari.HazariError, match="'leader' names none .* --role leader="):
+    with pytest.raises(hazari.HazariError, match=r"'leader' names none .* --role leader="):
         read_log(log(Player=None, leader=LEADS["names"]))
 
 

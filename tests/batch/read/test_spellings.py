@@ -255,7 +255,7 @@ def test_cards_are_counted_by_the_column_as_one_by_one():
         (INPUTS / name).read_text("utf-8") for name in ("unicode-cards.txt", "joined-words.txt")
     ]
     hands += [HAND.replace(card, slip) for card in HAND.split() for slip in ("XX", "1S", "")]
-    hands += [ARRANGED, " / ".join(WORKED_DEAL), "AS", "10♥ 9♥ 8♥", "AS KS XX", "ace of spades"]
+    hands += [ARRANGED, " / ".join(WORKED_DEAL), "AS", "10♥ 9♥ 8♥", "AS KS QS XX", "ace of spades"]
     others = [rng.randbytes(rng.randint(1, 16)).hex() for _ in range(300)]
     others += ["", "KD Roy", "Sk Rahim", "মিতা", "2026-12-25 11:55:53", "omar27", "Dhaka club"]
     assert card_counts(strings(hands), {}).tolist() == [*map(count_cards, hands)]

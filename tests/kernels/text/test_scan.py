@@ -1,9 +1,11 @@
 import random
 
+import numpy as np
+
 from hazari._game.cards import mask_of
 from hazari._game.deals import hands_in
 from hazari._game.parse import read_holding
-from hazari._kernels.text.scan import scan_lines
+from hazari._kernels.text.scan import line_bounds, scan_texts
 from support import ARRANGED, HAND, WORKED_DEAL
 
 CLEAN = [HAND, HAND.lower(), HAND.replace(" ", ""), HAND.replace(" ", ", "), ARRANGED]
@@ -25,20 +27,14 @@ def mangled(rng):
     return "".join(text)
 
 
+def scan_lines(text):
+    data = np.frombuffer(text, np.uint8)
+    return scan_texts(data, line_bounds(data))[:2]
+
+
 def test_clean_lines_take_the_compiled_path():
-    assert scan_lines("\n".join([*CLEAN, ""]).encode())[1].tolist() == [
-        1,
-        1,
-        1,
-        1,
-        1,
-        4,
-        4,
-        1,
-        1,
-        1,
-        1,
-    ]
+    _, counts = scan_lines("\n".join([*CLEAN, ""]).encode())
+    assert counts.tolist() == [1, 1, 1, 1, 1, 4, 4, 1, 1, 1, 1]
 
 
 def test_whatever_the_compiled_reader_takes_the_forgiving_one_reads_the_same():

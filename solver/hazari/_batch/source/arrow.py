@@ -31,26 +31,26 @@ def read_parquet(stream: IO[bytes], tables: Tables) -> None:
     with blaming_the_file("Parquet file"):
         opened = partial(ParquetFile, stream, buffer_size=1 << 16, pre_buffer=False)
         file = opened()
+        repeats = opened(read_dictionary=range(file.metadata.num_columns)).reader
         batches = (
             batch
             for group in range(file.num_row_groups)
             for batch in file.iter_batches(
-                _rows_at_a_time(file, group, opened), [group], use_threads=False
+                _rows_at_a_time(file, group, repeats), [group], use_threads=False
             )
         )
         _add(file.schema_arrow, batches, tables)
 
 
-def _rows_at_a_time(file: Any, group: int, opened: Any) -> int:
+def _rows_at_a_time(file: Any, group: int, repeats: Any) -> int:
     """A value that a dictionary stores once may be in every row, so that is allowed for."""
     stored, row_bytes = file.metadata.row_group(group), 1
     for leaf in range(stored.num_columns):
         column = stored.column(leaf)
         size, values = column.total_uncompressed_size, max(column.num_values, 1)
         each = size // values + 8
-        if column.physical_type == "BYTE_ARRAY" and size * values > _MOST_BYTES and each < 12:
-            reader = opened(metadata=file.metadata, read_dictionary=[leaf]).reader
-            each += _longest_repeated(next(reader.iter_batches(1, [group], [leaf])).column(0))
+        if column.has_dictionary_page and size * values > _MOST_BYTES:
+            each += _longest_repeated(next(repeats.iter_batches(1, [group], [leaf])).column(0))
         row_bytes += each * values // max(stored.num_rows, 1)
     return _rows_within(row_bytes, stored.num_columns)
 
@@ -92,7 +92,7 @@ def _add(schema: pa.Schema, batches: Iterable[pa.RecordBatch], tables: Tables) -
     is_nested = any(map(types.is_nested, schema.types))
     table, line = tables.new(() if is_nested else schema.names), 2
     for batch in batches:
-        columns = [*map(_with_hands_as_text, batch.columns)]
+        columns = [_with_hands_as_text(_without_views(column)) for column in batch.columns]
         is_kept = np.zeros(len(batch), bool)
         for column in columns:
             is_kept |= (
@@ -111,6 +111,21 @@ def _add(schema: pa.Schema, batches: Iterable[pa.RecordBatch], tables: Tables) -
                 for at, name in enumerate(schema.names)
             )
             table.add(Rows.on_lines(lines), dict(zip(numbers, columns, strict=True)))
+
+
+def _without_views(values: pa.Array) -> pa.Array:
+    """Arrow cannot take rows from nested string views, which polars gives."""
+    if types.is_nested(values.type) and "_view" in str(values.type):
+        return values.cast(_plain_type(values.type))
+    return values
+
+
+def _plain_type(kind: pa.DataType) -> pa.DataType:
+    if types.is_struct(kind):
+        return pa.struct([field.with_type(_plain_type(field.type)) for field in kind])
+    if types.is_nested(kind):
+        return pa.large_list(_plain_type(kind.field(0).type))
+    return pa.string() if types.is_string_view(kind) else kind
 
 
 def _with_hands_as_text(values: pa.Array) -> pa.Array:

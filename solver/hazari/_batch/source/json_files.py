@@ -12,11 +12,11 @@ from contextlib import suppress
 import numpy as np
 
 from hazari._batch.cells import words
-from hazari._batch.cells.cards import Fault
-from hazari._batch.source.nested import add_records, without_collecting
+from hazari._batch.cells.cards import HALF_A_HAND, Fault
+from hazari._batch.source.nested import add_records, add_tree, without_collecting
 from hazari._batch.source.table import Table, Tables
 from hazari._batch.source.text import BLOCK_BYTES, MAX_LINE_BYTES, Passage, passages
-from hazari._batch.source.tree import PLAYER_LISTS, LinedList, too_deep
+from hazari._batch.source.tree import PLAYER_LISTS, LinedList, too_deep, tree_of
 from hazari._errors import HazariError, quoted
 from hazari._kernels.text.card_lists import with_lists_spelt
 
@@ -269,10 +269,13 @@ class _Document:
             # Other arrays are left out, or any hands in them would be counted again.
             fields = [pair for pair in pairs if _is_said_again(*pair)]
             key, value = name, (*fields, (key, value))
-        self._held.append((self._line, value))
-        before = self._table.with_cards
         self._add()
-        self._is_cut |= self._table.with_cards > before
+        with without_collecting():
+            tree = tree_of([value], np.array([self._line]), self._tables.hints)
+            # A long list of something else, such as a club's members, gives no rows.
+            if any(nodes.cards.max(initial=0) >= HALF_A_HAND for nodes in tree.depths):
+                add_tree(self._table, tree, {}, self._tables.hints)
+                self._is_cut = True
 
     def _add_if_due(self) -> None:
         if self._cursor.taken - self._added > BLOCK_BYTES:

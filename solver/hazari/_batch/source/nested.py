@@ -65,8 +65,12 @@ def add_records(
     table: Table, records: list[object], lines: Array, errors: dict[int, Fault], hints: Hints
 ) -> None:
     """`errors` are by record."""
+    add_tree(table, tree_of(records, lines, hints), errors, hints)
+
+
+def add_tree(table: Table, tree: Tree, errors: dict[int, Fault], hints: Hints) -> None:
     table.has_keys = True
-    items = _Items(tree_of(records, lines, hints), hints)
+    items = _Items(tree, hints)
     rows = _Rows(items)
     for path in sorted(
         items.side_paths(rows.nodes), key=lambda path: word_of(path) not in PLAYER_LISTS

@@ -1,0 +1,44 @@
+"""The points that a log gives, beside the referee's."""
+
+import pytest
+
+import naive
+from support import WORKED_DEAL, arranged_texts, ids
+
+
+def log(count, **rules):
+    rows = [["deal", "seat", "hand", "score"]]
+    for deal, hands in enumerate(arranged_texts(count)):
+        groups = [[ids(group) for group in hand.split("|")] for hand in hands]
+        points = naive.referee(groups, **rules)[1]
+        rows += ([deal, seat + 1, hands[seat], points[seat]] for seat in range(4))
+    return rows
+
+
+def test_a_sound_log_agrees(summary_of):
+    summary = summary_of(log(50))
+    assert (summary["points_checked"], summary["points_differ"]) == (50, 0)
+
+
+def test_a_scoring_fault_is_counted_and_shown(summary_of):
+    rows = log(50)
+    refereed = [row[3] for row in rows[9:13]]
+    for row in rows[9::8]:
+        row[3] += 5
+    summary = summary_of(rows)
+    assert (summary["points_differ"], summary["points_would_agree"]) == (24, [])
+    first, *later = summary["points_differences"]
+    assert (first["line"], first["id"], first["refereed"]) == (10, "2", refereed)
+    assert (first["logged"], len(later)) == ([refereed[0] + 5, *refereed[1:]], 4)
+
+
+@pytest.mark.parametrize("rule", ["spare_breaks_ties", "fixed_order"])
+def test_a_house_rule_that_explains_every_difference_is_named(summary_of, rule):
+    flag, rows = "--" + rule.replace("_", "-"), log(1500, **{rule: True})
+    summary = summary_of(rows)
+    assert summary["points_differ"] > 0
+    assert summary["points_would_agree"] == [f"with {flag}"]
+
+
+def test_without_logged_points_there_is_no_verdict(summary_of):
+    assert summary_of([[*"nesw"], WORKED_DEAL])["points_differ"] is None

@@ -1,0 +1,81 @@
+"""Where a match ends, and who is said to have won it. In the worked deal X takes 180 points."""
+
+import random
+
+import pytest
+
+from support import WORKED_DEAL
+
+POINTS = [100, 180, 80, 0]
+
+
+def sheet(count, slip_in=None, points=None, **columns):
+    """A row a player. Each of `columns` has a value a deal."""
+    columns = {"deal": range(1, count + 1)} | columns
+    rows = [
+        [*(values[deal] for values in columns.values()), seat + 1, "WXYZ"[seat], hand]
+        + ([points[seat]] if points else [])
+        for deal in range(count)
+        for seat, hand in enumerate(WORKED_DEAL)
+    ]
+    if slip_in:
+        rows[4 * slip_in - 4][len(columns) + 2] = WORKED_DEAL[0].replace("6C", "6X")
+    return [[*columns, "seat", "player", "hand", *(["points"] if points else [])], *rows]
+
+
+def outcomes(summary):
+    return [(match["deals"], match["winner"]) for match in summary["matches"]]
+
+
+def test_an_unfinished_match_does_not_run_on_into_the_next_week(summary_of):
+    winners = [match["winner"] for match in summary_of("three-evenings.xlsx")["matches"]]
+    assert [*filter(None, winners)] == ["Omar", "Omar", "Mita"]
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"date": ["2026-12-04"] * 2 + ["2026-12-11"] * 3},
+        {"date": ["4/12/2026"] * 2 + ["5/12/2026"] * 3},
+        {"time": [f"2026-12-0{day} 20:0{n}:00" for n, day in enumerate("44555")]},
+        {"match": "aabbb"},
+    ],
+)
+def test_a_new_evening_or_id_starts_a_match(summary_of, columns):
+    assert outcomes(summary_of(sheet(5, **columns), "--target", 500)) == [(2, None), (3, "X")]
+
+
+def test_numbers_that_start_again_start_a_match(summary_of):
+    rows = sheet(5, deal=[1, 2, 1, 2, 3])
+    for row in rows[9:]:  # The same id, players and cards would be a deal logged twice.
+        row[2] = {"W": "Y", "Y": "W"}.get(row[2], row[2])
+    assert outcomes(summary_of(rows, "--target", 500)) == [(2, None), (3, "X")]
+
+
+def test_midnight_ends_no_match_and_nor_does_a_date_within_an_id(summary_of):
+    times = ["2026-12-04T23:50:00", "2026-12-04T23:58:00", "2026-12-05T00:06:00"]
+    assert outcomes(summary_of(sheet(3, time=times), "--target", 500)) == [(3, "X")]
+    adjourned = sheet(3, match="aaa", date=["2026-12-04", "2026-12-04", "2026-12-11"])
+    assert outcomes(summary_of(adjourned, "--target", 500)) == [(3, "X")]
+
+
+def test_shuffled_rows_give_the_same_matches(summary_of):
+    header, *rows = sheet(7)
+    random.Random(0).shuffle(rows)
+    assert outcomes(summary_of([header, *rows], "--target", 500)) == [(3, "X"), (3, "X"), (1, None)]
+
+
+def test_the_sheets_points_stand_in_for_a_mistyped_deal(summary_of):
+    (match,) = summary_of(sheet(3, slip_in=2, points=POINTS), "--target", 500)["matches"]
+    assert (match["winner"], match["points"], match["in_doubt"]) == ("X", [300, 540, 240, 0], False)
+
+
+@pytest.mark.parametrize("points", [None, [100, 180, 80, 5]])
+def test_no_winner_is_named_whom_the_missing_deal_could_change(summary_of, points):
+    (match,) = summary_of(sheet(4, slip_in=2, points=points), "--target", 500)["matches"]
+    assert (match["winner"], match["in_doubt"], match["missed_deals"]) == (None, True, 1)
+
+
+def test_a_winner_too_far_ahead_for_the_missing_deal_is_named(summary_of):
+    (match,) = summary_of(sheet(13, slip_in=2), "--target", 2100)["matches"]
+    assert (match["winner"], match["in_doubt"], match["missed_deals"]) == ("X", False, 1)
