@@ -4,6 +4,7 @@ import hashlib
 import io
 import json
 import pickle
+import re
 import shutil
 import sys
 import tarfile
@@ -36,6 +37,12 @@ def holds(found, kept):
     return found == kept
 
 
+def uncorrected(summary):
+    """Without its messages, and the verdicts that count repeats and the solver's hands."""
+    changed = ("notes", "errors", "players", "matches")
+    return {name: value for name, value in summary.items() if name not in changed}
+
+
 def test_a_table_gives_the_same_json(stored):
     done = run("AKQ3.A76.A94.952", "--json", "--samples", 0, "--table", stored / "table.npz")
     assert holds(json.loads(done.stdout), json.loads((stored / "solution.json").read_text()))
@@ -62,7 +69,8 @@ def test_a_run_with_a_later_checkpoint_resumes(version, given, tmp_path, monkeyp
     done = command("batch", given, "-o", "resumed.csv", "--resume", "--json")
     assert (done.returncode, done.stderr) == (0, STARTS_AGAIN)
     assert Path("resumed.csv").read_bytes() == Path("results.csv").read_bytes()
-    assert holds(json.loads(done.stdout), json.loads(Path("summary.json").read_text()))
+    kept = json.loads(Path("summary.json").read_text())
+    assert holds(json.loads(done.stdout), kept if version > 3 else uncorrected(kept))
 
 
 @pytest.fixture
@@ -135,5 +143,7 @@ def test_a_run_of_full_chunks_resumes_to_the_bytes_of_its_release(name, tmp_path
     unbroken = json.loads(Path("unbroken.json").read_text())[name]
     done = command("batch", name, "--json", "-o", f"{name}.csv", "--resume")
     assert done.stderr == STARTS_AGAIN
-    assert hashlib.sha256(Path(f"{name}.csv").read_bytes()).hexdigest() == unbroken["sha256"]
-    assert holds(json.loads(done.stdout), unbroken["summary"])
+    # An error now says whose hand it is, too.
+    rows = re.sub(rb" \([^,]+, in 'hand'\)", b"", Path(f"{name}.csv").read_bytes())
+    assert hashlib.sha256(rows).hexdigest() == unbroken["sha256"]
+    assert holds(json.loads(done.stdout), uncorrected(unbroken["summary"]))

@@ -66,7 +66,7 @@ def test_a_resumed_run_keeps_its_work_and_gives_the_same_bytes(form, options):
 
 
 def test_another_version_starts_again_with_the_options_and_keeps_the_old_work(monkeypatch):
-    options = ["--samples", 20, "--a23", "lowest", "--where", "id!=x", "--role", "deal=id"]
+    options = ["--samples", 20, "--target", 500, "--where", "id!=x", "--role", "deal=id"]
     with monkeypatch.context() as older:
         older.setattr(checkpoint, "_code_digest", lambda: "older")
         Path("in.csv").write_text(f"id,hand\nx,{HAND}\ny,{ARRANGED}\nz,{HAND}")

@@ -75,6 +75,14 @@ def test_it_goes_on_after_a_stop_and_counts_nothing_twice(output, tmp_path, monk
     assert [path.name for path in tmp_path.rglob("*.*")] == output[1:]
 
 
+def test_another_shape_onto_the_same_file_keeps_an_interrupted_ones_progress():
+    stop_after(2, *SMALL, "-o", "out")
+    assert command("census", "--shape", "12-1-0-0", "-o", "out").returncode == 0
+    resumed = command(*SMALL, "-o", "out")
+    assert "which solved 2,000 classes" in resumed.stderr
+    assert resumed.stdout == command(*SMALL).stdout
+
+
 def test_a_checkpoint_that_is_damaged_or_of_other_odds_is_not_used(tmp_path):
     unbroken, arguments = command(*SMALL).stdout, [*SMALL, "-o", "out"]
     stop_after(2, *arguments)

@@ -56,7 +56,7 @@ def test_a_whole_match_equals_pythons_and_its_file_gives_the_same_luck(visit, tm
         summary = json.loads(command(*shlex.split(player.text("code"))[1:], "--json").stdout)
     you = summary["players"][0]
     assert [each["points"] for each in summary["players"]] == totals
-    assert parts[:2] == [round(you["card_luck"]), -round(you["loss"])]
+    assert parts[:3] == [round(you["card_luck"]), -round(you["loss"]), you["others_mistakes"]]
     assert summary["matches"][0]["winner"] == summary["players"][winner]["name"]
 
 

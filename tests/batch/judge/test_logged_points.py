@@ -29,7 +29,7 @@ def test_a_scoring_fault_is_counted_and_shown(summary_of):
     assert (summary["points_differ"], summary["points_would_agree"]) == (24, [])
     first, *later = summary["points_differences"]
     assert (first["line"], first["id"], first["refereed"]) == (10, "2", refereed)
-    assert (first["logged"], len(later)) == ([refereed[0] + 5, *refereed[1:]], 4)
+    assert (first["logged"], len(later)) == ([refereed[0] + 5, *refereed[1:]], 2)
 
 
 @pytest.mark.parametrize("rule", ["spare_breaks_ties", "fixed_order"])
@@ -42,3 +42,14 @@ def test_a_house_rule_that_explains_every_difference_is_named(summary_of, rule):
 
 def test_without_logged_points_there_is_no_verdict(summary_of):
     assert summary_of([[*"nesw"], WORKED_DEAL])["points_differ"] is None
+
+
+def test_a_fault_in_every_deal_is_found_but_running_totals_are_no_fault(summary_of):
+    header, *rows = log(20)
+    short = [[*row[:3], max(row[3] - 10, 0)] for row in rows]
+    assert summary_of([header, *short])["points_differ"] == 20
+    for earlier, row in zip(rows, rows[4:], strict=False):
+        row[3] += earlier[3]
+    assert summary_of([header, *rows])["points_differ"] is None
+    stakes = summary_of([header, *([*row[:3], 10] for row in rows)])
+    assert (stakes["points_differ"], "did not check 'score'" in stakes["notes"][0]) == (None, True)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from support import WORKED_DEAL, arranged_texts
+from support import INPUTS, WORKED_DEAL, arranged_texts
 
 HEADER = ["deal", "seat", "player", "hand"]
 
@@ -57,6 +57,15 @@ def test_a_deal_logged_twice_counts_once_but_a_replay_counts(summary_of):
     assert by_name(again, "points")["X"] == 360
 
 
-def test_a_copy_of_a_sheet_adds_nothing(summary_of):
+def test_a_copy_of_a_sheet_is_pointed_out(summary_of):
     summary = summary_of("same-deals-two-sheets.xlsx")
-    assert (summary["repeated_deals"], set(by_name(summary, "hands").values())) == (5, {5})
+    assert (summary["deals"], summary["repeated_deals"]) == (10, 5)
+
+
+def test_our_own_result_still_shows_who_left(summary_of, tmp_path):
+    first = by_name(summary_of("void-and-replay.csv"), "points")
+    assert by_name(summary_of((tmp_path / "out.csv").rename(tmp_path / "ours")), "points") == first
+
+
+def test_names_that_differ_only_in_what_cannot_be_seen_are_one_player(summary_of):
+    assert summary_of(INPUTS / "invisible-marks.csv")["player_count"] == 4

@@ -2,6 +2,7 @@
 
 import random
 
+import openpyxl
 import pytest
 
 from support import WORKED_DEAL
@@ -39,6 +40,7 @@ def test_an_unfinished_match_does_not_run_on_into_the_next_week(summary_of):
         {"date": ["4/12/2026"] * 2 + ["5/12/2026"] * 3},
         {"time": [f"2026-12-0{day} 20:0{n}:00" for n, day in enumerate("44555")]},
         {"match": "aabbb"},
+        {"Played on": ["2026-12-04"] * 2 + ["2026-12-11"] * 3},
     ],
 )
 def test_a_new_evening_or_id_starts_a_match(summary_of, columns):
@@ -79,3 +81,17 @@ def test_no_winner_is_named_whom_the_missing_deal_could_change(summary_of, point
 def test_a_winner_too_far_ahead_for_the_missing_deal_is_named(summary_of):
     (match,) = summary_of(sheet(13, slip_in=2), "--target", 2100)["matches"]
     assert (match["winner"], match["in_doubt"], match["missed_deals"]) == ("X", False, 1)
+
+
+@pytest.mark.parametrize("days", [("2026-12-04", "2026-12-11"), ("Fri 4 Dec", "Fri 11 Dec")])
+def test_a_date_above_an_evening_or_on_its_sheet_starts_a_match(summary_of, tmp_path, days):
+    rows = [[*"WXYZ"], [days[0]], *[WORKED_DEAL] * 2, [days[1]], *[WORKED_DEAL] * 3]
+    rows = [row if len(row) == 1 else [n or "Deal", *row] for n, row in enumerate(rows)]
+    assert outcomes(summary_of(rows, "--target", 500)) == [(2, None), (3, "X")]
+    book = openpyxl.Workbook(write_only=True)
+    for day, deals in zip(days, (rows[2:4], rows[5:]), strict=True):
+        sheet = book.create_sheet(day)
+        for row in (rows[0], *deals):
+            sheet.append(row)
+    book.save(tmp_path / "in.xlsx")
+    assert outcomes(summary_of(tmp_path / "in.xlsx", "--target", 500)) == [(2, None), (3, "X")]

@@ -67,7 +67,7 @@ def against_the_best(deal, row, unit):
     seats = [
         [ids(row[f"group{n}"]) for n in "1234"]
         if other is row
-        else [ids(" ".join(group)) for group in hazari.arrange(other["hand"], objective=unit)]
+        else [ids(" ".join(group)) for group in hazari.arrange(other["hand"], "master", objective=unit)]
         for other in deal
     ]
     return naive.referee(seats)[unit == "points"][row["seat"] - 1]

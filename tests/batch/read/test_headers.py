@@ -179,3 +179,25 @@ def test_cells_are_those_that_the_csv_module_finds(monkeypatch):
         found = [[*cells] for grid in grids for cells in grid.cells_at(np.arange(len(grid.lines)))]
         lines = np.cumsum([1, *("".join(row).count("\n") + 1 for row in rows[:-1])])
         assert (found, [line for grid in grids for line in grid.lines]) == (rows, lines.tolist())
+
+
+def two_tables(*between):
+    rows = [["Deal", *NAMES], [1, *WORKED_DEAL], *between, [2, *WORKED_DEAL]]
+    return delimited(rows)
+
+
+def test_players_whose_names_are_numbers_may_head_a_later_table(read):
+    numbers = ["101", "102", "103", "104"]
+    assert read(two_tables(["Deal", *numbers]))["player"] == NAMES + numbers
+
+
+@pytest.mark.parametrize(
+    "remark", [["Notes", "Good", "Bad luck", "Slow", "Tea"], ["", "Won", "Lost", "Lost", "Lost"]]
+)
+def test_an_empty_line_does_not_make_a_remark_a_header(read, remark):
+    with pytest.raises(hazari.HazariError, match="could name new players or be a remark"):
+        read(two_tables([], remark))
+
+
+def test_a_heading_may_say_whose_hand_it_is(read):
+    assert read(delimited([[f"{name}'s hand" for name in NAMES], WORKED_DEAL]))["player"] == NAMES

@@ -7,6 +7,7 @@ import subprocess
 import tempfile
 import threading
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -142,9 +143,13 @@ def test_temporary_files_are_private_and_are_removed(tmp_path, monkeypatch):
 
 
 def test_plain_text_is_read_as_it_comes():
+    def feed(pipe):
+        with suppress(OSError, ValueError):
+            pipe.write(TEXT * 10)
+
     command = [COMMAND, "batch", "-", "--workers", "1"]
     with subprocess.Popen(command, stdin=-1, stdout=-1, stderr=subprocess.DEVNULL) as process:
-        threading.Thread(target=process.stdin.write, args=[TEXT * 10], daemon=True).start()
+        threading.Thread(target=feed, args=[process.stdin.raw], daemon=True).start()
         lines = [process.stdout.readline() for _ in range(2)]  # The input has not ended.
         process.kill()
     assert lines[1].startswith(b"1,")

@@ -6,7 +6,7 @@ import random
 import pytest
 
 import hazari
-from hazari._batch.cells.cards import card_counts
+from hazari._batch.cells.cards import HALF_A_HAND, card_counts
 from hazari._batch.cells.texts import strings
 from hazari._batch.source import text
 from hazari._game.card_text import count_cards
@@ -259,4 +259,4 @@ def test_cards_are_counted_by_the_column_as_one_by_one():
     others = [rng.randbytes(rng.randint(1, 16)).hex() for _ in range(300)]
     others += ["", "KD Roy", "Sk Rahim", "মিতা", "2026-12-25 11:55:53", "omar27", "Dhaka club"]
     assert card_counts(strings(hands), {}).tolist() == [*map(count_cards, hands)]
-    assert card_counts(strings(others), {}).max() < 3
+    assert card_counts(strings(others), {}).max() < HALF_A_HAND

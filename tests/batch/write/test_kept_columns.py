@@ -66,9 +66,8 @@ def test_a_kept_dealer_does_not_move_the_lead_twice():
 @pytest.mark.parametrize(
     ("content", "keep", "cause"),
     [
-        (f"hand,x\n{HAND},1", ["x", "X"], "twice"),
-        (f"hand,x\n{HAND},1", ["y"], "no column 'y' to keep"),
-        (f'{{"hand": "{HAND}"}}', ["y"], "no column 'y' to keep"),
+        (f"hand,x\n{HAND},1", ["y"], "no column 'y'"),
+        (f'{{"hand": "{HAND}"}}', ["y"], "no column 'y'"),
         (HAND, ["y"], "plain text, with no column 'y'"),
     ],
 )

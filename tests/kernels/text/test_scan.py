@@ -9,7 +9,7 @@ from hazari._kernels.text.scan import line_bounds, scan_texts
 from support import ARRANGED, HAND, WORKED_DEAL
 
 CLEAN = [HAND, HAND.lower(), HAND.replace(" ", ""), HAND.replace(" ", ", "), ARRANGED]
-CLEAN += [" / ".join(WORKED_DEAL), " / ".join(WORKED_DEAL).replace("T", "10").replace("|", "")]
+CLEAN += [" / ".join(WORKED_DEAL), " / ".join(WORKED_DEAL).replace("T", "10").replace("| ", "")]
 CLEAN += [
     HAND.translate(dict(zip(b"SHDC", signs, strict=True)))
     for signs in ("♠♥♦♣", "♤♡♢♧", [f"{sign}\ufe0f" for sign in "♠♥♦♣"])

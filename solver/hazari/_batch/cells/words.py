@@ -69,7 +69,9 @@ LIKE_A_LEAD = re.compile(
     "|(?:first|start|starting)(?:player|seat|turn)|button|eldest)[?]?"
 )
 # These say who plays when only if their cells are places.
-LIKE_A_SEAT = re.compile("(?:table|seat|)(?:position|pos|chair|direction)s?")
+LIKE_A_SEAT = re.compile(
+    "(?:table|seat|)(?:position|pos|chair|direction)s?|seating|(?:seat|seating|table)order"
+)
 LIKE_AN_ORDER = re.compile("(?:first|trick1?|play|)(?:order|turn)")
 # With such a name a column does not, though its cells may look like seats or players.
 UNLIKE_A_SEAT = re.compile(
@@ -79,6 +81,14 @@ UNLIKE_A_SEAT = re.compile(
 # These head the columns of a sheet that has a row a player and a column a deal.
 LIKE_A_DEAL = re.compile("(?:deal|round|game|board|match)[0-9]+")
 LIKE_A_TABLE = re.compile("(?:table|match|evening|session|game|room|টেবিল)[0-9a-d]*")
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+LIKE_A_DAY = re.compile(
+    rf"\d{{4}}[-/.]\d\d?[-/.]\d\d?|\b\d\d?[-/.]\d\d?[-/.](?:\d\d){{1,2}}\b"
+    rf"|\b\d\d?(?:st|nd|rd|th|)[ -]?{_MONTH}(?:[ ,-]+\d{{4}})?|\b{_MONTH} ?\d\d?\b(?:,? \d{{4}})?"
+    r"|\b(?:evening|night|week|day) ?\d+",
+    re.IGNORECASE,
+)
+HEADING_OF_A_HAND = re.compile(r"(?i)(.+?)(?:['’]s)?[ _-](?:hand|cards|arrangement|groups)")
 LIKE_A_TOTAL = r"(?i)^\s*(?:(?:grand|sub|running|final)[- ]?)?(?:totals?\b|sum\W*$|scores?\W*$|মোট)"
 
 _KNOWN = {*HANDS, *ARRANGEMENTS, *COMPASS, *IDS, *DEAL_NUMBERS, *ROUNDS, *SEATS, *ORDERS, *NAMES}
@@ -163,6 +173,8 @@ _THING = "seat|player|hand|cards?|holding|groups|arrangement|played|dealt|pos|po
 _FACT = "|".join([_THING, "name", "playername", *POINTS])
 # A place is the whole word, or all that is left beside one of ours. So omar27 and Wes are none.
 _PLACE_IN_A_HEADING = re.compile(f"({_FACT}|[phs](?=[0-4])|)({_SIDE})({_FACT}|)")
+_OF_A_PLAYER = "|".join([_FACT, "id", *NAMES, *PLAYER_IDS])
+_FACT_OF_A_PLACE = re.compile(f"({_OF_A_PLAYER}|[phs](?=[0-4])|)({_SIDE})({_OF_A_PLAYER}|)")
 _COMPASS_FIRST = 10  # Points of the compass are numbered apart, as they count from neither 0 nor 1.
 _ORDINALS = {
     word: _COMPASS_FIRST + turn
@@ -204,10 +216,11 @@ def stated_order(headings: Sequence[str]) -> list[int] | None:
     return np.argsort(turns).tolist() if sorted(turns) == [0, 1, 2, 3] else None
 
 
-def stem_of(heading: str) -> str | None:
-    """What a heading such as Player 2 name says besides its place. None if it has no place."""
-    match = _PLACE_IN_A_HEADING.fullmatch(plain_name(heading))
-    return match[1] + match[3] if match else None
+def fact_and_place(heading: str) -> tuple[str, str] | None:
+    """The heading Player 2 name gives name and 2. None if it has no place."""
+    if not (match := _FACT_OF_A_PLACE.fullmatch(plain_name(heading))):
+        return None
+    return match[3] or match[1], match[2]
 
 
 def is_a_label(name: str) -> bool:

@@ -170,6 +170,7 @@ def _deals(analysis: Analysis, odds: Odds, players: Array) -> Array:
     deals["about"], deals["players"], deals["is_refereed"] = given.about, players[hands], is_whole
     deals["line"] = chunk.lines[np.where(is_there, hands, chunk.count - 1)].min(axis=1)
     deals["unarranged"] = (is_there & (analysis.is_good & ~analysis.is_graded)[hands]).sum(axis=1)
+    deals["unarranged"] += deals["about"]["solved"]
     holdings = keys_of_rows(analysis.masks, chunk.player_keys)[hands] * is_there
     # A deal that was given up does not hide the same one played out.
     deals["identity"] = keys_of_rows(

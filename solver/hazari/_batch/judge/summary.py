@@ -164,7 +164,9 @@ def summarise(
             "did not test the shuffle on our own results, whose seats are not those of the dealing"
         )
     if totals.points.is_logged and not totals.points.checked:
-        notes.append("could not check the logged points, as no deal with them came wholly arranged")
+        notes.append(
+            "could not check the logged points, as no deal has four of them and four arrangements"
+        )
     summary = Summary(
         files=files,
         layouts=tuple(layouts),

@@ -26,9 +26,17 @@ from hazari._kernels.data import Array, union_of
 
 _MOST_BYTES = 1 << 22  # of text in a chunk
 
-# What the input says of a deal besides its cards. `number` and `moment` are below 0 if unknown, and
-# the others are keys. `series` is that of the parts of its id besides the number, such as a table.
-ABOUT = np.dtype([(name, "<i8") for name in ("id", "series", "number", "moment", "match")])
+# What the input says of a deal besides its cards.
+ABOUT = np.dtype(
+    [
+        ("id", "<i8"),  # a key, like the next two
+        ("series", "<i8"),  # the parts of its id besides the number, such as a table
+        ("match", "<i8"),
+        ("number", "<i8"),  # below 0 if unknown, like the next
+        ("moment", "<i8"),
+        ("solved", "<i8"),  # how many of its hands an earlier batch arranged
+    ]
+)
 
 
 class Deals(NamedTuple):

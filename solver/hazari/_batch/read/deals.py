@@ -61,8 +61,11 @@ class _Gatherer:
         if self._stretch.spans_rows:
             self._keys = self._stretch.ids(self._layout.roles.get("deal", ()))
             self._masks = self._stretch.of_cards()
-            together, apart = self._take_by_id(self._take(self._with_twins(together)))
-            short, mixed = self._what_is_left()
+            bundles = self._take(self._with_twins(together))
+            by_id, mixed = self._take_by_id()
+            by_id, are_together = self._as_dealt(by_id)
+            together, apart = np.concatenate([bundles, by_id[are_together]]), by_id[~are_together]
+            short = self._take_short()
         deals = self._take(np.concatenate([together, apart]))
         bundled = np.flatnonzero(self._is_free & (self._bundles != NO_BUNDLE))
         short = np.concatenate([short, self._take(_in_fours(self._bundles, bundled))])
@@ -86,7 +89,9 @@ class _Gatherer:
     def _with_twins(self, bundles: Array) -> Array:
         """The row that arranges a hand takes the place of the one that dealt it."""
         stretch, is_arranged = self._stretch, self._stretch.are_arranged()
-        is_dealt = (self._masks != 0) & ~is_arranged & (self._keys != BLANK)
+        is_dealt = (
+            (self._masks != 0) & ~is_arranged & ((self._keys != BLANK) | bool(self._layout.event))
+        )
         if self._layout.is_own_result or not (is_dealt.any() and is_arranged.any()):
             return bundles
         players, is_bundled = stretch.players(), self._bundles != NO_BUNDLE
@@ -109,7 +114,17 @@ class _Gatherer:
         # A deal may be in two bundles, and the one that dealt it gives the order.
         was_dealt = is_dealt[bundles].any(axis=1)
         is_a_copy = np.isin(bundles, twin_of[bundles[was_dealt]]).any(axis=1) & ~was_dealt
-        return np.asarray(twin_of[bundles[~is_a_copy]])
+        return np.asarray(twin_of[bundles[~is_a_copy & ~self._take_resent(bundles, is_dealt)]])
+
+    def _take_resent(self, bundles: Array, is_dealt: Array) -> Array:
+        """Which bundles only deal the same hands again, under the same id."""
+        stretch, keys = self._stretch, keys_of_rows(self._keys, self._masks)
+        earlier = Lookup(keys[stretch.dealt]).places_of(keys[bundles])
+        is_idle = is_dealt[bundles] & ~np.isin(bundles, stretch.dealt)
+        is_resent = is_idle.all(axis=1) & (earlier >= 0).all(axis=1) & bool(self._layout.event)
+        stretch.arranged = np.append(stretch.arranged, stretch.arranged[earlier[is_resent]])
+        stretch.dealt = np.append(stretch.dealt, self._take(bundles[is_resent]))
+        return np.asarray(is_resent)
 
     def _pair(self, is_first: Array, is_second: Array, labels: Array) -> None:
         """Pair free hands that have the same id and label, in the order that they come."""
@@ -128,16 +143,33 @@ class _Gatherer:
         has_a_seat = self._says_a_seat | (not self._field)
         return np.flatnonzero(self._is_free & has_an_id & has_a_seat).astype(np.int32)
 
-    def _take_by_id(self, bundles: Array) -> tuple[Array, Array]:
-        """The deals whose hands stand together, and the others."""
-        packs, apart = self._take_together(must_be_packs=True), self._take_apart(self._keys)
+    def _take_by_id(self) -> tuple[Array, Array]:
+        """The deals, and the hands of those that are mixed up."""
+        found = [self._take_together(must_be_packs=True), self._take_apart(self._keys)]
         if len(hands := self._with_ids()) >= 8:  # A deal logged twice has each of its rows twice.
             keys, players = self._keys.copy(), self._stretch.players()[hands]
             copies = occurrences(keys_of_rows(keys[hands], self._masks[hands], players))
             keys[hands] = keys_of_rows(keys[hands], copies)
-            apart = np.concatenate([apart, self._take_apart(keys)])
-        spoilt, are_together = self._take_together(False), np.ptp(apart, axis=1) == 3
-        return np.concatenate([bundles, packs, spoilt, apart[are_together]]), apart[~are_together]
+            found.append(self._take_apart(keys))
+        mixed = self._take(self._mixed())
+        return np.concatenate([*found, self._take_together(must_be_packs=False)]), mixed
+
+    def _as_dealt(self, deals: Array) -> tuple[Array, Array]:
+        """Each deal's hands in the order that they were dealt, and whether those rows are together.
+
+        Arrangements come in any order, so their events show nothing of who sits where.
+        """
+        stretch, layout = self._stretch, self._layout
+        if not len(stretch.dealt):
+            are_events = (
+                layout.event and stretch.fields.table.with_cards < stretch.fields.table.count
+            )
+            tell_nothing = bool(are_events and not self._field and "deal" not in layout.given)
+            return deals, (np.ptp(deals, axis=1) == 3) & (not tell_nothing)
+        rows = np.arange(stretch.count, dtype=np.int32)
+        rows[stretch.arranged] = stretch.dealt
+        in_order = np.take_along_axis(deals, np.argsort(rows[deals], axis=1), axis=1)
+        return in_order, (np.ptp(deals, axis=1) == 3) | (np.ptp(rows[deals], axis=1) == 3)
 
     def _take_together(self, must_be_packs: bool) -> Array:
         hands, arrays = self._with_ids(), (self._keys, self._masks, self._seats)
@@ -166,16 +198,24 @@ class _Gatherer:
         starts = np.flatnonzero(np.append(len(hands) > 0, ranked[1:] != ranked[:-1]))
         return hands, starts, np.diff(starts, append=len(hands))
 
-    def _what_is_left(self) -> tuple[Array, Array]:
-        """The deals that lack some hands, and the hands of deals that are mixed up."""
-        if not (self._field or self._layout.lead) or not len(self._with_ids()):
-            return _NO_DEALS, NO_HANDS
+    def _may_have_more(self) -> bool:
+        return bool((self._field or self._layout.lead) and len(self._with_ids()))
+
+    def _mixed(self) -> Array:
+        """Hands with one id are several whole deals if they hold each card equally often."""
+        if not self._may_have_more():
+            return NO_HANDS
         hands, starts, sizes = self._by_key(self._keys)
-        # Hands are several whole deals if they hold each card equally often.
         sums = np.add.reduceat(self._masks[hands], starts)
-        is_mixed = (sizes >= 8) & (sums == sizes // 4 * np.int64(PACK))
-        short = _in_fours(self._keys, np.sort(hands[(sizes < 4).repeat(sizes)]))
-        return self._take(short), hands[is_mixed.repeat(sizes)]
+        return np.asarray(
+            hands[((sizes >= 8) & (sums == sizes // 4 * np.int64(PACK))).repeat(sizes)]
+        )
+
+    def _take_short(self) -> Array:
+        if not self._may_have_more():
+            return _NO_DEALS
+        hands, _, sizes = self._by_key(self._keys)
+        return self._take(_in_fours(self._keys, np.sort(hands[(sizes < 4).repeat(sizes)])))
 
 
 def _in_fours(keys: Array, hands: Array) -> Array:

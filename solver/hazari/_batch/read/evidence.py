@@ -10,6 +10,7 @@ from dataclasses import replace
 from itertools import chain
 
 import numpy as np
+import pyarrow.compute as pc
 
 from hazari._batch.cells import words
 from hazari._batch.cells.texts import NO_NUMBER, Texts, keys_of, strings, whole_numbers
@@ -20,7 +21,7 @@ from hazari._batch.read.hands import are_four_places
 from hazari._batch.read.layout import Field, Layout, Source, columns_in, flag, listed, words_in
 from hazari._batch.read.seating import chairs_meant, seating_of
 from hazari._batch.read.stretch import Stretch
-from hazari._batch.source.table import Column, Note
+from hazari._batch.source.table import NAME_KEYS, PLACES, Column, Note, Table
 from hazari._errors import HazariError
 from hazari._game.cards import PACK
 from hazari._game.objectives import POINTS
@@ -31,6 +32,8 @@ _MOST_ID_PARTS = 3
 _ENOUGH_HANDS = 200_000  # Of more, ids are tried on the deals with one key in so many.
 _FEWEST_DEALS = 5  # In fewer, any column that counts them could be their leaders' places.
 _NEARLY_ALL = 0.9
+_OWNERS = (*words.NAMES, *words.PLAYER_IDS)
+_MOST_POINTS_ASTRAY = 60  # in a deal. Running totals are further from a pack's than that.
 
 # The id.
 
@@ -49,8 +52,10 @@ def ids_by_packs(stretch: Stretch, candidates: Sequence[Field]) -> list[Field]:
         sums, sizes = np.zeros((2, 2, len(distinct)), np.int64)
         np.add.at(sums, (kinds[hands], groups), masks[hands])
         np.add.at(sizes, (kinds[hands], groups), 1)
-        is_a_pack = (sums == PACK).any(axis=0) | (sums.sum(axis=0) == PACK)
-        return int(is_a_pack.sum()), bool((sizes > 4).any()) or not len(hands)
+        made = np.count_nonzero(sums == PACK) + np.count_nonzero(
+            (sums.sum(0) == PACK) & sums.all(0)
+        )
+        return int(made), bool((sizes > 4).any()) or not len(hands)
 
     best, most, trials = list[Field](), 0, [[each] for each in candidates]
     for _ in range(_MOST_ID_PARTS):
@@ -59,7 +64,7 @@ def ids_by_packs(stretch: Stretch, candidates: Sequence[Field]) -> list[Field]:
             count, is_coarse = packs(fields)
             if count > most:
                 best, most, coarse = fields, count, [fields] * is_coarse
-                if not is_coarse and 16 * count * one_in > stretch.count:
+                if not is_coarse and 5 * count * one_in > stretch.count:
                     return sorted(best, key=candidates.index)
             elif is_coarse and not most:
                 coarse.append(fields)
@@ -80,8 +85,33 @@ def logged_points(stretch: Stretch, deals: Array, source: Source) -> Array:
     if not per_hand:
         places, by_place = stretch.places()[deals], np.column_stack([each.max(1) for each in found])
         points = np.take_along_axis(by_place, np.where(places < 0, np.arange(4), places), 1)
+        if owners := _owners_of(stretch.fields.table, source):
+            points = _by_owners(stretch, deals, by_place, owners)
     is_whole = np.maximum(points, 0).sum(axis=1) == POINTS.most
     return np.where(is_whole[:, None], np.maximum(points, 0), points)
+
+
+def _owners_of(table: Table, scores: Source) -> list[int]:
+    """The four columns that say whose each score is, if its list names the players."""
+    *path, _ = table.columns[scores[0]].keys
+    beside = [
+        (column.keys[-1], at)
+        for at, column in enumerate(table.columns)
+        if len(path) and column.keys[0] == path[0] and len(column.keys) > 2
+        if column.keys[-2] == NAME_KEYS or plain_name(column.keys[-2]) in _OWNERS
+    ][:4]
+    return [at for _, at in sorted(beside)] if len(beside) == 4 else []
+
+
+def _by_owners(stretch: Stretch, deals: Array, by_place: Array, owners: list[int]) -> Array:
+    points = np.full(deals.shape, NO_NUMBER, by_place.dtype)
+    ids = stretch.values(stretch.fields.layout.player_ids, name_keys, BLANK, True)
+    people = stretch.players()[deals], ids[deals]
+    for place, column in enumerate(owners):
+        owner = stretch.values(((column,),), name_keys, BLANK)[deals]
+        is_theirs = ((people[0] == owner) | (people[1] == owner)) & (owner != BLANK)
+        points = np.where(is_theirs, by_place[:, [place]], points)
+    return points
 
 
 def _as_points(texts: Texts) -> Array:
@@ -89,10 +119,10 @@ def _as_points(texts: Texts) -> Array:
 
 
 def _could_be_points(column: Column) -> bool:
-    """Points are multiples of 5. Of a list in an event without cards, no cell has been seen."""
+    """Points are multiples of 5."""
     numbers = whole_numbers(strings([*column.words - {"-"}]))
     fit = np.count_nonzero((numbers % 5 == 0) & (numbers <= POINTS.most))
-    return 2 * fit > len(numbers) or (not column.filled and column.word.isdecimal())
+    return 2 * fit > len(numbers)
 
 
 def _sources_of_points(guesser: Guesser, free: Sequence[int]) -> Iterator[Source]:
@@ -112,6 +142,10 @@ def _sources_of_points(guesser: Guesser, free: Sequence[int]) -> Iterator[Source
             yield tuple(four[sorted(hands.columns).index(at)] for at in hands.columns)
 
 
+def _keys_of_days(texts: Texts) -> Array:
+    return keys_of(pc.utf8_slice_codeunits(texts, 0, len("2026-12-31")))
+
+
 class Survey:
     """Tries each column that has no role yet, on every deal."""
 
@@ -121,7 +155,7 @@ class Survey:
         self._free = [] if self._layout.is_own_result else guesser.free()
         self._own = [*filter(guesser.is_per_hand, self._free)]
         self._points = [*_sources_of_points(guesser, self._free)]
-        self._game = guesser.game()
+        self._game, self._days = guesser.game(), guesser.possible_dates()
         self._deals = self._games = self._led = 0
         self._counts: dict[object, Counter[str]] = defaultdict(Counter)  # of deals, by column
 
@@ -137,6 +171,12 @@ class Survey:
         counts = self._counts[best]
         if "points" not in self._layout.given and 2 * counts["whole"] > counts["said"]:
             self._layout = self._layout.with_role("points", (best,))
+        elif "points" not in self._layout.given and counts["said"] and self._is_called_points(best):
+            name = listed(self._table, best)
+            self._note(f"did not check {name}, which seldom adds up to about 360 in a deal")
+        for column in self._days[:1]:
+            if self._counts[column]["one day"] >= _NEARLY_ALL * self._deals > 0:
+                self._layout = self._layout.with_role("date", ((column,),))
         if self._game and self._games < self._deals:
             self._layout = self._layout.with_role("match", self._game)
         return self._layout
@@ -148,8 +188,13 @@ class Survey:
             self._games += len(np.unique(stretch.ids([self._game])[deals[:, 0]]))
         for source in self._points:
             points = logged_points(stretch, deals, source)
-            is_said, is_whole = (points != NO_NUMBER).all(1), points.sum(1) == POINTS.most
-            self._counts[source].update(said=is_said.sum(), whole=is_whole.sum())
+            is_said, astray = (points != NO_NUMBER).all(1), np.abs(points.sum(1) - POINTS.most)
+            allowed = _MOST_POINTS_ASTRAY * self._is_called_points(source)
+            self._counts[source].update(said=is_said.sum(), whole=np.sum(astray <= allowed))
+        for column in self._days:
+            days = stretch.values(((column,),), _keys_of_days, BLANK)[deals]
+            differ = ((days != days.max(1, keepdims=True)) & (days != BLANK)).any(axis=1)
+            self._counts[column]["one day"] += np.count_nonzero(~differ)
 
         def count_led(ids: Field) -> int:
             return int(np.sum(chairs_meant(stretch, deals, layout.lead, ids).chairs != NO_PLACE))
@@ -164,6 +209,10 @@ class Survey:
             self._count_orders(stretch, gathered)
             if not layout.lead and "leader" not in layout.given:
                 self._count_leaders(stretch, deals)
+
+    def _is_called_points(self, source: Source) -> bool:
+        name = plain_name(self._table.columns[source[0]].name)
+        return any(word in name for word in words.POINTS)
 
     def _is_in_doubt(self, column: int) -> bool:
         word = self._table.columns[column].word
@@ -233,7 +282,9 @@ class Survey:
         """Stop at a column that could change a score, if its name does not say what it is."""
         counts, label = self._counts[column], self._table.label(column)
         name = listed(self._table, [column])
-        if counts["new_orders"] and counts["orders"] >= _NEARLY_ALL * counts["turns"]:
+        # One deal does not show that its hands' order is any more than how they arrived.
+        fewest = 2 if self._table.columns[column].keys[-1] == PLACES else 1
+        if counts["new_orders"] >= fewest and counts["orders"] >= _NEARLY_ALL * counts["turns"]:
             raise HazariError(
                 f"{name} has each place once in a deal, so it could be the order of play or the "
                 f"seat: give {flag('order', label)}, {flag('seat', label)}, or {flag('order')} if "

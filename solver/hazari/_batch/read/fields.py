@@ -9,21 +9,19 @@ import pyarrow.compute as pc
 from hazari._batch.cells import words
 from hazari._batch.cells.cards import Fault
 from hazari._batch.cells.texts import (
-    Lookup,
     Texts,
     blanks,
     each_distinct,
     first_filled,
-    is_filled,
-    keys_of,
     strings,
     texts_at,
     trimmed,
 )
-from hazari._batch.read.layout import Field, Layout, Source, columns_in, words_in
+from hazari._batch.read.events import Sayings
+from hazari._batch.read.layout import Field, Layout, Source, words_in
 from hazari._batch.source.table import NO_BUNDLE, UNSAVED, Cells, Table, moved_to
 from hazari._kernels.data import Array
-from hazari._kernels.text.hashing import keys_of_rows
+from hazari._kernels.text.hashing import BLANK
 
 
 class Part(NamedTuple):
@@ -44,7 +42,7 @@ class Part(NamedTuple):
 class FieldReader:
     def __init__(self, table: Table, layout: Layout) -> None:
         self.table, self.layout = table, layout
-        self._said_by_events: dict[int, tuple[Lookup, Texts]] = {}
+        self._sayings: dict[object, Sayings] = {}  # by column and id
 
     def first_place(self, field: Field) -> int | None:
         """Do its places count from 0 or from 1? None if they do not show it."""
@@ -52,8 +50,20 @@ class FieldReader:
 
     def turns(self, part: Part, cells: Cells, field: Field) -> Array:
         """Each hand's seat or turn from 0 to 3, or NO_PLACE."""
+        if field and len(field[0]) == 4 and self.table.columns[field[0][0]].is_only_in_events:
+            return self._places_in_list(part, cells, field[0])
         places = each_distinct(words.place_in, self.texts(part, cells, field, True), np.int8)
         return words.turns_of(places, 0 if self.first_place(field) == 0 else 1).astype(np.int8)
+
+    def _places_in_list(self, part: Part, cells: Cells, names: Source) -> Array:
+        """Where each hand's player stands in an event's list of the four."""
+        own = tuple(source for source in self.layout.field("player") if len(source) == 1)
+        players = words.name_keys(self.texts(part, cells, own or self.layout.player_ids, True))
+        places = np.full(len(players), words.NO_PLACE, np.int8)
+        for place, column in enumerate(names):
+            listed = words.name_keys(self._with_events(cells, column))[part.rows]
+            places[(listed == players) & (players != BLANK)] = place
+        return places
 
     def players(self, part: Part, cells: Cells) -> Texts:
         if not self.layout.headings:
@@ -73,32 +83,34 @@ class FieldReader:
 
     def _from_source(self, part: Part, cells: Cells, source: Source, per_hand: bool) -> Texts:
         columns = [self._with_events(cells, column) for column in source]
-        is_bundled, count = part.bundles != NO_BUNDLE, len(columns[0])
+        is_bundled = part.bundles != NO_BUNDLE
         if len(source) == 4:
-            places = np.where(is_bundled, part.places.astype(int) * count + part.rows, -1)
-            return texts_at(pa.concat_arrays(columns), places)
-        if len(part.rows) == count and not is_bundled.any():
+            places = np.where(is_bundled, part.places, self._lone_seats(part, cells)).astype(int)
+            found = np.where(places == words.NO_PLACE, -1, places * cells.size + part.rows)
+            return texts_at(pa.concat_arrays(columns), found)
+        if per_hand and not self.may_be_per_hand(source[0]):
+            return blanks(len(part.rows))
+        if len(part.rows) == cells.size and not is_bundled.any():
             return columns[0]
         is_for_all = per_hand and not self.table.columns[source[0]].is_own
         return texts_at(columns[0], np.where(is_bundled & is_for_all, -1, part.rows))
 
-    def _with_events(self, cells: Cells, column: int) -> Texts:
-        """What only events without cards say, such as who deals, goes to the rows with their id."""
-        ids, about = self.layout.roles.get("deal", ()), self.table.columns[column]
-        if about.filled or not about.filled_elsewhere or not ids or column in columns_in(*ids):
-            return cells(column)
-        if column not in self._said_by_events:
-            keys, texts = [], []
-            for batch in self.table.batches():
-                is_said = is_filled(batch.cells(column))
-                keys.append(self._ids_of_rows(batch.cells)[is_said])
-                texts.append(batch.cells(column).filter(is_said))
-            self._said_by_events[column] = Lookup(np.concatenate(keys)), pa.concat_arrays(texts)
-        lookup, said = self._said_by_events[column]
-        return texts_at(said, lookup.places_of(self._ids_of_rows(cells)))
+    def _lone_seats(self, part: Part, cells: Cells) -> Array | int:
+        if (part.bundles != NO_BUNDLE).all() or not (seat := self.layout.field("seat")):
+            return words.NO_PLACE
+        is_a_list = len(seat[0]) == 4 and not self.table.columns[seat[0][0]].is_only_in_events
+        return words.NO_PLACE if is_a_list else self.turns(part, cells, seat)
 
-    def _ids_of_rows(self, cells: Cells) -> Array:
-        parts = (
-            first_filled([*map(cells, columns_in(each))]) for each in self.layout.roles["deal"]
-        )
-        return keys_of_rows(*(keys_of(trimmed(part)) for part in parts))
+    def may_be_per_hand(self, column: int) -> bool:
+        return not self.table.columns[column].is_only_in_events or self._said(column).is_per_hand
+
+    def _with_events(self, cells: Cells, column: int) -> Texts:
+        if self.table.columns[column].is_only_in_events:
+            return self._said(column).for_rows(cells)
+        return cells(column)
+
+    def _said(self, column: int) -> Sayings:
+        key = column, self.layout.roles.get("deal", ())
+        if key not in self._sayings:
+            self._sayings[key] = Sayings(self.table, self.layout, column)
+        return self._sayings[key]

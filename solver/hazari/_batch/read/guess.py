@@ -5,6 +5,7 @@ What only whole deals can show is settled afterwards, in `evidence`.
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from re import Pattern
 
 from hazari._batch.cells import words
@@ -65,6 +66,8 @@ class Guesser:
                 self.layout = self.layout.with_role(role, *self._given(role, names))
         self._fill("seat", self._places(words.SEATS, words.LIKE_A_SEAT))
         self._fill("player", self._player())
+        if self.layout.names_players and (listed_seats := self._listed_by_an_event()):
+            self._fill("seat", listed_seats)
         # The seats of our own results are the order of play already, whatever --keep has copied.
         if not self.layout.is_own_result:
             self._fill("order", self._places(words.ORDERS, words.LIKE_AN_ORDER))
@@ -72,13 +75,13 @@ class Guesser:
             self._fill("dealer", self._lead(words.DEALERS))
         self._fill("match", self._field(self._called(words.MATCHES)))
         self._fill("date", *self._date())
+        self.layout = replace(self.layout, event=self._field(self._called(words.EVENTS)))
         self._fill("deal", next(self._ids(), ()))
         self.layout = replace(
             self.layout,
             headings=self._headings(),
             player_ids=self._player_ids(),
             first_place=self._first_place(),
-            event=self._field(self._called(words.EVENTS)),
             kept=tuple(field_called(self.table, name) for name in self.hints.keep),
         )
 
@@ -104,6 +107,10 @@ class Guesser:
 
     def is_per_hand(self, number: int) -> bool:
         column = self._columns[number]
+        if column.is_only_in_events:
+            links = columns_in(self.layout.field("seat"), self.layout.field("player"))
+            is_linked = any(self._columns[at].filled_elsewhere for at in links)
+            return is_linked and self._has_lone_hands and len(column.keys) == 1
         return column.filled > 0 and (column.is_own or self._has_lone_hands)
 
     def _called(self, names: Sequence[str], test: Callable[[int], bool] | None = None) -> list[int]:
@@ -125,19 +132,30 @@ class Guesser:
                 rows += self._columns[number].filled
         return tuple(chosen)
 
-    def families(self) -> dict[str, Source]:
+    def families(self) -> dict[tuple[str, str], Source]:
         """Each four columns that differ only by a place, as name1 to name4, by what they share."""
         found: dict[tuple[str, str], dict[int, str]] = {}
         for number in self.free():
             *outer, last = self._columns[number].keys
-            if (stem := words.stem_of(last)) is not None:
-                stem = stem or plain_name("".join(outer[-1:]))
-                found.setdefault((".".join(outer), stem), {})[number] = last
+            if parts := words.fact_and_place(last):
+                stem = parts[0] or plain_name("".join(outer[-1:]))
+                found.setdefault((".".join(outer), stem), {})[number] = parts[1]
         return {
-            stem: tuple([*four][place] for place in order)
-            for (_, stem), four in reversed(found.items())
+            (outer, stem): tuple([*four][place] for place in order)
+            for (outer, stem), four in found.items()
             if len(four) == 4 and (order := words.stated_order([*four.values()]))
         }
+
+    def _family(self, stems: Sequence[str]) -> Field:
+        """The first with one of these stems. A list of scores may name the players in any order."""
+        families = self.families().items()
+        found = (
+            four
+            for wanted in stems
+            for (outer, stem), four in families
+            if stem == wanted and plain_name(outer.partition(".")[0]) not in words.POINTS
+        )
+        return tuple(islice(found, 1))
 
     # Each role.
 
@@ -162,7 +180,11 @@ class Guesser:
         def names_no_cards(number: int) -> bool:
             """A column called lead may also hold the first card that was played."""
             column = self._columns[number]
-            return bool(self.hints.numbering) or 2 * column.singles <= column.filled
+            if self.hints.numbering or 2 * column.singles <= column.filled:
+                return True
+            headings = (each.keys[-1] for each in self._columns)
+            names = {*words_in(self.table, self.layout.field("player")), *headings}
+            return not names.isdisjoint(column.words)
 
         is_settled = self.layout.field("order") or self.layout.lead
         return () if is_settled else self._field(self._called(names, names_no_cards))
@@ -170,10 +192,17 @@ class Guesser:
     def _player(self) -> Field:
         own = self._called(words.NAMES, self.is_per_hand)
         own.sort(key=lambda at: len(self._columns[at].words) == 1)  # That may be the club's name.
-        families = self.families() if self._has_deals else {}
-        wide = [families[stem] for stem in (*words.NAMES, "p", "") if stem in families][:1]
+        has_places = self._has_deals or self.layout.field("seat")
+        wide = self._family((*words.NAMES, "p", "")) if has_places else ()
         named = (*self._field(own), *map(self._beside_their_hands, wide))
-        return named or self._field(self._called(words.PLAYER_IDS, self.is_per_hand))
+        ids = self._field(self._called(words.PLAYER_IDS, self.is_per_hand))
+        return named or ids or (self._family(("id", *words.PLAYER_IDS)) if has_places else ())
+
+    def _listed_by_an_event(self) -> Field:
+        """A list of the players shows where the hands of lone rows sit."""
+        names = self._family((*words.NAMES, "seating", "seats"))
+        is_wanted = self._has_lone_hands and not self._has_deals and not self.layout.field("seat")
+        return names if is_wanted and names and self._columns[names[0][0]].is_only_in_events else ()
 
     def _beside_their_hands(self, names: Source) -> Source:
         """Numbered names go with the hands next to them, if those are not in the order of play."""
@@ -190,22 +219,37 @@ class Guesser:
     def _player_ids(self) -> Field:
         own = self._called(words.PLAYER_IDS, self.is_per_hand)
         own += self._called(["id", "name", "key"], lambda at: self._columns[at].is_own)
-        listed_ids = self.families().get("id")
-        return (*self._field(own), listed_ids) if listed_ids else self._field(own)
+        return (*self._field(own), *self._family(("id", *words.PLAYER_IDS)))
 
     def _headings(self) -> tuple[str, ...]:
         holders = [holder for holder in self.layout.holders if holder.kind == "seats"]
         if not holders or "player" in self.layout.given:
             return ()
         headings = tuple(self._columns[at].keys[-1].strip() for at in holders[-1].columns)
+        if all(owners := [*map(words.HEADING_OF_A_HAND.fullmatch, headings)]):
+            headings = tuple(owner[1] for owner in owners if owner)
         names = {*map(name_key, words_in(self.table, self.layout.field("player")))}
         if names and names.isdisjoint(map(name_key, headings)):
             return ()
         return headings if words.are_people(headings, bool(self.layout.lead)) else ()
 
-    def _date(self) -> list[Field]:
+    def _is_the_pages_own(self) -> bool:
         names = [column.name for column in self._columns]
-        if names == _PAGE_COLUMNS and _PAGE_PLAYER in self._columns[2].words:
+        return names == _PAGE_COLUMNS and _PAGE_PLAYER in self._columns[2].words
+
+    def possible_dates(self) -> list[int]:
+        """The columns that hold days, where none is called so."""
+        layout = self.layout
+        if layout.field("date") or "date" in layout.given or self._is_the_pages_own():
+            return []
+        return [
+            number
+            for number in (self.free() if layout.names_players else ())
+            if all(map(words.LIKE_A_DAY.match, self._columns[number].words))
+        ]
+
+    def _date(self) -> list[Field]:
+        if self._is_the_pages_own():
             return []
         days, times = self._field(self._called(words.DATES)), self._field(self._called(words.TIMES))
         with_times = (day for day in words_in(self.table, days) if ":" in day)
@@ -227,7 +271,12 @@ class Guesser:
             return  # It is there, but empty.
         yield from (((at,),) for at in free if words.ends_in_id(columns[at].keys[-1]))
         # The only column before the cards is an id, unless it says who plays when.
-        taken = columns_in(layout.field("seat"), layout.lead, layout.field("player") * is_ordered)
+        taken = columns_in(
+            layout.field("seat"),
+            layout.lead,
+            layout.field("player") * is_ordered,
+            layout.event * self.table.has_keys,
+        )
         before = [at for at in range(min(layout.columns_of("cards"))) if at not in taken]
         before = [at for at in before if columns[at].filled and not columns[at].is_own]
         if len(before) == 1 and not columns[before[0]].hands:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import groupby
 from operator import itemgetter
 
@@ -50,7 +51,9 @@ class HandReader:
         """Each batch's hands, their groups as in `Holdings`, and its cells."""
         for batch in self._table.batches():
             if self._layout.is_own_result and self._table.may_be_guarded:
-                batch = batch._replace(cells=lambda at, stored=batch.cells: unguarded(stored(at)))
+                batch = batch._replace(
+                    cells=batch.cells._replace(load=partial(_unguarded, batch.cells))
+                )
             part, groups = self._read(batch)
             if batch.rows.errors or self._table.is_a_sheet or not groups[:, 0].all():
                 part, groups = self._with_faults(part, groups, batch)
@@ -228,6 +231,10 @@ class HandReader:
         for number in self._layout.columns_of("cards"):
             has_cards |= is_filled(batch.cells(number))
         return np.asarray(has_other & ~has_cards)
+
+
+def _unguarded(cells: Cells, column: int) -> Texts:
+    return unguarded(cells(column))
 
 
 def _joined(found: list[Holdings]) -> tuple[Holdings, Array]:

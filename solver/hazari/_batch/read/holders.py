@@ -172,6 +172,11 @@ def _as_hands_or_seats(table: Table, whole: list[int], has_groups: HasGroups) ->
     fours = [singles]
     if len(singles) == 8:
         fours = [[at for at in singles if has_groups(at) == wanted] for wanted in (True, False)]
+    if len(singles) == 8 and not all(fours) and sum(counts.values()) > 4 * table.with_cards:
+        raise HazariError(
+            f"{listed(table, singles)} hold eight hands in a row: give each table its own sheet, "
+            "or choose four with --column"
+        )
     for four in fours:
         if len(four) == 4 and sum(counts[at] for at in four) > table.with_cards:
             order = words.stated_order([table.columns[at].keys[-1] for at in four]) or range(4)

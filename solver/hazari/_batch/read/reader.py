@@ -105,7 +105,10 @@ class Reader:
                     raise HazariError(f"{in_sheet(table.title)}{where}{error}") from None
                 self._note(table.title, f"{where}passed over, as {error}")
         if not self._guessers:
-            raise HazariError("; ".join(["it holds no hands", *self.notes[-3:]]))
+            refusal = "; ".join(["it holds no hands", *self.notes[-3:]])
+            headers = (table.columns[:60] for table in tables.found if not table.count)
+            rows = [" ".join(column.name for column in header) for header in headers]
+            raise HazariError(with_help_on_numbers(refusal, rows))
         self._count_from_0_alike()
 
     def _guess(self, table: Table, any_cards: bool) -> None:

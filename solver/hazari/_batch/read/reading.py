@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from hazari._batch.cells import words
 from hazari._batch.cells.moments import NO_MOMENT, Calendar
-from hazari._batch.cells.texts import NO_NUMBER, Texts, whole_numbers
+from hazari._batch.cells.texts import NO_NUMBER, Texts, is_filled, strings, whole_numbers
 from hazari._batch.read.chunks import ABOUT, Chunk, Deals, chunks_of
 from hazari._batch.read.deals import ABSENT, Gathered, gather
 from hazari._batch.read.evidence import Survey, ids_by_packs, logged_points
@@ -49,6 +49,7 @@ class Reading:
         self._spool, self._calendar, self._note = spool, calendar, guesser.note
         self._fields = FieldReader(guesser.table, guesser.layout)
         self._doubts: dict[str, tuple[int, int]] = {}  # by note: its first line, and its hands
+        self._last_hands = np.zeros((2, 3), np.int64)  # masks and lines
         self.title = guesser.table.title
         self.count = 0  # of its hands, once they are all read
         self.is_scattered = False  # Its deals' rows are apart, so may not be in the order of play.
@@ -86,7 +87,7 @@ class Reading:
             arranged, good = np.count_nonzero(groups[:, 1]), np.count_nonzero(groups[:, 0])
             kinds |= {kind for kind, count in ((True, arranged), (False, good - arranged)) if count}
         self.count = sum(part.count for part in stored)
-        may_have_twins = len(kinds) == 2 and self.layout.field("deal")
+        may_have_twins = len(kinds) == 2 and (self.layout.field("deal") or self.layout.event)
         if not (may_have_twins or (has_lone_hands and self._may_make_deals())):
             self._survey(map(self._alone, stored))
             return map(self._alone, stored)
@@ -134,7 +135,7 @@ class Reading:
     def _check(self, stretch: Stretch, gathered: Gathered, seating: Seating) -> None:
         """Stop where deals cannot be told, and note why any were not refereed."""
         lines, deals, layout = stretch.lines(), gathered.deals, self.layout
-        if len(gathered.mixed):
+        if len(gathered.mixed) and not layout.is_own_result:
             raise HazariError(
                 f"several deals have the same {listed(self._table, layout.columns_of('deal'))} as "
                 f"line {lines[gathered.mixed].min()}, and their rows are apart: give "
@@ -150,6 +151,7 @@ class Reading:
         too_few = _NOT_REFEREED + "a deal is four hands with one id and each seat once"
         for wording, hands in (
             (_JOINED, stretch.dealt),
+            (_NOT_REFEREED + "several deals have their id", gathered.mixed),
             (too_few, deals[gathered.has_bad_seats & ~seating.is_known]),
             (too_few, gathered.short[gathered.short != ABSENT]),
             (too_few if has_ids else _NOT_REFEREED + "there is no id", gathered.left),
@@ -166,9 +168,15 @@ class Reading:
         if not self._doubts and 4 * seating.is_known.sum() < stretch.count:
             masks = stretch.of_cards()
             masks[deals[seating.is_known]] = 0
-            packs = np.flatnonzero((masks[:-3] | masks[1:-2] | masks[2:-1] | masks[3:]) == PACK)
-            if len(packs):
-                self._doubts[_A_PACK] = int(lines[packs[0]]), 4
+            self._look_for_a_pack(masks, lines)
+
+    def _look_for_a_pack(self, masks: Array, lines: Array) -> None:
+        """Among four lone hands in a row, which may have begun in the last stretch."""
+        masks, lines = np.hstack([self._last_hands, [masks, lines]])
+        packs = np.flatnonzero((masks[:-3] | masks[1:-2] | masks[2:-1] | masks[3:]) == PACK)
+        self._last_hands = np.array([masks[-3:], lines[-3:]])
+        if len(packs):
+            self._doubts[_A_PACK] = int(lines[packs[0]]), 4
 
     # What the deals say besides their cards.
 
@@ -186,6 +194,7 @@ class Reading:
             points = logged_points(stretch, hands[kept], layout.field("points")[0])
         if layout.names_players:
             about = self._about(stretch, firsts[kept])
+            about["solved"] = self._solved_earlier(stretch, hands[kept])
         return Deals(hands[kept], turns[kept], is_seated[kept], about, points)
 
     def _about(self, stretch: Stretch, firsts: Array) -> Array:
@@ -208,7 +217,17 @@ class Reading:
         if layout.field("date"):
             moments = stretch.array(self._moments, NO_MOMENT)
             about["moment"] = filled_down(moments, NO_MOMENT)[firsts]
+        elif self._table.day and "date" not in layout.given:
+            about["moment"] = self._calendar.moments(strings([self._table.day]))
         return about
+
+    def _solved_earlier(self, stretch: Stretch, deals: Array) -> Array | int:
+        """In our own result, how many hands have no loss, as the solver arranged them."""
+        losses = self._table.find("loss") if self.layout.is_own_result else ()
+        if not losses or not self._table.columns[losses[0]].filled:
+            return 0
+        is_solved = ~stretch.values(((losses[0],),), is_filled, False) & stretch.are_arranged()
+        return np.asarray(np.sum(is_solved[deals] & (deals != ABSENT), axis=1))
 
     def _moments(self, part: Part, cells: Cells) -> Array:
         day, *time = (self._fields.texts(part, cells, each) for each in self.layout.roles["date"])

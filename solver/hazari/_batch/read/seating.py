@@ -31,7 +31,8 @@ class Meant(NamedTuple):
 def chairs_meant(stretch: Stretch, deals: Array, field: Field, ids: Field) -> Meant:
     """A cell may be a mark in a player's own row, a name, a place or one of the players' `ids`."""
     layout, spoken = stretch.fields.layout, words_in(stretch.fields.table, field)
-    cells = stretch.values(field, _keys_of_words, BLANK)[deals]
+    is_a_name = "-" in {*words_in(stretch.fields.table, layout.field("player")), *layout.headings}
+    cells = stretch.values(field, partial(_keys_of_words, "" if is_a_name else "-"), BLANK)[deals]
     said = _shared(cells)
     by_name = _only(stretch.players()[deals], said)
     if layout.headings:  # B will do for Player B.
@@ -48,7 +49,8 @@ def chairs_meant(stretch: Stretch, deals: Array, field: Field, ids: Field) -> Me
         _check_not_names(stretch, field)
         by_name[differ] = NO_PLACE
     by_id = _only(stretch.values(ids, name_keys, BLANK, True)[deals], said)
-    chairs = _first_found(by_name, by_place, by_id)
+    is_an_id = stretch.fields.table.columns[field[0][0]].word.endswith("id")
+    chairs = _first_found(by_id if is_an_id else by_name, by_name, by_place, by_id)
     if words.are_marks(spoken):
         marks = stretch.values(
             field, partial(each_distinct, words.says_yes, kind=bool), False, True
@@ -68,10 +70,12 @@ def _check_not_names(stretch: Stretch, field: Field) -> None:
         )
 
 
-def _keys_of_words(texts: Texts) -> Array:
-    """A dash is as good as an empty cell, and 2.0 is 2."""
+def _keys_of_words(nobody: str, texts: Texts) -> Array:
+    """The word for `nobody` is as good as an empty cell, and 2.0 is 2."""
     coded = texts.dictionary_encode()
-    plain = ["" if text == "-" else text.removesuffix(".0") for text in coded.dictionary.tolist()]
+    plain = [
+        "" if text == nobody else text.removesuffix(".0") for text in coded.dictionary.tolist()
+    ]
     return np.asarray(name_keys(strings(plain))[coded.indices.to_numpy()])
 
 

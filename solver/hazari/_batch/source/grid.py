@@ -5,6 +5,7 @@ Only rows without cards can be headers or titles, so Python looks at no others.
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ import pyarrow.compute as pc
 
 from hazari._batch.cells import words
 from hazari._batch.cells.cards import HALF_A_HAND, Fault, counts_by_column
-from hazari._batch.cells.texts import Texts, blanks, matching, replaced
+from hazari._batch.cells.texts import Texts, as_flags, blanks, matching, replaced
 from hazari._batch.cells.words import plain_name
 from hazari._batch.source.table import UNSAVED, Column, Rows, Table, Tables, in_sheet, moved_to
 from hazari._errors import HazariError, quoted
@@ -75,6 +76,10 @@ def _filled(cells: Cells) -> list[str]:
     return [cell for cell in cells if cell.strip()]
 
 
+def _day_in(titles: Iterable[str]) -> str:
+    return next((day[0] for title in titles if (day := words.LIKE_A_DAY.search(title[:200]))), "")
+
+
 class _Counted(NamedTuple):
     grid: Grid
     cards: Array  # by (column, row)
@@ -131,6 +136,7 @@ class _Sections:
         self._tables, self._title, self._is_csv = tables, title, is_csv
         self._table: Table | None = None
         self._header: Cells = ()
+        self._day = _day_in([title])
 
     def _note(self, note: str) -> None:
         self._tables.note(in_sheet(self._title) + note)
@@ -138,16 +144,21 @@ class _Sections:
     def take(self, counted: _Counted) -> None:
         start = self._take_first_header(counted) if self._table is None else 0
         grid, rows = counted.grid, np.flatnonzero(~counted.has_cards[start:]) + start
-        rows = rows[grid.count_matches(rows, _A_NUMBER) == 0] if len(rows) else rows
+        rows = rows[self._may_be_headings(grid, rows)] if len(rows) else rows
         titles: list[int] = []  # These are bad rows, unless a header comes next.
         for row, cells in zip(rows.tolist(), grid.cells_at(rows), strict=True):
             titles = titles if titles and titles[-1] == row - 1 else []
             if row in grid.errors:
                 continue
-            if len(_filled(cells)) == 1 < len(self._header) and UNSAVED not in cells:
-                titles.append(row)
-                continue
             top = titles[0] if titles else row
+            if len(_filled(cells)) == 1 < len(self._header) and UNSAVED not in cells:
+                if day := _day_in(cells):
+                    self._add(counted, start, top)
+                    self._start_day(day, int(grid.lines[row]))
+                    start, titles = row + 1, []
+                else:
+                    titles.append(row)
+                continue
             if self._is_passed_over(counted, start, row, cells):
                 self._add(counted, start, top)
                 start = row + 1
@@ -158,6 +169,20 @@ class _Sections:
                 start = row + 1
         self._add(counted, start, len(grid.lines))
 
+    def _may_be_headings(self, grid: Grid, rows: Array) -> Array:
+        """A row with a number is data, unless that is all it has or it starts as the header does."""
+        starts_alike = pc.equal(grid.columns[0].take(rows), "".join(self._header[:1]) or UNSAVED)
+        return np.asarray(
+            (grid.count_matches(rows, _A_NUMBER) == 0)
+            | (grid.count_matches(rows, _SOMETHING) == 1)
+            | as_flags(starts_alike)
+        )
+
+    def _start_day(self, day: str, line: int) -> None:
+        """The rows under a date are a table of their own, with the same header."""
+        self._day = day
+        self._start_table(self._header, line, False)
+
     def _start_table(self, header: Cells, line: int, has_a_title: bool) -> None:
         if has_a_title:
             self._note(f"passed over the title above the header on line {line}")
@@ -166,7 +191,7 @@ class _Sections:
         self._header = ["" if cell == UNSAVED else cell for cell in header]
         self._table = self._tables.new(self._header, self._title)
         self._table.header_line, self._table.may_be_guarded = line, self._is_csv
-        self._table.is_a_sheet = not self._is_csv
+        self._table.is_a_sheet, self._table.day = not self._is_csv, self._day
 
     def _take_first_header(self, counted: _Counted) -> int:
         """Start the first table, and return the row where its data starts."""
@@ -184,6 +209,7 @@ class _Sections:
             self._note("found no header")
             self._start_table((), 0, False)
             return 0
+        self._day = _day_in(chain(*rows[:header])) or self._day
         self._start_table(rows[header], int(grid.lines[header]), header > 0)
         return header + 1
 
@@ -243,6 +269,7 @@ class _Sections:
             return False
         lines = counted.grid.lines
         is_set_apart = has_a_title or (row > 0 and lines[row] > lines[row - 1] + 1)
+        is_set_apart &= len({*could_be_names}) == len(could_be_names) and len(_filled(cells)) <= 4
         if is_set_apart or words.LIKE_A_TABLE.fullmatch(plain_name(cells[0])):
             return True
         column = cells.index(could_be_names[0])
@@ -250,7 +277,7 @@ class _Sections:
         leave_out = quoted(f"{self._table.label(column)}!={could_be_names[0].strip()}", 200)
         raise HazariError(
             f"{in_sheet(self._title)}line {lines[row]} could name new players or be a remark: put "
-            f"an empty line above a new header, or leave a remark out with --where {leave_out}"
+            f"the other headings in a new header, or leave a remark out with --where {leave_out}"
         )
 
     def _add(self, counted: _Counted, start: int, stop: int) -> None:

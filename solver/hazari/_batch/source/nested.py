@@ -20,11 +20,12 @@ from hazari._batch.cells.cards import Fault
 from hazari._batch.cells.hints import Hints
 from hazari._batch.cells.texts import Texts, is_filled, matching, strings, texts_at
 from hazari._batch.cells.words import NO_PLACE, plain_name
-from hazari._batch.source.pairing import Path, Side, pair_up, word_of
+from hazari._batch.source.pairing import Path, Side, pair_up, places_in_list, word_of
 from hazari._batch.source.table import (
     NAME_KEYS,
     NO_BUNDLE,
     OTHER_KEYS,
+    PLACES,
     SEAT_KEYS,
     Rows,
     Table,
@@ -335,7 +336,12 @@ class _Rows:
         )
         mine = Side(next(texts), lists, self._places)
         theirs = Side(next(texts), items.parents[members], items.places[members])
-        pairs = pair_up(mine, theirs, self._bundles, self._is_bundled, path)
+        if self._take_places(places_in_list(mine, theirs, path), path):
+            return
+        has_a_lead = any(word_of(each) in (*words.LEADERS, *words.DEALERS) for each in self._outer)
+        pairs = pair_up(mine, theirs, self._bundles, self._is_bundled, path, has_a_lead)
+        if pairs.is_in_doubt and not mine.called(words.SEATS) and not theirs.called(words.SEATS):
+            self._add_places((*items.paths[items.path_of[self.nodes[0]]], PLACES), self._places)
         self._places, self._errors = pairs.places, pairs.errors | self._errors
         self._own |= {
             path: self._own[path]._replace(texts=texts) for path, texts in pairs.mended.items()
@@ -349,6 +355,21 @@ class _Rows:
         for place, found in enumerate(pairs.by_place() if is_wide.any() else ()):
             fields = items.fields_of(partners[np.where(is_wide, found, NONE)])
             self._outer |= {(*path, str(place + 1)): field for path, field in fields.items()}
+
+    def _take_places(self, places: Array, path: Path) -> bool:
+        """A list that only puts the players in some order becomes a column of their places."""
+        if word_of(path) in PLAYER_LISTS:
+            places, path = np.where(self._is_bundled, NONE, places), (*path, SEAT_KEYS)
+        elif word_of(path) in words.POINTS:
+            return False
+        if (places == NONE).all():
+            return False
+        self._add_places(path, places)
+        return path[-1] != SEAT_KEYS
+
+    def _add_places(self, path: Path, places: Array) -> None:
+        texts = texts_at(strings([*"1234"]), np.where(places < 4, places, NONE))
+        self._own = _merged(self._own, {path: _Field(texts, np.zeros(len(places), int))})
 
     def _count_hands(self) -> Array:
         return np.asarray(sum(field.cards for field in self._own.values()) // HAND_SIZE)

@@ -69,6 +69,7 @@ class Pairs(NamedTuple):
     places: Array  # by row: where it is in its deal, which a list of players may have changed
     mended: dict[Path, Texts]  # the rows' fields that only pointed to a player, who is now named
     errors: dict[int, str]
+    is_in_doubt: bool
     mine: Side
     theirs: Side
 
@@ -94,17 +95,47 @@ def _matched(mine: Side, my_keys: Array, theirs: Side, their_keys: Array) -> Arr
     )
 
 
-def pair_up(mine: Side, theirs: Side, bundles: Array, is_bundled: Array, path: Path) -> Pairs:
-    pairing = _Pairing(mine, theirs, bundles, path)
+def places_in_list(mine: Side, theirs: Side, path: Path) -> Array:
+    """Where a bare list of four has each row's name, or its seat if it is an order; else NONE."""
+    found = np.full(len(mine.lists), NONE)
+    if [*theirs.fields] != [path]:
+        return found
+    listed = name_keys(theirs.fields[path])
+    for pointer in mine.called(_POINTERS):
+        keys = np.where(mine.has([pointer]), name_keys(mine.fields[pointer]), NONE)
+        found = np.maximum(found, _matched(mine, keys, theirs, listed))
+    if word_of(path) in words.ORDERS or words.LIKE_AN_ORDER.fullmatch(word_of(path)):
+        seats = mine.turns(words.SEATS)
+        seats = np.where(seats == NO_PLACE, mine.places, seats)
+        by_seat = _matched(mine, seats, theirs, theirs.turns([word_of(path)]))
+        found = np.where(found == NONE, by_seat, found)
+    return np.where((found != NONE) & (_sizes(theirs, mine) == 4), theirs.places[found], NONE)
+
+
+def pair_up(
+    mine: Side, theirs: Side, bundles: Array, is_bundled: Array, path: Path, has_a_lead: bool
+) -> Pairs:
+    pairing = _Pairing(mine, theirs, bundles, path, has_a_lead)
     pairing.by_names()
     pairing.by_places(is_bundled)
-    return Pairs(pairing.partners, pairing.places, pairing.mended, pairing.errors, mine, theirs)
+    return Pairs(
+        pairing.partners,
+        pairing.places,
+        pairing.mended,
+        pairing.errors,
+        pairing.is_in_doubt,
+        mine,
+        theirs,
+    )
 
 
 class _Pairing:
-    def __init__(self, mine: Side, theirs: Side, bundles: Array, path: Path) -> None:
-        self._mine, self._theirs, self._path = mine, theirs, path
+    def __init__(
+        self, mine: Side, theirs: Side, bundles: Array, path: Path, has_a_lead: bool
+    ) -> None:
+        self._mine, self._theirs, self._path, self._has_a_lead = mine, theirs, path, has_a_lead
         self._bundles = np.cumsum(np.diff(bundles, prepend=NONE) != 0) - 1
+        self._firsts = np.searchsorted(self._bundles, self._bundles)  # of each row's bundle
         self._sizes = _sizes(theirs, mine)
         self._is_open = mine.lists != NONE
         self._is_a_roster = word_of(path) in PLAYER_LISTS
@@ -112,6 +143,7 @@ class _Pairing:
         self.partners, self.places = np.full(len(bundles), NONE), mine.places
         self.mended: dict[Path, Texts] = {}
         self.errors: dict[int, str] = {}
+        self.is_in_doubt = False  # The hands' own order is another, and may be the one meant.
 
     def _in_bundle(self, flags: Array) -> Array:
         """For each row, how many in its bundle are flagged."""
@@ -131,7 +163,8 @@ class _Pairing:
             *theirs.called((*words.PLAYER_IDS, "id")),
             *filter(_is_a_key, theirs.fields),
         ]
-        for pointer in dict.fromkeys([*mine.called(_POINTERS), *filter(_is_a_key, mine.fields)]):
+        pointers = [*mine.called(_POINTERS), *filter(_is_a_key, mine.fields)]
+        for pointer in dict.fromkeys(pointers + ([] if self._is_a_roster else mine.called(["id"]))):
             my_keys = np.where(mine.has([pointer]), name_keys(mine.fields[pointer]), NONE)
             for label in dict.fromkeys(labels):
                 if self._is_open.any():
@@ -146,12 +179,18 @@ class _Pairing:
                     )
 
     def _follow(self, pointer: Path, rows: Array, label: Path = ()) -> None:
-        """A list of players spells their names, and gives the order that an object's keys lack."""
+        """A list of players spells their names, and says where they sit."""
         if not (self._is_a_roster and rows.any()) or pointer[-1:] == label[-1:] == (SEAT_KEYS,):
             return
-        if _is_a_key(pointer):
-            is_four = rows & (self._sizes == 4)
-            self.places = np.where(is_four, self._theirs.places[self.partners], self.places)
+        listed = self._theirs.places[self.partners]
+        is_moved = rows & (self._sizes == 4)
+        shifts = (listed - self.places) % 4
+        go_round = self._in_bundle(shifts != shifts[self._firsts]) == 0
+        if not (_is_a_key(pointer) or self._has_a_lead):
+            is_moved &= ~go_round  # Those start with the leader.
+        if not _is_a_key(pointer) and word_of(pointer) not in words.PLAYER_PLACES:
+            self.is_in_doubt |= bool(np.any(is_moved & ~go_round))
+        self.places = np.where(is_moved, listed, self.places)
         texts = self.mended.get(pointer, self._mine.fields[pointer])
         if pointer[-1] == SEAT_KEYS:  # The keys were names or ids that only look like seats.
             self.mended[pointer] = pc.if_else(rows, "", texts)

@@ -8,7 +8,7 @@ import numpy as np
 from hazari._batch.cells.cards import card_counts
 from hazari._batch.cells.numbering import ABOUT_NUMBERS, Numbering, holds_numbers
 from hazari._batch.cells.texts import Texts, each_distinct, strings
-from hazari._batch.source.table import Batch, Rows, Table, Tables
+from hazari._batch.source.table import Batch, Cells, Rows, Table, Tables
 from hazari._batch.source.text import Passage
 from hazari._errors import HazariError, quoted
 from hazari._game.card_text import (
@@ -42,7 +42,8 @@ class PlainText(Table):
         while found := next(self._coming, None):
             lines, self._current = found
             if len(lines):
-                yield Batch(Rows.on_lines(lines), np.ones(len(lines), bool), lambda _: found[1])
+                cells = Cells(lambda _: found[1], len(lines))
+                yield Batch(Rows.on_lines(lines), np.ones(len(lines), bool), cells)
 
     def from_here(self) -> Iterator[Texts]:
         """The batch in hand and all the later ones, which are put aside to come in their turn."""

@@ -26,9 +26,9 @@ from hazari._runtime.spool import Spool, Ticket
 NO_BUNDLE = -1
 UNSAVED = "=(unsaved formula)"  # stands for a workbook's formula that has no value
 KEY_COLUMNS = NAME_KEYS, SEAT_KEYS, OTHER_KEYS = "(name)", "(seat)", "(key)"
+PLACES = "(place)"  # the column of where each hand stood, if a list of players has moved it
 _MOST_WORDS = 64
 
-Cells = Callable[[int], Texts]  # of a batch's column, by its number from 0, with no nulls
 Note = Callable[[str], None]  # It takes what was assumed or passed over, for the summary.
 
 
@@ -74,7 +74,9 @@ class Column:
     deals: int = 0
     filled_elsewhere: int = 0  # in the other rows
     could_hold_cards: bool = False  # In some row it has a card, or text as long as a hand.
-    words: set[str] = field(default_factory=set)  # its first different cells
+    words: set[str] = field(
+        default_factory=set
+    )  # its first different cells, or else the other rows'
     has_more_words: bool = False
 
     @property
@@ -86,8 +88,14 @@ class Column:
         """Does it hold an object's keys, as hands.(name) does?"""
         return self.keys[-1] in KEY_COLUMNS
 
+    @property
+    def is_only_in_events(self) -> bool:
+        return not self.filled and self.filled_elsewhere > 0
+
     def count(self, cells: Texts, cards: Array, has_cards: Array) -> None:
         filled = is_filled(cells)
+        if not self.filled and (filled & has_cards).any():
+            self.words, self.has_more_words = set(), False
         self.filled_elsewhere += np.count_nonzero(filled & ~has_cards)
         self.filled += np.count_nonzero(filled & has_cards)
         if not self.could_hold_cards:
@@ -101,10 +109,21 @@ class Column:
             self.whole += sizes[HAND_SIZE] + sizes[4 * HAND_SIZE]
             self.deals += sum(sizes[3 * HAND_SIZE :])
         if not self.has_more_words:
-            distinct = cells.filter(filled & has_cards).unique()
+            distinct = cells.filter(filled & has_cards if self.filled else filled).unique()
             some = pc.utf8_slice_codeunits(trimmed(distinct[: _MOST_WORDS + 1]), 0, LONGEST_NAME)
             self.words.update(filter(None, some.to_pylist()))
             self.has_more_words = max(len(distinct), len(self.words)) > _MOST_WORDS
+
+
+class Cells(NamedTuple):
+    """A batch's. Called with a column's number from 0, it gives its texts, with no nulls."""
+
+    load: Callable[[int], Texts]
+    size: int
+    first_row: int = 0  # among the table's
+
+    def __call__(self, column: int) -> Texts:
+        return self.load(column)
 
 
 class Batch(NamedTuple):
@@ -118,6 +137,7 @@ class Table:
         self.columns = [Column(name, [name]) for name in names]
         self.title = title  # of a sheet, in a workbook of several
         self.header_line = 0
+        self.day = ""  # as a title gives it
         self.may_be_guarded = False  # If we wrote it, some cells have an apostrophe in front.
         self.is_a_sheet = False  # Some cells may be UNSAVED.
         self.has_keys = False  # Each row names its own cells, as in JSON.
@@ -135,7 +155,9 @@ class Table:
 
     def label(self, column: int) -> str:
         """What the user can call a column: its name, or else its number from 1."""
-        return self.columns[column].name.strip() or str(column + 1)
+        name = self.columns[column].name.strip()
+        is_its_own = sum(each.name.strip() == name for each in self.columns) == 1
+        return name if name and is_its_own else str(column + 1)
 
     def find(self, name: str) -> list[int]:
         """The columns that best fit a name which the user gave."""
@@ -191,9 +213,12 @@ class Table:
         return fit
 
     def batches(self) -> Iterator[Batch]:
+        start = 0
         for ticket, tickets in self._batches:
             rows, has_cards = self._spool.get(ticket)
-            yield Batch(rows, has_cards, partial(self._cells, tickets, len(has_cards)))
+            size = len(has_cards)
+            yield Batch(rows, has_cards, Cells(partial(self._cells, tickets, size), size, start))
+            start += size
 
     def _cells(self, tickets: dict[int, Ticket], count: int, column: int) -> Texts:
         return self._spool.get(tickets[column]) if column in tickets else blanks(count)

@@ -15,7 +15,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from hazari._batch.cells import words
-from hazari._batch.cells.cards import card_counts
+from hazari._batch.cells.cards import HALF_A_HAND, card_counts
 from hazari._batch.cells.hints import Hints
 from hazari._batch.cells.texts import (
     Texts,
@@ -242,7 +242,9 @@ class _Folder:
         )[nodes.keys]
         if not self._numbering:
             is_a_group |= (nodes.cards == 4) & ~self._is(nodes, PLAYER_LISTS)
-        return np.asarray((family.sizes == 4) & (most <= 1) & (nodes.keys != NONE) & ~is_a_group)
+        # A name such as Asha may pass for two cards, but four names never pass for four groups.
+        are_words = (most <= 1) | (nodes.cards < HALF_A_HAND) | self._is(nodes, words.NAMES)
+        return np.asarray((family.sizes == 4) & are_words & (nodes.keys != NONE) & ~is_a_group)
 
     def _fold_numbered_groups(self, family: "_Family", is_folded: Array) -> None:
         """Thirteen cards are in four groups if each one's object says which it is in."""

@@ -5,8 +5,9 @@ import shutil
 import tempfile
 import warnings
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing
+from functools import cache, partial
 from itertools import zip_longest
 from typing import IO, Any
 
@@ -37,15 +38,17 @@ def read_workbook(stream: IO[bytes], tables: Tables) -> None:
         _check(archive)
         if _STRICT.search(archive.read("_rels/.rels")):
             stream = _as_transitional(archive, cleanup.enter_context(tempfile.TemporaryFile()))
-        # Only a second reading shows which empty cells are formulas without a saved value.
-        values, formulas = (
-            cleanup.enter_context(closing(openpyxl.load_workbook(stream, True, data_only=only)))
-            for only in (True, False)
-        )
-        for sheet, twin in zip(values.worksheets, formulas.worksheets, strict=True):
-            title = sheet.title if len(values.worksheets) > 1 else ""
+
+        @cache
+        def book(data_only: bool) -> Any:
+            loaded = openpyxl.load_workbook(stream, read_only=True, data_only=data_only)
+            return cleanup.enter_context(closing(loaded))
+
+        for sheet in (sheets := book(data_only=True).worksheets):
+            title = sheet.title if len(sheets) > 1 else ""
             if sheet.sheet_state == "visible":
-                read_grids(_grids(_rows(sheet, twin)), tables, title)
+                formulas = _with_formulas(partial(book, data_only=False), sheet.title)
+                read_grids(_grids(_rows(sheet, formulas)), tables, title)
             else:
                 tables.note(f"{in_sheet(title)}passed over, as it is hidden")
 
@@ -70,11 +73,16 @@ def _as_transitional(archive: zipfile.ZipFile, copy: IO[bytes]) -> IO[bytes]:
     return copy
 
 
-def _rows(sheet: Any, with_formulas: Any) -> Iterator[tuple[int, list[str]]]:
+def _with_formulas(book: Callable[[], Any], title: str) -> Iterator[tuple[int, Any]]:
+    """Only a second reading shows which empty cells are formulas without a saved value."""
+    sheet = book()[title]
+    sheet.reset_dimensions()
+    yield from enumerate(sheet.values, 1)
+
+
+def _rows(sheet: Any, formulas: Iterator[tuple[int, Any]]) -> Iterator[tuple[int, list[str]]]:
     """The rows that hold something, each without its last empty cells."""
     sheet.reset_dimensions()  # Some programs write the wrong size.
-    with_formulas.reset_dimensions()
-    formulas = enumerate(with_formulas.values, 1)  # It is read only as far as it is needed.
     for line, row in enumerate(sheet.rows, 1):
         if line > MAX_ROWS:
             raise HazariError(f"a sheet has more than {MAX_ROWS:,} rows")
