@@ -1,7 +1,7 @@
 """How many times as fast this checkout is as another, such as a release, turn about on one core.
 
     git worktree add ../release COMMIT
-    python bench/compare.py ../release [--vectors 256|128] [library] [commands] [web]
+    python bench/compare.py ../release [--vectors 256|128] [library] [commands] [files] [web]
 
 Both go through the public calls, each in processes of its own, and must give the same answers.
 `web` needs Node and Chromium.
@@ -22,6 +22,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+import formats
+import logs
 import web
 from inputs import HAND, IS_TRIAL, random_cards, sized
 from timing import TABLE_HEAD, Row, narrow_vectors, process, side_by_side
@@ -121,6 +123,34 @@ def commands(checkouts: list[Checkout], folder: Path) -> Iterator[Row]:
     yield speed_up("a later solve", [partial(each.seconds_of, HAND) for each in checkouts])
 
 
+def files(checkouts: list[Checkout], folder: Path) -> Iterator[Row]:
+    """Steady rates: the time of a long file less that of a short one, which has the start-up."""
+
+    def of_hands(write: formats.Writer) -> Callable[[Path, int], object]:
+        return lambda path, count: write(path, random_cards(count).tolist())
+
+    def steady_seconds(checkout: Checkout, paths: list[Path]) -> float:
+        times = []
+        for path in paths:
+            (results := checkout.folder / f"{path.name}.csv").unlink(missing_ok=True)
+            times.append(checkout.seconds_of("batch", path, "-o", results, "--workers", 1))
+        return times[0] if IS_TRIAL else times[0] - times[1]
+
+    for name, (write, count, at_least) in {
+        "a sheet with seats and players": (logs.write_sheet, 600_000, 8),
+        "nested JSON Lines": (logs.write_nested, 200_000, 12),
+        "plain text": (of_hands(formats.plain_text), 2_000_000, 1),
+        "CSV with ids": (of_hands(formats.as_csv), 2_000_000, 1),
+        "Parquet": (of_hands(formats.as_parquet), 2_000_000, 1),
+    }.items():
+        write(long := folder / "long", count)
+        write(short := folder / "short", count // 100)
+        times = [partial(steady_seconds, each, [long, short]) for each in checkouts]
+        yield speed_up(f"steady rate: {name}", times, 3)._replace(at_least=at_least)
+        if len({(each.folder / "long.csv").read_bytes() for each in checkouts}) > 1:
+            sys.exit(f"The results differ: {name}")
+
+
 def sites(checkouts: list[Checkout], folder: Path) -> Iterator[Row]:
     for checkout in checkouts:
         checkout.seconds_of("web", "-o", checkout.folder / "site")
@@ -140,7 +170,7 @@ def sites(checkouts: list[Checkout], folder: Path) -> Iterator[Row]:
 
 
 def main() -> None:
-    parts = {"library": library, "commands": commands, "web": sites}
+    parts = {"library": library, "commands": commands, "files": files, "web": sites}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("other", type=Path)
     parser.add_argument("parts", nargs="*", type=parts.__getitem__)

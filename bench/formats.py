@@ -8,12 +8,12 @@ Whole processes with one worker. Needs 1 GB of temporary disk and an idle machin
 import json
 import sys
 import tempfile
-import zipfile
 from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pyarrow as pa
 import pyarrow.parquet
 
@@ -26,7 +26,6 @@ Hands = list[list[int]]  # Each four are a deal.
 Writer = Callable[[Path, Hands], None]
 
 _FACES = [face(name) for name in NAMES]
-_XML = "http://schemas.openxmlformats.org"
 
 
 def _names(hands: Hands, names: list[str] | tuple[str, ...] = NAMES) -> Iterator[list[str]]:
@@ -81,29 +80,11 @@ def as_pbn(path: Path, hands: Hands) -> None:
 
 
 def as_xlsx(path: Path, hands: Hands) -> None:
-    """With every hand a shared string, as Excel saves it."""
-
-    def links(**targets: str) -> str:
-        kinds = f"{_XML}/officeDocument/2006/relationships"
-        each = (
-            f'<Relationship Id="{kind}" Type="{kinds}/{kind}" Target="{target}"/>'
-            for kind, target in targets.items()
-        )
-        return f"<Relationships>{''.join(each)}</Relationships>"
-
-    strings = "".join(f"<si><t>{text}</t></si>" for text in ("hand", *_texts(hands)))
-    row = '<row r="{0}"><c r="A{0}" t="s"><v>{1}</v></c></row>'
-    rows = "".join(row.format(n + 1, n) for n in range(len(hands) + 1))
-    parts = {
-        "_rels/.rels": links(officeDocument="xl/workbook.xml"),
-        "xl/_rels/workbook.xml.rels": links(worksheet="worksheets/1.xml", sharedStrings="text.xml"),
-        "xl/workbook.xml": '<workbook><sheet name="Hands" id="worksheet"/></workbook>',
-        "xl/text.xml": f"<sst>{strings}</sst>",
-        "xl/worksheets/1.xml": f"<worksheet><sheetData>{rows}</sheetData></worksheet>",
-    }
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, part in parts.items():
-            archive.writestr(name, part)
+    book = openpyxl.Workbook(write_only=True)
+    sheet = book.create_sheet()
+    for text in ("hand", *_texts(hands)):
+        sheet.append([text])
+    book.save(path)
 
 
 # Each one's writer, its number of hands, and the least speed. The slow ones get fewer hands.

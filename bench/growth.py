@@ -1,28 +1,29 @@
-"""Whether a batch's cost grows no faster than its job on odd files, and what an audit adds to it.
+"""Whether a batch's cost grows no faster than its job on odd files, and what its summary costs.
 
 This is the `growth` part of report.py.
 """
 
 import json
 import random
+import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 import pyarrow.parquet
 
-import hazari
-from hazari._batch.hands import read_hands
-from hazari._batch.hints import Hints
-from hazari._batch.reader import Reader
-from hazari._batch.source.inputs import InputFile
-from hazari._batch.write.fairness import dealt_in
+from hazari._batch.cells.hints import Hints
+from hazari._batch.run import run, tasks
+from hazari._batch.run.request import checked_request
 from hazari._game.cards import text_of
+from hazari._game.options import checked_options
 from inputs import HAND, random_cards, rounds, sized
-from timing import Ratio, Row, Usage, batch_process, seconds, side_by_side
+from logs import write_sheet
+from timing import Ratio, Row, Usage, batch_process, seconds
 
 ROUNDS = 3
 LONG_CELL = 90_000  # characters
@@ -90,17 +91,55 @@ def _many_names(folder: Path) -> Iterator[Row]:
     yield Row("memory: bytes for each player", Ratio.of(each))
 
 
-def _fairness(folder: Path) -> Iterator[Row]:
-    """Against a batch of plain text in this process, which is the quickest that there is."""
-    (path := folder / "deals.txt").write_text("\n".join(map(" / ".join, _deals(250_000))))
-    chunks = [*map(read_hands, Reader(InputFile(str(path)), Hints(), 20_000).chunks())]
-    counting = partial(seconds, lambda: [*map(dealt_in, chunks)])
-    batch = partial(seconds, lambda: hazari.batch(path, workers=1))
-    counting(), batch()  # compiled and warm
-    share = side_by_side(lambda: 100 * counting(), batch, ROUNDS)
-    yield Row("time: the test of the shuffle, in % of a batch of deals", share, at_most=3)
+def _shuffled(folder: Path) -> Iterator[Row]:
+    paths = [write_sheet(folder / f"{n}.csv", n, is_shuffled=True) for n in (10_000_000, 1_000_000)]
+    usages = [[*map(batch_process, paths)] for _ in range(rounds(ROUNDS))]
+    for path in paths:
+        path.unlink()
+    times = Ratio.of([long.seconds / short.seconds for long, short in usages])
+    yield Row("time: a shuffled sheet, 10,000,000 hands / 1,000,000", times, at_most=12)
+    for place, (name, limit) in enumerate((("10,000,000", 1000), ("1,000,000", None))):
+        megabytes = Ratio.of([each[place].mebibytes * 2**20 / 1e6 for each in usages])
+        yield Row(f"memory: a shuffled sheet of {name} hands, in MB", megabytes, at_most=limit)
+
+
+def _unused_columns(folder: Path) -> Iterator[Row]:
+    paths = [write_sheet(folder / f"wide{n}.csv", 1000, unused=n) for n in (1000, 0)]
+    usages = [[*map(batch_process, paths)] for _ in range(rounds(5))]
+    extra = Ratio.of([max(wide.seconds - narrow.seconds, 0) for wide, narrow in usages])
+    yield Row("seconds that 1,000 unused columns add to 1,000 rows", extra, at_most=1)
+
+
+def _summary(folder: Path) -> Iterator[Row]:
+    """All that a batch does only for its summary: each chunk's totals and record, and the end."""
+    path, spent = write_sheet(folder / "named.csv", 1_000_000), []
+
+    def timed(work: Callable[..., object]) -> Callable[..., object]:
+        def timed_work(*arguments: object) -> object:
+            started = time.perf_counter()
+            result = work(*arguments)
+            spent.append(time.perf_counter() - started)
+            return result
+
+        return timed_work
+
+    def share() -> float:
+        spent.clear()
+        request = checked_request([str(path)], Hints(), options, str(folder / "out.csv"))
+        whole = seconds(partial(run.run_batch, request, None, False))
+        return 100 * sum(spent) / whole
+
+    options = checked_options(workers=1, samples=0)
+    steps = {name: timed(getattr(tasks, name)) for name in ("totals_of", "record_of")}
+    with (
+        mock.patch.multiple(tasks, **steps),
+        mock.patch.object(run, "summarise", timed(run.summarise)),
+    ):
+        share()  # compiled and warm
+        shares = Ratio.of([share() for _ in range(rounds(5))])
+    yield Row("time: the summary, in % of a batch of named deals", shares, at_most=10)
 
 
 def growth(_baseline: object, folder: Path) -> Iterator[Row]:
-    for part in (_fairness, _blank_lines, _long_cells, _many_names):
+    for part in (_summary, _unused_columns, _shuffled, _blank_lines, _long_cells, _many_names):
         yield from part(folder)

@@ -40,7 +40,8 @@ needs_browser = pytest.mark.skipif(
         ("strategy.py", "| 2-2-2 |"),
         ("verify.py 1", "--free-fourth, points: 0 of"),
         ("find_slowest.py", ""),
-        ("compare.py .. library commands", "a later solve"),
+        ("compare.py .. library commands files", "steady rate: Parquet"),
+        ("false_alarms.py", "| 1,000,000 |"),
     ],
 )
 def test_a_script_runs_in_miniature(script, printed, tmp_path):

@@ -64,3 +64,7 @@ def scratch_record(layout: np.dtype[Any]) -> Record:
 def _aligned(memory: Array, layout: np.dtype[Any]) -> Record:
     start = -memory.ctypes.data % CACHE_LINE
     return memory[start : start + layout.itemsize].view(layout)[0]
+
+
+def how_many(flags: Array) -> int:
+    return int(np.count_nonzero(flags))

@@ -64,10 +64,11 @@ def is_given_up(deal):
 
 def against_the_best(deal, row, unit):
     """What the row's arrangement takes when the other three are the solver's."""
+    solver = "master" if unit == "tricks" else "points"
     seats = [
         [ids(row[f"group{n}"]) for n in "1234"]
         if other is row
-        else [ids(" ".join(group)) for group in hazari.arrange(other["hand"], "master", objective=unit)]
+        else [ids(" ".join(group)) for group in hazari.arrange(other["hand"], solver)]
         for other in deal
     ]
     return naive.referee(seats)[unit == "points"][row["seat"] - 1]

@@ -38,8 +38,8 @@ def with_changed(content, old, new):
 
 
 def test_a_drawings_rows_are_not_the_sheets(read):
-    anchor = b"<controls xmlns:xdr='x'><xdr:from><xdr:row>3</xdr:row><c r='B9' t='str'><v>AS</v></c></xdr:from>"
-    anchor += b"<xdr:row r='2000000'/></controls>"
+    anchor = b"<controls xmlns:xdr='x'><xdr:from><xdr:row>3</xdr:row>"
+    anchor += b"<c r='B9' t='str'><v>AS</v></c></xdr:from><xdr:row r='2000000'/></controls>"
     assert read(with_changed(one_sheet(), b"</sheetData>", b"</sheetData>" + anchor))["line"] == [2]
 
 

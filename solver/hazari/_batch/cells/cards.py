@@ -87,9 +87,9 @@ class CardReader:
         clean, sizes, _ = scan_texts(*bytes_and_offsets(texts))
         self._spelling.has_an_ace = self._spelling.has_an_ace or bool((clean & _ACES).any())
         if are_groups:
-            cells = np.repeat(np.arange(len(sizes)), sizes)
-            sizes[cells[(clean[:, 1] == 0) & (sizes[cells] == 1)]] = 0
-            clean = clean[sizes[cells] > 0]
+            sources = np.repeat(np.arange(len(sizes)), sizes)
+            sizes[sources[(clean[:, 1] == 0) & (sizes[sources] == 1)]] = 0
+            clean = clean[sizes[sources] > 0]
         if sizes.all():
             return Holdings(sizes, clean, {})
         left = np.flatnonzero((sizes == 0) & is_filled(texts))

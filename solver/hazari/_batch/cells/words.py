@@ -47,13 +47,17 @@ ROUNDS = ("round", "roundno", "roundid", "roundnumber", "dealnumber", "handnumbe
 COUNTERS = ("dealno", "handno", "deal", "hand", "board", "no", "number")  # of a match's deals
 SEATS = ("seat", "seatno", "seatnumber", "seatindex", "seatid")
 ORDERS = ("playorder", "orderofplay", "turnorder", "playposition", "playseq")
-NAMES = ("player", "playername", "name", "username", "nickname", "nick", "displayname")
-NAMES += ("screenname", "fullname", "user", "member", "players", "names", "playernames")
-NAMES += ("who", "whoplayed", "person", "agent", "নাম", "খেলো\u09af\u09bcা\u09a1\u09bc")
+NAMES = (
+    *("player", "playername", "name", "username", "nickname", "nick", "displayname"),
+    *("screenname", "fullname", "user", "member", "players", "names", "playernames"),
+    *("who", "whoplayed", "person", "agent", "নাম", "খেলো\u09af\u09bcা\u09a1\u09bc"),
+)
 PLAYER_IDS = ("playerid", "userid", "memberid", "uid")
 PLAYER_PLACES = ("playerindex", "playeridx", "playerno")  # These point into a list of players.
-LEADERS = ("leader", "lead", "isleader", "leads", "leaderseat", "leadseat", "leadername")
-LEADERS += ("leaderid", "leaderindex", "firstplayer", "firstseat", "firsttoplay", "startingplayer")
+LEADERS = (
+    *("leader", "lead", "isleader", "leads", "leaderseat", "leadseat", "leadername"),
+    *("leaderid", "leaderindex", "firstplayer", "firstseat", "firsttoplay", "startingplayer"),
+)
 DEALERS = ("dealer", "isdealer", "dealerseat", "dealerindex", "dealername", "dealerid", "dealtby")
 MATCHES = ("match", "matchid", "matchno", "matchnumber")
 GAMES = ("gameid", "game", "gameno")  # A game is a match only if it has several deals.
@@ -92,18 +96,8 @@ HEADING_OF_A_HAND = re.compile(r"(?i)(.+?)(?:['’]s)?[ _-](?:hand|cards|arrange
 LIKE_A_TOTAL = r"(?i)^\s*(?:(?:grand|sub|running|final)[- ]?)?(?:totals?\b|sum\W*$|scores?\W*$|মোট)"
 
 _KNOWN = {*HANDS, *ARRANGEMENTS, *COMPASS, *IDS, *DEAL_NUMBERS, *ROUNDS, *SEATS, *ORDERS, *NAMES}
-_KNOWN |= {
-    *PLAYER_PLACES,
-    *PLAYER_IDS,
-    *LEADERS,
-    *DEALERS,
-    *MATCHES,
-    *POINTS,
-    *DATES,
-    *TIMES,
-    *TABLES,
-    *EVENTS,
-}
+_KNOWN |= {*PLAYER_PLACES, *PLAYER_IDS, *LEADERS, *DEALERS, *MATCHES, *POINTS, *DATES, *TIMES}
+_KNOWN |= {*TABLES, *EVENTS}
 _STEMS = {"name", *POINTS, *(stem for _, stems in _NUMBERED.values() for stem in stems)}
 
 

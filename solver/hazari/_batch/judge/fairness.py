@@ -1,4 +1,4 @@
-"""Is the shuffle fair? One test is of the cards that each seat gets, and one of each player's luck."""
+"""Is the shuffle fair? One test is of each seat's cards, and one of each player's luck."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -9,7 +9,7 @@ import numpy as np
 
 from hazari._batch.judge.journal import Journal
 from hazari._game.cards import HAND_SIZE, NAMES, SUITS, VALUES
-from hazari._kernels.data import Array
+from hazari._kernels.data import Array, how_many
 from hazari._kernels.play.dealt import count_dealt
 
 FEWEST_DEALS = 100
@@ -75,7 +75,7 @@ def favoured_among(hands: Array, strengths: Array) -> list[int]:
     sum of a player's `strengths`, however few they are. It is set so that all the players together
     have less than the UNLIKELY chance of passing it.
     """
-    limit = math.log(UNLIKELY / max(np.count_nonzero(hands), 1))
+    limit = math.log(UNLIKELY / max(how_many(hands), 1))
     excess = strengths - _STRENGTHS.mean() * hands
     suspects = np.flatnonzero((excess > 0) & (excess**2 > 9 * hands))
     slopes = np.geomspace(1e-6, 20, 300)  # Each gives a bound, and the tightest is taken.

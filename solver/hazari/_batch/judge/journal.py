@@ -1,7 +1,7 @@
 """What each chunk adds to the verdicts, as a record in a file.
 
-Whether a deal counts depends on all the others, so the verdicts are drawn from that file at the end.
-A resumed run then has nothing to rebuild.
+Whether a deal counts depends on all the others, so the verdicts are drawn from that file at the
+end. A resumed run then has nothing to rebuild.
 """
 
 import json
@@ -171,6 +171,7 @@ def _deals(analysis: Analysis, odds: Odds, players: Array) -> Array:
     deals["line"] = chunk.lines[np.where(is_there, hands, chunk.count - 1)].min(axis=1)
     deals["unarranged"] = (is_there & (analysis.is_good & ~analysis.is_graded)[hands]).sum(axis=1)
     deals["unarranged"] += deals["about"]["solved"]
+    assert chunk.player_keys is not None
     holdings = keys_of_rows(analysis.masks, chunk.player_keys)[hands] * is_there
     # A deal that was given up does not hide the same one played out.
     deals["identity"] = keys_of_rows(
@@ -186,7 +187,7 @@ def _deals(analysis: Analysis, odds: Odds, players: Array) -> Array:
 
 
 def _worth(analysis: Analysis, odds: Odds) -> Array:
-    """What each hand expects at best. Samples would allow for its seat, which is no luck of the cards."""
+    """What each hand expects at best, without samples, which would allow for its seat."""
     if not odds.has_margins:
         return analysis.best.of(odds.options.objective)
     worth, is_read = np.zeros(len(analysis.masks)), analysis.masks != 0

@@ -18,7 +18,7 @@ from hazari._batch.judge.mistakes import Stored, costliest, packed
 from hazari._batch.read.deals import occurrences
 from hazari._game.options import Options
 from hazari._game.wording import counted
-from hazari._kernels.data import Array
+from hazari._kernels.data import Array, how_many
 from hazari._kernels.play.dealt import add_to_accounts, costliest_of_each
 from hazari._kernels.play.sittings import NOBODY
 from hazari._kernels.text.hashing import BLANK
@@ -74,15 +74,14 @@ class Ledger:
             add_to_accounts(figures, accounts.ravel(), sums)
             add_to_accounts(record["lone_figures"], 2 * lone, sums)
             is_new = (deals["shuffle"] != BLANK) & ~is_a_replay
-            strengths = np.ones((4 * np.count_nonzero(is_new), 2), np.int32)
+            strengths = np.ones((4 * how_many(is_new), 2), np.int32)
             strengths[:, 1] = deals["strengths"][is_new].ravel()
             add_to_accounts(strengths, players[is_new].ravel(), self._strengths)
             is_nameless = (players == NOBODY) & ~is_a_copy[:, None]
             self._counts.update(
-                nameless=np.count_nonzero(lone == NOBODY)
-                + int(figures[is_nameless.ravel(), 0].sum()),
-                copies=np.count_nonzero(is_a_copy),
-                unplayed=np.count_nonzero(is_given_up & ~is_a_copy & (deals["unarranged"] == 4)),
+                nameless=how_many(lone == NOBODY) + int(figures[is_nameless.ravel(), 0].sum()),
+                copies=how_many(is_a_copy),
+                unplayed=how_many(is_given_up & ~is_a_copy & (deals["unarranged"] == 4)),
             )
             is_played = ~is_a_copy & ~is_given_up & (players != NOBODY).any(axis=1)
             yield matches.Played(heading, deals[is_played], players[is_played])
@@ -123,9 +122,8 @@ class Ledger:
             players, losses = listed[numbers[record["culprits"]]], record["mistakes"]["loss"]
             more = np.array([players, losses, np.full(len(losses), number), np.arange(len(losses))])
             kept = np.hstack([kept, more[:, players != NOBODY]])
-            kept = kept[
-                :, costliest_of_each(kept[0].astype(int), kept[1], 2 * top)
-            ]  # Some may be repeats.
+            # Twice as many are kept, as some may be repeats.
+            kept = kept[:, costliest_of_each(kept[0].astype(int), kept[1], 2 * top)]
         found: list[list[Stored]] = [[] for _ in names]
         spellings = [*names.values()]
         for number, rows in groupby(kept.T.astype(int).tolist(), itemgetter(2)):
@@ -137,25 +135,26 @@ class Ledger:
         return {player: costliest(own, top) for player, own in zip(names, found, strict=True)}
 
     def notes(self) -> Iterator[str]:
-        counts = self._counts
-        if counts["copies"]:
-            yield f"counted {counted(counts['copies'], 'deal')} only once, with the id, players and cards of an earlier one"
-        if counts["unplayed"]:
-            yield f"counted {counted(counts['unplayed'], 'deal')} for nobody, as none of the four arranged a hand"
-        if counts["nameless"]:
-            yield f"counted {counted(counts['nameless'], 'hand')} without a name for no player or match"
+        for name, noun, how in (
+            ("copies", "deal", "only once, with the id, players and cards of an earlier one"),
+            ("unplayed", "deal", "for nobody, as none of the four arranged a hand"),
+            ("nameless", "hand", "without a name for no player or match"),
+        ):
+            if self._counts[name]:
+                yield f"counted {counted(self._counts[name], noun)} {how}"
         aside, with_results = self._sums[:, :, 0].T
         if hands := int(aside[with_results > 0].sum()):
             yield f"left {counted(hands, 'hand')} without a result out of the players' totals"
         if self.player_count > MOST_LISTED:
-            yield f"listed the {MOST_LISTED:,} players with the most hands, of {self.player_count:,}"
+            listed, count = MOST_LISTED, self.player_count
+            yield f"listed the {listed:,} players with the most hands, of {count:,}"
         if any(heading.has_long_names for heading in self._headings):
             yield f"showed only the first {LONGEST_NAME} characters of a name"
         yield from self.matches.notes()
 
 
 def _numbered(records: list[Record]) -> tuple[list[Array], int]:
-    """For each record, the number of each of its players, and NOBODY last. Then how many there are."""
+    """For each record, its players' numbers with NOBODY last. Then how many players there are."""
     keys = [record["keys"] for record in records]
     own = [
         each[: max(len(record["name_bounds"]) - 1, 0)]

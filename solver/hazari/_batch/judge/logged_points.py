@@ -18,7 +18,7 @@ DIFFERENCES_KEPT = 3
 
 @dataclass
 class PointsCheck:
-    """Plain data, as a checkpoint stores it. Only deals that came wholly arranged can be checked."""
+    """Plain data, as a checkpoint stores it. Only wholly arranged deals can be checked."""
 
     is_logged: bool = False
     checked: int = 0

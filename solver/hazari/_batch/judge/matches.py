@@ -1,4 +1,4 @@
-"""The matches of a log: putting its deals in the order of play, and who won. Players are numbers."""
+"""A log's matches: its deals in the order of play, and who won. Players are numbers."""
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
@@ -8,7 +8,7 @@ import numpy as np
 
 from hazari._batch.judge.journal import Heading
 from hazari._game.wording import counted
-from hazari._kernels.data import Array
+from hazari._kernels.data import Array, how_many
 from hazari._kernels.play.sittings import IN_DOUBT, NOBODY, scores_of, sittings_of
 from hazari._kernels.text.hashing import BLANK, keys_of_rows
 
@@ -79,9 +79,9 @@ class Matches:
         is_twice = (players[:, 1:] == players[:, :-1]) & (players[:, 1:] != NOBODY)
         players[:, 1:][is_twice] = NOBODY
         points[is_blank | is_twice.any(axis=1)] = -1
-        self._blank_names += np.count_nonzero(is_blank & deals["is_refereed"])
-        self._names_twice += np.count_nonzero(is_twice.any(axis=1) & ~is_blank)
-        self._by_logged_points += np.count_nonzero((points[:, 0] >= 0) & ~deals["is_refereed"])
+        self._blank_names += how_many(is_blank & deals["is_refereed"])
+        self._names_twice += how_many(is_twice.any(axis=1) & ~is_blank)
+        self._by_logged_points += how_many((points[:, 0] >= 0) & ~deals["is_refereed"])
         tables = np.full(len(deals), heading.table, np.int32)
         facts = (about[name].copy() for name in ("number", "moment", "match", "series"))
         return _Log(players, points, tables, deals["line"].copy(), *facts)

@@ -100,22 +100,26 @@ class Summary(Settings):
                 + (f" All agree {rules}." if rules else "")
             )
         elif self.points_checked:
-            yield f"The logged points are the referee's in all {counted(self.points_checked, 'deal')} checked."
+            deals = counted(self.points_checked, "deal")
+            yield f"The logged points are the referee's in all {deals} checked."
         if self.deals and not self.graded:
             yield "No hand came arranged, so the solver played them all."
         if self.partly_arranged:
-            yield f"In {counted(self.partly_arranged, 'deal')} only some hands came arranged: those are graded, but score for nobody."
+            deals = counted(self.partly_arranged, "deal")
+            yield f"In {deals} only some hands came arranged: they are graded, but score nothing."
         if self.repeated_deals:
-            yield f"{counted(self.repeated_deals, 'deal')} had the same hands in the same seats as an earlier one."
+            deals = counted(self.repeated_deals, "deal")
+            yield f"{deals} had the same hands in the same seats as an earlier one."
 
     @property
     def shuffle_verdict(self) -> str | None:
         if not self.favoured:
-            return self.fairness and f"{self.fairness.verdict}."
+            return f"{self.fairness.verdict}." if self.fairness else None
         names = [*map(legible, self.favoured[:_MOST_NAMED])]
         if len(self.favoured) > len(names):
             names.append(f"{len(self.favoured) - len(names):,} more")
-        verdict = f"{listed(names)} {'is' if len(names) == 1 else 'are'} favoured, with cards too good for chance."
+        who = f"{listed(names)} {'is' if len(names) == 1 else 'are'}"
+        verdict = f"{who} favoured, with cards too good for chance."
         if self.fairness and self.fairness.p_value < UNLIKELY:
             return f"{self.fairness.verdict}, and {verdict}"
         return f"The shuffle is not fair: {verdict}"

@@ -6,6 +6,7 @@ Where a deal's rows are far apart, each chunk that has one of them brings the ot
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import repeat
 from typing import NamedTuple
 
@@ -112,10 +113,7 @@ class _Cutter:
 
     def chunks(self, size: int) -> Iterator[Chunk]:
         stretch, layout, reader = self._stretch, self._layout, self._stretch.fields
-        kept = (
-            stretch.texts(lambda *part, field=field: reader.as_written(*part, field))
-            for field in layout.kept
-        )
+        kept = (stretch.texts(partial(reader.as_written, field=field)) for field in layout.kept)
         players = stretch.texts(reader.players) if layout.names_players else repeat(None)
         start = 0
         for (part, _), ids, names, *columns in zip(
@@ -133,7 +131,7 @@ class _Cutter:
             start += len(part.rows)
 
     def _ids(self) -> Iterator[Texts | None]:
-        """The user's own parts of an id are all shown. A merged cell's is given to its whole deal."""
+        """All the parts of an id that the user gave are shown. A merged cell is a whole deal's."""
         fields, reader = self._layout.roles.get("deal", ()), self._stretch.fields
         fields, start, last = fields if "deal" in self._layout.given else fields[:1], 0, ""
         if not fields:

@@ -173,8 +173,10 @@ class _Gatherer:
 
     def _take_together(self, must_be_packs: bool) -> Array:
         hands, arrays = self._with_ids(), (self._keys, self._masks, self._seats)
-        some = arrays if len(hands) == len(self._keys) else (each[hands] for each in arrays)
-        deals = hands[fours_among(*some, must_be_packs=must_be_packs)]
+        keys, masks, seats = (
+            arrays if len(hands) == len(self._keys) else (each[hands] for each in arrays)
+        )
+        deals = hands[fours_among(keys, masks, seats, must_be_packs=must_be_packs)]
         if not must_be_packs:
             is_meant = are_four_places(self._seats[deals]) | self._are_nearly_packs(deals)
             deals = deals[is_meant & (np.ptp(deals, axis=1) == 3)]

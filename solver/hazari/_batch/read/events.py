@@ -35,7 +35,7 @@ class Sayings:
             rows.append(batch.cells.first_row + np.flatnonzero(is_said))
             texts.append(batch.cells(column).filter(is_said))
             if batch.has_cards.any():
-                first_hand = min(first_hand, batch.cells.first_row + np.argmax(batch.has_cards))
+                first_hand = min(first_hand, batch.cells.first_row + int(batch.has_cards.argmax()))
         self._keys, numbers = np.unique(np.concatenate(keys), return_inverse=True)
         self._span = table.count + 1
         places = numbers * self._span + np.concatenate(rows)  # by key, and then by row

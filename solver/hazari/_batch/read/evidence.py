@@ -25,7 +25,7 @@ from hazari._batch.source.table import NAME_KEYS, PLACES, Column, Note, Table
 from hazari._errors import HazariError
 from hazari._game.cards import PACK
 from hazari._game.objectives import POINTS
-from hazari._kernels.data import Array
+from hazari._kernels.data import Array, how_many
 from hazari._kernels.text.hashing import BLANK
 
 _MOST_ID_PARTS = 3
@@ -52,9 +52,7 @@ def ids_by_packs(stretch: Stretch, candidates: Sequence[Field]) -> list[Field]:
         sums, sizes = np.zeros((2, 2, len(distinct)), np.int64)
         np.add.at(sums, (kinds[hands], groups), masks[hands])
         np.add.at(sizes, (kinds[hands], groups), 1)
-        made = np.count_nonzero(sums == PACK) + np.count_nonzero(
-            (sums.sum(0) == PACK) & sums.all(0)
-        )
+        made = how_many(sums == PACK) + how_many((sums.sum(0) == PACK) & sums.all(0))
         return int(made), bool((sizes > 4).any()) or not len(hands)
 
     best, most, trials = list[Field](), 0, [[each] for each in candidates]
@@ -121,7 +119,7 @@ def _as_points(texts: Texts) -> Array:
 def _could_be_points(column: Column) -> bool:
     """Points are multiples of 5."""
     numbers = whole_numbers(strings([*column.words - {"-"}]))
-    fit = np.count_nonzero((numbers % 5 == 0) & (numbers <= POINTS.most))
+    fit = how_many((numbers % 5 == 0) & (numbers <= POINTS.most))
     return 2 * fit > len(numbers)
 
 
@@ -194,7 +192,7 @@ class Survey:
         for column in self._days:
             days = stretch.values(((column,),), _keys_of_days, BLANK)[deals]
             differ = ((days != days.max(1, keepdims=True)) & (days != BLANK)).any(axis=1)
-            self._counts[column]["one day"] += np.count_nonzero(~differ)
+            self._counts[column]["one day"] += how_many(~differ)
 
         def count_led(ids: Field) -> int:
             return int(np.sum(chairs_meant(stretch, deals, layout.lead, ids).chairs != NO_PLACE))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import groupby
 from operator import itemgetter
@@ -52,7 +53,7 @@ class HandReader:
         for batch in self._table.batches():
             if self._layout.is_own_result and self._table.may_be_guarded:
                 batch = batch._replace(
-                    cells=batch.cells._replace(load=partial(_unguarded, batch.cells))
+                    cells=replace(batch.cells, load=partial(_unguarded, batch.cells))
                 )
             part, groups = self._read(batch)
             if batch.rows.errors or self._table.is_a_sheet or not groups[:, 0].all():

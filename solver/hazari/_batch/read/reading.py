@@ -81,12 +81,12 @@ class Reading:
             return (self._alone(_in_memory(*part)) for part in parts)
         stored, spool, has_lone_hands, kinds = [], self._spool, False, set[bool]()
         for part, groups, cells in parts:
-            loaders = (partial(spool.get, spool.put(each)) for each in (part, groups))
-            stored.append(Stored(len(groups), *loaders, cells))
+            get_part, get_groups = (partial(spool.get, spool.put(each)) for each in (part, groups))
+            stored.append(Stored(len(groups), get_part, get_groups, cells))
             has_lone_hands |= bool((part.bundles == NO_BUNDLE).any())
             arranged, good = np.count_nonzero(groups[:, 1]), np.count_nonzero(groups[:, 0])
             kinds |= {kind for kind, count in ((True, arranged), (False, good - arranged)) if count}
-        self.count = sum(part.count for part in stored)
+        self.count = sum(part.size for part in stored)
         may_have_twins = len(kinds) == 2 and (self.layout.field("deal") or self.layout.event)
         if not (may_have_twins or (has_lone_hands and self._may_make_deals())):
             self._survey(map(self._alone, stored))

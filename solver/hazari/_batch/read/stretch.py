@@ -4,6 +4,7 @@ A whole table's stay on disk, and only the few numbers that each step needs are 
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +25,7 @@ NO_HANDS = np.zeros(0, np.int32)
 class Stored(NamedTuple):
     """A part that can be had again. Its cards are apart, as they are large and seldom needed."""
 
-    count: int
+    size: int
     part: Callable[[], Part]
     groups: Callable[[], Array]
     cells: Cells
@@ -35,7 +36,7 @@ class Stretch:
 
     def __init__(self, fields: FieldReader, parts: Sequence[Stored], spans_rows: bool) -> None:
         self.fields, self._parts = fields, parts
-        self.count = sum(part.count for part in parts)
+        self.count = sum(part.size for part in parts)
         self.spans_rows = spans_rows  # Its deals may be gathered by id, and not only in bundles.
         # A hand that was dealt in one row and arranged in another is at both these places.
         self.dealt, self.arranged = NO_HANDS, NO_HANDS
@@ -82,17 +83,19 @@ class Stretch:
         return numbers
 
     def players(self) -> Array:
-        return self.array(lambda *part: name_keys(self.fields.players(*part)), BLANK)
+        return self.array(lambda part, cells: name_keys(self.fields.players(part, cells)), BLANK)
 
     def values(
         self, field: Field, parse: Callable[[Texts], Array], blank: int, per_hand: bool = False
     ) -> Array:
-        return self.array(lambda *part: parse(self.fields.texts(*part, field, per_hand)), blank)
+        return self.array(
+            lambda part, cells: parse(self.fields.texts(part, cells, field, per_hand)), blank
+        )
 
     def turns(self, field: Field) -> Array:
         if not field:
             return np.full(self.count, NO_PLACE, np.int8)
-        return self.array(lambda *part: self.fields.turns(*part, field), NO_PLACE)
+        return self.array(partial(self.fields.turns, field=field), NO_PLACE)
 
     def ids(self, fields: Sequence[Field]) -> Array:
         """A key for each hand. An empty cell goes with the one above, as in a merged cell."""

@@ -13,7 +13,7 @@ import shutil
 from collections import deque
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cache
 from itertools import islice
 from pathlib import Path
@@ -90,8 +90,8 @@ def _read(file: CheckpointFile) -> Stored:
             raise HazariError("cannot resume: the run was started by a newer hazari-solver")
         saved = verified(saved) if saved["format_version"] != 1 else saved
         options = saved["identity"]["options"]
-        defaults = {"roles": {}, "where": [], "keep": [], "numbering": {}}
-        defaults |= {"odds": "sampled" if options["samples"] else "table"}  # type: ignore[dict-item]
+        odds = "sampled" if options["samples"] else "table"
+        defaults: Stored = {"roles": {}, "where": [], "keep": [], "numbering": {}, "odds": odds}
         rules = keywords(checked_options().rules) | options["rules"]
         saved["identity"]["options"] = defaults | options | {"rules": rules}
     return saved
@@ -103,25 +103,19 @@ def options_of_another_version(output: Path) -> Stored:
     if not file.exists or (identity := _read(file)["identity"]).get("code") == _code_digest():
         return {}
     with _expecting_damage(file):
-        stored = identity["options"]
-        numbers = stored["numbering"]
-        return (
-            {name: stored[name] for name in (*_SOLVER_OPTIONS, "where", "keep")}
-            | stored["rules"]
-            | {
-                "odds": stored["odds"] if stored["odds"] in ODDS else ODDS[0],
-                "form": stored["format"],
-                "column": stored["columns"],
-                "role": [
-                    f"{role}={name}"
-                    for role, names in stored["roles"].items()
-                    for name in names or [""]
-                ],
-                "numbering": f"{min(map(int, numbers))}={' '.join(numbers.values())}"
-                if numbers
-                else None,
-            }
-        )
+        return _as_flags(identity["options"])
+
+
+def _as_flags(stored: Stored) -> Stored:
+    flags = {name: stored[name] for name in (*_SOLVER_OPTIONS, "where", "keep")}
+    flags |= stored["rules"]
+    flags["odds"] = stored["odds"] if stored["odds"] in ODDS else ODDS[0]
+    flags["form"], flags["column"] = stored["format"], stored["columns"]
+    roles = stored["roles"].items()
+    flags["role"] = [f"{role}={name}" for role, names in roles for name in names or [""]]
+    if numbers := stored["numbering"]:
+        flags["numbering"] = f"{min(map(int, numbers))}={' '.join(numbers.values())}"
+    return flags
 
 
 def _check_is_the_same(stored: Stored, now: Stored, parts: tuple[str, ...]) -> None:
@@ -174,7 +168,7 @@ class Draft:
         saved = _read(self._file)
         _check_is_the_same(saved["identity"], identity, ("table", "input"))
         with _expecting_damage(self._file):
-            self.checkpoint = Checkpoint(**saved | {"totals": Totals.from_dict(saved["totals"])})
+            self.checkpoint = replace(Checkpoint(**saved), totals=Totals.from_dict(saved["totals"]))
             self._cut_files()
 
     def skip_done(self, tasks: Tasks) -> None:

@@ -114,6 +114,7 @@ def _format_of(output: str | None, form: str | None) -> str:
     extension = Path(output or "").suffix.lower()
     if extension not in _EXTENSIONS:
         raise HazariError(
-            f"cannot write {quoted(extension)} files: use .csv, .jsonl, .parquet or .xlsx, or --format"
+            f"cannot write {quoted(extension)} files: "
+            "use .csv, .jsonl, .parquet or .xlsx, or --format"
         )
     return _EXTENSIONS[extension]

@@ -1,7 +1,7 @@
 """Running a batch to its end: into a file, a stream or memory.
 
-This thread takes each input as far as chunks of hands. Threads or a cluster take each chunk the rest
-of the way (`tasks.run_task`), and their results are put together here, in order.
+This thread takes each input as far as chunks of hands. Threads or a cluster take each chunk the
+rest of the way (`tasks.run_task`), and their results are put together here, in order.
 """
 
 import os

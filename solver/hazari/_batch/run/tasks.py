@@ -143,6 +143,7 @@ def _within_a_workbook(tasks: Tasks) -> Tasks:
         held.append((task, bookmark))
         if (rows := rows + task.chunk.count) > MOST_IN_A_WORKBOOK:
             raise HazariError(
-                f"a workbook holds {MOST_IN_A_WORKBOOK:,} rows, and there are more: write .csv or .parquet"
+                f"a workbook holds {MOST_IN_A_WORKBOOK:,} rows, and there are more: "
+                "write .csv or .parquet"
             )
     return iter(held)

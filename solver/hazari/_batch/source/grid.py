@@ -170,7 +170,7 @@ class _Sections:
         self._add(counted, start, len(grid.lines))
 
     def _may_be_headings(self, grid: Grid, rows: Array) -> Array:
-        """A row with a number is data, unless that is all it has or it starts as the header does."""
+        """A row with a number is data, unless it has no more, or starts as the header does."""
         starts_alike = pc.equal(grid.columns[0].take(rows), "".join(self._header[:1]) or UNSAVED)
         return np.asarray(
             (grid.count_matches(rows, _A_NUMBER) == 0)

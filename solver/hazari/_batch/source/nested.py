@@ -124,7 +124,7 @@ class _Items:
     def _follow_paths(self) -> None:
         self.item_of, self.records = np.arange(len(self)), np.arange(len(self))
         self.path_of, self.places = np.zeros((2, len(self)), int)
-        numbers = {(): 0}
+        numbers: dict[Path, int] = {(): 0}
         for span in self._spans[1:]:
             parents, is_item = self.parents[span], self.is_item[span]
             self.records[span] = self.records[parents]
@@ -149,7 +149,7 @@ class _Items:
         return (*self.paths[path], self._keys[step - 1]) if step else self.paths[path] or ("hands",)
 
     def _cells_by_path(self) -> dict[Path, Array]:
-        """The nodes of text at each path. Items' keys are added as nodes, with paths of their own."""
+        """The nodes of text at each path."""
         nodes = np.flatnonzero(
             (self.kinds == TEXT) | ((self.kinds == NULL) & (self.parents != NONE))
         )
@@ -177,7 +177,7 @@ class _Items:
             is_common
             or words.is_known(word)
             or word in self._named_by_user
-            or self.cards[nodes].any()
+            or bool(self.cards[nodes].any())
         )
 
     def fields_of(self, items: Array) -> dict[Path, "_Field"]:
@@ -198,7 +198,7 @@ class _Items:
         return fields | self._keys_of(items)
 
     def _keys_of(self, items: Array) -> dict[Path, "_Field"]:
-        """Keys are seats if all in their object are, and are otherwise names, or else mere labels."""
+        """An object's keys are seats if all of them are, or else mere labels, or else names."""
         is_keyed = (items != NONE) & self.is_keyed[items]
         if not is_keyed.any():
             return {}
@@ -260,7 +260,7 @@ class _Field(NamedTuple):
 
 
 def _lists_of_hands(items: _Items) -> Array:
-    """Which nodes are lists, or objects with players for keys, whose items are rows or hold rows."""
+    """Which nodes are lists, or objects keyed by player, whose items are rows or hold rows."""
     members, cards = items.members, items.cards
     holders = members[cards[members] >= NEARLY_A_HAND]
     # A list of tricks has items of 12 or 16 cards.
@@ -282,7 +282,7 @@ def _lists_of_hands(items: _Items) -> Array:
     beside = beside[(items.sizes[beside] < 4) | ~_stand_alone(items)[beside]]
     is_wanted[:] = False
     is_wanted[np.setdiff1d(lists, beside)] = True
-    return is_wanted
+    return np.asarray(is_wanted)
 
 
 def _stand_alone(items: _Items) -> Array:

@@ -20,7 +20,7 @@ from hazari._batch.cells.words import LONGEST_NAME, plain_name
 from hazari._errors import HazariError, quoted, reason_of
 from hazari._game.card_text import NEARLY_A_HAND
 from hazari._game.cards import HAND_SIZE
-from hazari._kernels.data import Array
+from hazari._kernels.data import Array, how_many
 from hazari._runtime.spool import Spool, Ticket
 
 NO_BUNDLE = -1
@@ -96,10 +96,12 @@ class Column:
         filled = is_filled(cells)
         if not self.filled and (filled & has_cards).any():
             self.words, self.has_more_words = set(), False
-        self.filled_elsewhere += np.count_nonzero(filled & ~has_cards)
-        self.filled += np.count_nonzero(filled & has_cards)
+        self.filled_elsewhere += how_many(filled & ~has_cards)
+        self.filled += how_many(filled & has_cards)
         if not self.could_hold_cards:
-            self.could_hold_cards = cards.any() or pc.max(pc.binary_length(cells)).as_py() > 24
+            self.could_hold_cards = (
+                bool(cards.any()) or pc.max(pc.binary_length(cells)).as_py() > 24
+            )
         if cards.any():
             sizes = np.bincount(np.minimum(cards[has_cards], 53), minlength=54).tolist()
             self.singles += sizes[1]
@@ -115,7 +117,8 @@ class Column:
             self.has_more_words = max(len(distinct), len(self.words)) > _MOST_WORDS
 
 
-class Cells(NamedTuple):
+@dataclass(frozen=True)
+class Cells:
     """A batch's. Called with a column's number from 0, it gives its texts, with no nulls."""
 
     load: Callable[[int], Texts]
@@ -192,8 +195,8 @@ class Table:
         for at, texts in cells.items():
             self.columns[at].count(texts, cards[at], has_cards)
         self.count += len(rows.lines)
-        self.with_cards += np.count_nonzero(has_cards)
-        self.bundled += np.count_nonzero(rows.bundles != NO_BUNDLE)
+        self.with_cards += how_many(has_cards)
+        self.bundled += how_many(rows.bundles != NO_BUNDLE)
         tickets = {at: self._spool.put(texts) for at, texts in cells.items()}
         self._batches.append((self._spool.put((rows, has_cards)), tickets))
 

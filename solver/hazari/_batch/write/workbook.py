@@ -13,8 +13,9 @@ from openpyxl.utils import get_column_letter
 from hazari._batch.judge.results import MatchResult
 from hazari._batch.judge.summary import ClubSummary, Summary
 
-_PLAYER_FIELDS = ("name", "hands", "tricks", "points", "matches_won", "loss_a_hand", "best_share")
-_PLAYER_FIELDS += ("card_luck", "loss", "others_mistakes", "table_luck", "over_par")
+_LUCK_FIELDS = ("card_luck", "loss", "others_mistakes", "table_luck", "over_par")
+_SKILL_FIELDS = ("loss_a_hand", "best_share")
+_PLAYER_FIELDS = ("name", "hands", "tricks", "points", "matches_won", *_SKILL_FIELDS, *_LUCK_FIELDS)
 _MATCH_FIELDS = ("match", "player", "points", "outcome", "deals", "missed_deals", "source", "line")
 _UNSTORABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _WIDTHS = {"hand": 42, "error": 40, "outcome": 30, "name": 20, "player": 20}  # in characters

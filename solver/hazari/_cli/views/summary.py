@@ -85,31 +85,15 @@ def _show_players(screen: Screen, summary: ClubSummary) -> None:
     if len(players) > _PLAYERS:  # A bot with many hands matters more than who was perfect once.
         busiest = sorted(players, key=lambda player: -player.hands)[:_PLAYERS]
         players = [player for player in players if player in busiest]
-    header = [
-        "Player",
-        "hands",
-        "points",
-        "loss a\nhand",
-        "\nbest",
-        "cards",
-        "arranging",
-        "others",
-        "table",
-        "over\npar",
-    ]
-    table = screen.table(header, map(row, players), right=1)
+    skill, luck = ["loss a\nhand", "\nbest"], ["cards", "arranging", "others", "table", "over\npar"]
+    table = screen.table(["Player", "hands", "points", *skill, *luck], map(row, players), right=1)
     table.padding = (0, 1, 0, 0)
     screen.say("", table)
-    screen.say(
-        f"In {unit}: luck of the cards + arranging + the others' mistakes + luck of the table = over par."
-        + (
-            f" These are the {len(players)} busiest of {summary.player_count:,} players."
-            if summary.player_count > len(players)
-            else ""
-        ),
-        *summary.margins_in_words,
-        style="dim",
-    )
+    key = f"In {unit}: luck of the cards + arranging + the others' mistakes + luck of the table"
+    key += " = over par."
+    if summary.player_count > len(players):
+        key += f" These are the {len(players)} busiest of {summary.player_count:,} players."
+    screen.say(key, *summary.margins_in_words, style="dim")
 
 
 def _show_matches(screen: Screen, summary: ClubSummary) -> None:

@@ -1,4 +1,4 @@
-"""Finding the matches in a log. A *sitting* is the deals that the same four play without a break."""
+"""Finding a log's matches. A *sitting* is the deals that the same four play without a break."""
 
 from typing import NamedTuple
 
