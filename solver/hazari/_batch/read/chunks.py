@@ -4,6 +4,7 @@ Where a deal's rows are far apart, each chunk that has one of them brings the ot
 *companions*. So no result has to be put back in order.
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -153,8 +154,8 @@ class _Cutter:
             yield ids
 
     def _cut(self, own: Array, start: int, size: int) -> Iterator[Array]:
-        """Into even pieces. A deal whose rows are together is not cut."""
-        size, first = -(-len(own) // max(-(-len(own) // size), 1)), 0
+        """Into even pieces of about `size`. A deal whose rows are together is not cut."""
+        size, first = math.ceil(len(own) / max(round(len(own) / size), 1)), 0
         while first < len(own):
             stop = min(first + size, len(own))
             deal = self._deal_of[start + own[stop - 1]]
@@ -163,18 +164,26 @@ class _Cutter:
             yield own[first:stop]
             first = stop
 
-    def _chunk(self, part: Part, start: int, own: Array, texts: list[Texts | None]) -> Chunk:
-        hands = start + own
-        numbers = self._deal_of[hands]
+    def _deals_of(self, hands: Array) -> tuple[Deals, Array, Array]:
+        """A chunk's deals, which of them no earlier chunk has, and its hands with companions."""
+        if not len(self._deals.hands):
+            return self._deals, self._deals.is_seated, hands
+        numbers = self._deal_of.take(hands)
         numbers = np.sort(numbers[numbers >= 0])
         deals = self._deals.at(numbers[np.diff(numbers, prepend=-1) > 0])
         is_there = deals.hands != ABSENT
-        is_other = is_there & ((deals.hands < hands[0]) | (deals.hands > hands[-1]))
-        new_place = np.zeros(own[-1] - own[0] + 1, np.int32)
-        new_place[own - own[0]] = np.arange(len(own))
+        is_earlier = is_there & (deals.hands < hands[0])
+        is_other = is_earlier | (deals.hands > hands[-1])
+        new_place = np.zeros(hands[-1] - hands[0] + 1, np.int32)
+        new_place[hands - hands[0]] = np.arange(len(hands))
         places = np.where(is_there, new_place.take(deals.hands - hands[0], mode="clip"), ABSENT)
-        places[is_other] = len(own) + np.arange(np.count_nonzero(is_other))
+        places[is_other] = len(hands) + np.arange(np.count_nonzero(is_other))
         every = np.append(hands, deals.hands[is_other])
+        return deals._replace(hands=places), ~is_earlier.any(axis=1), every
+
+    def _chunk(self, part: Part, start: int, own: Array, texts: list[Texts | None]) -> Chunk:
+        hands = start + own
+        deals, is_first, every = self._deals_of(hands)
         groups = self._groups.take(every, axis=0)
         faults = {
             row: part.faults.get(own[row]) or self._slips[hands[row]]
@@ -183,15 +192,15 @@ class _Cutter:
         ids, players, *kept = (None if each is None else each.take(own) for each in texts)
         return Chunk(
             count=len(own),
-            lines=self._lines[every].astype(np.int64),
+            lines=self._lines.take(every).astype(np.int64, copy=False),
             groups=groups,
             player_keys=None if self._player_keys is None else self._player_keys[every],
-            deals=deals._replace(hands=places),
-            is_first=~(is_there & (deals.hands < hands[0])).any(axis=1),
+            deals=deals,
+            is_first=is_first,
             faults=faults,
             ids=ids,
             players=players,
             kept=kept,
-            cells=part.holders[own] * 4 + part.places[own],
+            cells=(part.holders * 4 + part.places).take(own),
             cell_names=self._cell_names,
         )

@@ -278,7 +278,9 @@ class Survey:
 
     def _check(self, column: int) -> None:
         """Stop at a column that could change a score, if its name does not say what it is."""
-        counts, label = self._counts[column], self._table.label(column)
+        if not (counts := self._counts[column]):
+            return
+        label = self._table.label(column)
         name = listed(self._table, [column])
         # One deal does not show that its hands' order is any more than how they arrived.
         fewest = 2 if self._table.columns[column].keys[-1] == PLACES else 1

@@ -52,9 +52,11 @@ def separator_of(lines: Sequence[str], hints: Hints) -> str | None:
         return None
     present = [each for each in _SEPARATORS if any(each in line for line in lines)]
     trials = [_trial(lines, separator, hints) for separator in present or ","]
-    as_text = sum(map(_is_readable, with_card_names(strings(lines), hints.numbering).to_pylist()))
     headed = max(trials, key=lambda trial: (trial.columns, trial.good_rows))
-    if headed.columns > 1 and (headed.names_cards or headed.is_full or not as_text):
+    if headed.columns > 1 and (headed.names_cards or headed.is_full):
+        return headed.separator
+    as_text = sum(map(_is_readable, with_card_names(strings(lines), hints.numbering).to_pylist()))
+    if headed.columns > 1 and not as_text:
         return headed.separator
     if any(trial.names_cards for trial in trials):  # It has one column.
         return ","
