@@ -116,7 +116,4 @@ class Odds(ABC):
     @staticmethod
     @abstractmethod
     def hands_per_chunk(options: Options, fastest: int) -> int:
-        """Few enough that progress and Ctrl-C are prompt. `fastest` suits the quickest search.
-
-        A stored run counts chunks, so changing this needs a migration.
-        """
+        """Few enough that progress and Ctrl-C are prompt. `fastest` suits the quickest search."""

@@ -9,11 +9,9 @@ import hazari
 from hazari._game.cards import text_of
 from hazari._game.parse import read_hand
 from in_process import command
+from one_deal import NAMES
 from saving import delimited, workbook
 from support import HAND, INPUTS, WORKED_DEAL
-
-NAMES = ["Rina", "Omar", "Mita", "Babu"]
-
 
 SCORE = ("id", "player", "seat", "group1", "group4", "points", "loss", "error")
 

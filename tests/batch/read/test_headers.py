@@ -9,10 +9,9 @@ import pytest
 import hazari
 from hazari._batch.source import text
 from hazari._batch.source.delimited import grids_of
+from one_deal import GROUPS, LISTS, NAMES, assert_as_written
 from saving import delimited, workbook
 from support import HAND, INPUTS, WORKED_DEAL
-
-NAMES = ["Rina", "Omar", "Mita", "Babu"]
 
 
 def test_a_second_table_has_its_own_players(given):
@@ -37,34 +36,6 @@ def test_a_later_table_may_have_a_title_and_another_layout(read, save, deals):
 def test_a_deal_called_d2_is_no_card(read):
     found = read(delimited([["Deal", *NAMES], ["D2", *WORKED_DEAL], ["D3", *WORKED_DEAL]]))
     assert (found["id"][::4], sum(found["points"])) == (["D2", "D3"], 720)
-
-
-GROUPS = [  # Rina takes all 360 points from any seat. The solver would arrange them otherwise.
-    "AC 3C 2C | TH 9H 8S | 7S 6H 5D | QD QC 6C 3H",
-    "8D 7D 6D | AS JS 5S | KC JC 4C | 2S 2H AD 4H",
-    "TS 9S 8H | KH QH 7H | KD TD 3D | QS 7C 5H 2D",
-    "TC 9C 8C | 6S 5C 4D | KS 4S 3S | JH JD AH 9D",
-]
-
-
-HANDS = [sorted(groups.replace("|", "").split()) for groups in GROUPS]
-
-
-LISTS = [[group.split() for group in groups.split("|")] for groups in GROUPS]
-
-
-def keyed(keys, values):
-    return dict(zip(keys, values, strict=True))
-
-
-def assert_as_written(found):
-    own = {
-        name: sorted(hand.split())
-        for name, hand in zip(found["player"], found["hand"], strict=True)
-    }
-    assert own == keyed(NAMES, HANDS)
-    assert found["points"][found["player"].index("Rina")] == 360
-    assert None not in found["loss"]
 
 
 def row_a_player(headings, cells_of):

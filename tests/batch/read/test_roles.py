@@ -6,10 +6,10 @@ import pytest
 
 import hazari
 from in_process import command
+from one_deal import NAMES
 from saving import delimited, parquet, workbook
 from support import ARRANGED, HAND, INPUTS, arranged_texts, assert_refused
 
-NAMES = ["Rina", "Omar", "Mita", "Babu"]
 DEALS = range(8)
 TURNS = [(chair - deal) % 4 + 1 for deal in DEALS for chair in range(4)]  # The lead moves round.
 

@@ -12,6 +12,7 @@ from hazari._batch.source import text
 from hazari._game.card_text import count_cards
 from hazari._game.cards import text_of
 from hazari._game.parse import read_hand
+from one_deal import GROUPS, HANDS, LISTS, NAMES, assert_as_written, keyed
 from saving import delimited, parquet, workbook
 from support import ARRANGED, HAND, INPUTS, WORKED_DEAL, run
 
@@ -93,51 +94,6 @@ def test_groups_are_found_however_late_they_start(read, form):
     if form.startswith("id"):
         content = delimited([["id", "hand"], *enumerate(hands)])
     assert read(content)["loss"][-2:] == [None, read(ARRANGED)["loss"][0]]
-
-
-NAMES = ["Rina", "Omar", "Mita", "Babu"]
-
-
-GROUPS = [  # Rina takes all 360 points from any seat. The solver would arrange them otherwise.
-    "AC 3C 2C | TH 9H 8S | 7S 6H 5D | QD QC 6C 3H",
-    "8D 7D 6D | AS JS 5S | KC JC 4C | 2S 2H AD 4H",
-    "TS 9S 8H | KH QH 7H | KD TD 3D | QS 7C 5H 2D",
-    "TC 9C 8C | 6S 5C 4D | KS 4S 3S | JH JD AH 9D",
-]
-
-
-HANDS = [sorted(groups.replace("|", "").split()) for groups in GROUPS]
-
-
-LISTS = [[group.split() for group in groups.split("|")] for groups in GROUPS]
-
-
-def keyed(keys, values):
-    return dict(zip(keys, values, strict=True))
-
-
-@pytest.fixture(params=["json", "jsonl", "parquet"])
-def read_deal(request, read):
-    def read_deal(options=None, **fields):
-        deal = {"id": 1} | fields
-        content = {
-            "json": lambda: json.dumps([deal], indent=1),
-            "jsonl": lambda: f"{json.dumps(deal)}\n",
-            "parquet": lambda: parquet({key: [value] for key, value in deal.items()}),
-        }[request.param]()
-        return read(content, f"input.{request.param}", **options or {})
-
-    return read_deal
-
-
-def assert_as_written(found):
-    own = {
-        name: sorted(hand.split())
-        for name, hand in zip(found["player"], found["hand"], strict=True)
-    }
-    assert own == keyed(NAMES, HANDS)
-    assert found["points"][found["player"].index("Rina")] == 360
-    assert None not in found["loss"]
 
 
 def rewritten(groups, between_cards, *between_groups):

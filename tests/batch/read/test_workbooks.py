@@ -8,6 +8,7 @@ import openpyxl
 import pytest
 
 import hazari
+from one_deal import GROUPS, NAMES
 from saving import workbook, zipped
 from support import HAND
 
@@ -49,17 +50,6 @@ def test_a_drawings_rows_are_not_the_sheets(read):
 )
 def test_a_workbooks_escapes_are_utf_16(read, written, meant):
     assert read(with_changed(one_sheet("QQQ"), b"QQQ", written.encode()))["id"] == [meant]
-
-
-NAMES = ["Rina", "Omar", "Mita", "Babu"]
-
-
-GROUPS = [  # Rina takes all 360 points from any seat. The solver would arrange them otherwise.
-    "AC 3C 2C | TH 9H 8S | 7S 6H 5D | QD QC 6C 3H",
-    "8D 7D 6D | AS JS 5S | KC JC 4C | 2S 2H AD 4H",
-    "TS 9S 8H | KH QH 7H | KD TD 3D | QS 7C 5H 2D",
-    "TC 9C 8C | 6S 5C 4D | KS 4S 3S | JH JD AH 9D",
-]
 
 
 def test_a_heading_that_is_an_unsaved_formula_gets_a_note(read):
