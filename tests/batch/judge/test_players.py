@@ -64,13 +64,14 @@ def is_given_up(deal):
 
 def against_the_best(deal, row, unit):
     """What the row's arrangement takes when the other three are the solver's."""
-    solver = "master" if unit == "tricks" else "points"
-    seats = [
-        [ids(row[f"group{n}"]) for n in "1234"]
-        if other is row
-        else [ids(" ".join(group)) for group in hazari.arrange(other["hand"], solver)]
-        for other in deal
-    ]
+
+    def groups(hand):
+        if hand is row:
+            return [ids(row[f"group{n}"]) for n in "1234"]
+        best = hazari.solve(hand["hand"], objective=unit, samples=0).best
+        return [ids(" ".join(group.cards)) for group in best.groups]
+
+    seats = [*map(groups, deal)]
     return naive.referee(seats)[unit == "points"][row["seat"] - 1]
 
 

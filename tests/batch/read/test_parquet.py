@@ -81,7 +81,7 @@ print(json.dumps(hazari.batch(["a", "b"]).select(["id", "error"]).to_pydict()))
 
 @pytest.mark.skipif(not Path("/proc/self/status").exists(), reason="reads the peak from /proc")
 def test_small_files_that_unpack_to_much_take_little_memory():
-    names = ["wide-unused-column.parquet", "huge-cell.xlsx", "last-column.xlsx"]
+    names = ["huge-cell.xlsx", "wide-unused-column.parquet", "last-column.xlsx"]
     code = f"""
 import re, hazari
 for name in {[str(INPUTS / name) for name in names]}:
@@ -91,7 +91,7 @@ print(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
 """
     hazari.batch(INPUTS / "strict.xlsx")  # Compiling takes memory too.
     *counts, kibibytes = run_python(code).stdout.splitlines()
-    assert counts == ["4096 4096", "1 2", "500 500"]
+    assert counts == ["1 2", "4096 4096", "500 500"]
     assert int(kibibytes) < 500 << 10
 
 

@@ -104,29 +104,25 @@ class Matches:
         np.add.at(self.won, log.players[named[is_won], winners[lasts[is_won]]], 1)
         self.count, room = len(firsts), MOST_RUNNING
         for match in np.argsort(order[firsts])[:MOST_LISTED].tolist():
-            span, players = (
-                slice(firsts[match], lasts[match] + 1),
-                log.players[named[match]].tolist(),
-            )
-            is_scored, first, winner = (
-                log.points[order[span], 0] >= 0,
-                order[span.start],
-                winners[lasts[match]],
-            )
-            kept = running[span][is_scored][:room].tolist()
-            room -= len(kept)
-            self.listed.append(
-                Match(
-                    players=players,
-                    origin=self._origins[log.tables[first]],
-                    line=int(log.lines[first]),
-                    deals=int(is_scored.sum()),
-                    missed=int(np.sum(~is_scored)),
-                    totals=running[lasts[match]].tolist(),
-                    running=kept,
-                    winner=int(winner) if winner in (NOBODY, IN_DOUBT) else players[winner],
-                )
-            )
+            span = slice(firsts[match], lasts[match] + 1)
+            players, winner = log.players[named[match]].tolist(), int(winners[lasts[match]])
+            whole = self._match_of(log.at(order[span]), running[span], players, winner)
+            self.listed.append(whole._replace(running=whole.running[:room]))
+            room -= len(self.listed[-1].running)
+
+    def _match_of(self, deals: _Log, running: Array, players: list[int], winner: int) -> Match:
+        """`winner` is a place among the players, NOBODY or IN_DOUBT."""
+        is_scored = deals.points[:, 0] >= 0
+        return Match(
+            players=players,
+            origin=self._origins[deals.tables[0]],
+            line=int(deals.lines[0]),
+            deals=how_many(is_scored),
+            missed=how_many(~is_scored),
+            totals=running[-1].tolist(),
+            running=running[is_scored][:MOST_RUNNING].tolist(),
+            winner=winner if winner in (NOBODY, IN_DOUBT) else players[winner],
+        )
 
     def notes(self) -> Iterator[str]:
         if self._blank_names:
@@ -161,21 +157,26 @@ def _numbered_matches(ids: Array, players: Array) -> Array:
 
 def _in_order_of_play(log: _Log, is_scattered: bool) -> _Log:
     """Sort one table's deals by their times and numbers, as far as those can be trusted."""
-    numbers, count = log.numbers, len(log.numbers)
-    if not count:
+    if not len(log.lines):
         return log
-    steps = np.diff(numbers)
-    # Random ids are far apart, and say nothing of the order or of a new evening.
-    are_close = numbers.min() >= 0 and np.ptp(numbers) < 4 * count + 100
-    do_count = are_close or is_scattered or (count > 4 and (steps < 0).all()) or (steps > 0).all()
-    if not do_count:
-        log = log._replace(numbers=np.full(count, NOBODY))
-    has_times = log.moments.min() >= 0 and (np.diff(log.moments) < 0).any()
-    by = [log.moments] if log.moments.min() >= 0 else []
-    if do_count and numbers.min() >= 0 and (steps < 0).any():
-        series = keys_of_rows(log.matches, log.series * is_scattered)
+    if not (is_scattered or _are_counts(log.numbers)):
+        log = log._replace(numbers=np.full(len(log.lines), NOBODY))
+    numbers, count = log.numbers, len(log.lines)
+    times = [log.moments] if log.moments.min() >= 0 else []
+    if numbers.min() >= 0 and (np.diff(numbers) < 0).any():
+        series = keys_of_rows(log.matches, log.series) if is_scattered else log.matches
+        # Numbers that come twice in a series have started again, so the file's order stands.
         if is_scattered or len(np.unique(keys_of_rows(series, log.moments, numbers))) == count:
             _, firsts, kinds = np.unique(series, return_index=True, return_inverse=True)
-            are_distinct = len(np.unique(numbers)) == count
-            return log.at(np.lexsort([numbers, *([] if are_distinct else [firsts[kinds]]), *by]))
-    return log.at(np.lexsort(by)) if has_times else log
+            by_series = [] if len(np.unique(numbers)) == count else [firsts[kinds]]
+            return log.at(np.lexsort([numbers, *by_series, *times]))
+    if times and (np.diff(log.moments) < 0).any():
+        return log.at(np.lexsort(times))
+    return log
+
+
+def _are_counts(numbers: Array) -> bool:
+    """Random ids are far apart, and say nothing of the order or of a new evening."""
+    steps = np.diff(numbers)
+    are_close = numbers.min() >= 0 and np.ptp(numbers) < 4 * len(numbers) + 100
+    return bool(are_close or (steps > 0).all() or (len(numbers) > 4 and (steps < 0).all()))

@@ -61,7 +61,7 @@ def ids_by_packs(stretch: Stretch, candidates: Sequence[Field]) -> list[Field]:
         for fields in trials:
             count, is_coarse = packs(fields)
             if count > most:
-                best, most, coarse = fields, count, [fields] * is_coarse
+                best, most, coarse = fields, count, [fields] if is_coarse else []
                 if not is_coarse and 5 * count * one_in > stretch.count:
                     return sorted(best, key=candidates.index)
             elif is_coarse and not most:
@@ -165,19 +165,23 @@ class Survey:
             self._find_whom_the_lead_names()
         for column in self._free:
             self._check(column)
-        best = max(self._points, key=lambda source: self._counts[source]["whole"], default=())
-        counts = self._counts[best]
-        if "points" not in self._layout.given and 2 * counts["whole"] > counts["said"]:
-            self._layout = self._layout.with_role("points", (best,))
-        elif "points" not in self._layout.given and counts["said"] and self._is_called_points(best):
-            name = listed(self._table, best)
-            self._note(f"did not check {name}, which seldom adds up to about 360 in a deal")
+        if "points" not in self._layout.given:
+            self._choose_points()
         for column in self._days[:1]:
             if self._counts[column]["one day"] >= _NEARLY_ALL * self._deals > 0:
                 self._layout = self._layout.with_role("date", ((column,),))
         if self._game and self._games < self._deals:
             self._layout = self._layout.with_role("match", self._game)
         return self._layout
+
+    def _choose_points(self) -> None:
+        best = max(self._points, key=lambda source: self._counts[source]["whole"], default=())
+        counts = self._counts[best]
+        if 2 * counts["whole"] > counts["said"]:
+            self._layout = self._layout.with_role("points", (best,))
+        elif counts["said"] and self._is_called_points(best):
+            name = listed(self._table, best)
+            self._note(f"did not check {name}, which seldom adds up to about 360 in a deal")
 
     def _count(self, stretch: Stretch, gathered: Gathered) -> None:
         layout, deals = self._layout, gathered.deals
@@ -187,7 +191,7 @@ class Survey:
         for source in self._points:
             points = logged_points(stretch, deals, source)
             is_said, astray = (points != NO_NUMBER).all(1), np.abs(points.sum(1) - POINTS.most)
-            allowed = _MOST_POINTS_ASTRAY * self._is_called_points(source)
+            allowed = _MOST_POINTS_ASTRAY if self._is_called_points(source) else 0
             self._counts[source].update(said=is_said.sum(), whole=np.sum(astray <= allowed))
         for column in self._days:
             days = stretch.values(((column,),), _keys_of_days, BLANK)[deals]
@@ -223,8 +227,8 @@ class Survey:
             about = self._table.columns[column]
             if any(map(str.isalpha, "".join(about.words))) and not has_places(about):
                 keys = np.sort(stretch.values(((column,),), keys_of, BLANK, True)[deals])
-                recur = len(np.unique(keys)) <= max(len(deals) // 2, 4 * (len(deals) > 1))
-                self._counts[column]["four names"] += recur * np.diff(keys).all(axis=1).sum()
+                if len(deals) > 1 and len(np.unique(keys)) <= max(len(deals) // 2, 4):
+                    self._counts[column]["four names"] += how_many(np.diff(keys).all(axis=1))
 
     def _count_orders(self, stretch: Stretch, gathered: Gathered) -> None:
         columns, seating = self._table.columns, None

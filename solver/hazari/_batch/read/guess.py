@@ -192,11 +192,11 @@ class Guesser:
     def _player(self) -> Field:
         own = self._called(words.NAMES, self.is_per_hand)
         own.sort(key=lambda at: len(self._columns[at].words) == 1)  # That may be the club's name.
-        has_places = self._has_deals or self.layout.field("seat")
-        wide = self._family((*words.NAMES, "p", "")) if has_places else ()
+        is_seated = self._has_deals or self.layout.field("seat")
+        wide = self._family((*words.NAMES, "p", "")) if is_seated else ()
         named = (*self._field(own), *map(self._beside_their_hands, wide))
         ids = self._field(self._called(words.PLAYER_IDS, self.is_per_hand))
-        return named or ids or (self._family(("id", *words.PLAYER_IDS)) if has_places else ())
+        return named or ids or (self._family(("id", *words.PLAYER_IDS)) if is_seated else ())
 
     def _listed_by_an_event(self) -> Field:
         """A list of the players shows where the hands of lone rows sit."""
@@ -270,13 +270,16 @@ class Guesser:
         if not named and any(plain_name(column.name) in words.IDS for column in columns):
             return  # It is there, but empty.
         yield from (((at,),) for at in free if words.ends_in_id(columns[at].keys[-1]))
-        # The only column before the cards is an id, unless it says who plays when.
-        taken = columns_in(
-            layout.field("seat"),
-            layout.lead,
-            layout.field("player") * is_ordered,
-            layout.event * self.table.has_keys,
-        )
+        yield from self._lone_column_before_the_cards(is_ordered)
+
+    def _lone_column_before_the_cards(self, is_ordered: bool) -> Iterator[Field]:
+        """That is an id, unless it says who plays when, or what kind of event a record is."""
+        columns, layout = self._columns, self.layout
+        taken = columns_in(layout.field("seat"), layout.lead)
+        if is_ordered:
+            taken += columns_in(layout.field("player"))
+        if self.table.has_keys:
+            taken += columns_in(layout.event)
         before = [at for at in range(min(layout.columns_of("cards"))) if at not in taken]
         before = [at for at in before if columns[at].filled and not columns[at].is_own]
         if len(before) == 1 and not columns[before[0]].hands:

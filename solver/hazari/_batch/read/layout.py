@@ -132,12 +132,12 @@ class ShownLayout:
 
     def in_words(self, most: int) -> str:
         """With so many columns at most for each role."""
-        return "; ".join(
-            f"{role}: {', '.join(names[:most])}"
-            + f" and {len(names) - most:,} more" * (len(names) > most)
-            for role, names in (self.roles | {"unused": self.unused}).items()
-            if names
-        )
+        parts = []
+        for role, names in (self.roles | {"unused": self.unused}).items():
+            more = f" and {len(names) - most:,} more" if len(names) > most else ""
+            if names:
+                parts.append(f"{role}: {', '.join(names[:most])}{more}")
+        return "; ".join(parts)
 
 
 def shown(layout: Layout, table: Table, source: str) -> ShownLayout:

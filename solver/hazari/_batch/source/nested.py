@@ -89,7 +89,7 @@ class _Items:
         self._key_numbers = {key: number for number, key in enumerate(self._keys)}
         self._named_by_user = {plain_name(name.rpartition(".")[2]) for name in hints.columns}
         starts = np.cumsum([0, *map(len, depths)])
-        self._spans = [slice(*pair) for pair in pairwise(starts)]
+        self.spans = [slice(*pair) for pair in pairwise(starts)]
         self.parents = np.concatenate(
             [d.parents + s for d, s in zip(depths, [0, *starts], strict=False)]
         )
@@ -103,7 +103,7 @@ class _Items:
         self.sizes = self.count_in_parents(self.members)  # of the lists that items are in
         self.paths: list[Path] = [()]
         self._follow_paths()
-        self._cells = self._cells_by_path()
+        self.places, self._cells = self._places_in_lists(), self._cells_by_path()
 
     def __len__(self) -> int:
         return len(self.kinds)
@@ -122,27 +122,25 @@ class _Items:
         return self.count_in_parents(np.flatnonzero(self.has_key(names) & (self.kinds != NULL))) > 0
 
     def _follow_paths(self) -> None:
+        """Give each node its record, item and path, a depth at a time."""
         self.item_of, self.records = np.arange(len(self)), np.arange(len(self))
-        self.path_of, self.places = np.zeros((2, len(self)), int)
+        self.path_of, width = np.zeros(len(self), int), len(self._keys) + 1
         numbers: dict[Path, int] = {(): 0}
-        for span in self._spans[1:]:
+        for span in self.spans[1:]:
             parents, is_item = self.parents[span], self.is_item[span]
             self.records[span] = self.records[parents]
             self.item_of[span] = np.where(is_item, self.item_of[span], self.item_of[parents])
-            steps = self.path_of[parents] * (len(self._keys) + 1) + np.where(
-                is_item, 0, self.keys[span] + 1
-            )
+            steps = self.path_of[parents] * width + np.where(is_item, 0, self.keys[span] + 1)
             distinct, kinds = np.unique(steps, return_inverse=True)
-            paths = [
-                self._path_after(*divmod(step, len(self._keys) + 1)) for step in distinct.tolist()
-            ]
-            self.path_of[span] = np.array(
-                [numbers.setdefault(path, len(numbers)) for path in paths]
-            )[kinds]
-            self.paths = [*numbers]
+            paths = (self._path_after(*divmod(step, width)) for step in distinct.tolist())
+            found = [numbers.setdefault(path, len(numbers)) for path in paths]
+            self.path_of[span], self.paths = np.array(found)[kinds], [*numbers]
+
+    def _places_in_lists(self) -> Array:
+        places, counted = np.zeros(len(self), int), np.arange(len(self.members))
         is_first = np.diff(self.parents[self.members], prepend=NONE) != 0
-        counted = np.arange(len(self.members))
-        self.places[self.members] = counted - np.maximum.accumulate(counted * is_first)
+        places[self.members] = counted - np.maximum.accumulate(counted * is_first)
+        return places
 
     def _path_after(self, path: int, step: int) -> Path:
         """Step 0 is to an item, which has the path of its list. Any other is to a field."""
@@ -150,29 +148,20 @@ class _Items:
 
     def _cells_by_path(self) -> dict[Path, Array]:
         """The nodes of text at each path."""
-        nodes = np.flatnonzero(
-            (self.kinds == TEXT) | ((self.kinds == NULL) & (self.parents != NONE))
-        )
-        nodes = nodes[
-            np.argsort(
-                self.path_of[nodes].astype(np.min_scalar_type(len(self.paths))), kind="stable"
-            )
-        ]
-        paths, starts = np.unique(self.path_of[nodes], return_index=True)
-        cells = dict(
-            zip(
-                (self.paths[path] or ("hand",) for path in paths),
-                np.split(nodes, starts[1:]),
-                strict=False,
-            )
-        )
+        is_a_cell = (self.kinds == TEXT) | ((self.kinds == NULL) & (self.parents != NONE))
+        nodes = np.flatnonzero(is_a_cell)
+        narrow = self.path_of[nodes].astype(np.min_scalar_type(len(self.paths)))  # sorts by radix
+        nodes = nodes[np.argsort(narrow, kind="stable")]
+        numbers, starts = np.unique(self.path_of[nodes], return_index=True)
+        paths = (self.paths[number] or ("hand",) for number in numbers)
+        cells = dict(zip(paths, np.split(nodes, starts[1:]), strict=False))
         if len(cells) > _MANY_PATHS:
             cells = {path: nodes for path, nodes in cells.items() if self._is_a_field(path, nodes)}
         return cells
 
     def _is_a_field(self, path: Path, nodes: Array) -> bool:
         word = plain_name(path[-1])
-        is_common = 10 * len(nodes) >= self._spans[0].stop
+        is_common = 10 * len(nodes) >= self.spans[0].stop
         return (
             is_common
             or words.is_known(word)
@@ -231,7 +220,7 @@ class _Items:
     def in_order(self, items: Array) -> Array:
         """Sorted as they stand in the file."""
         keys, nodes = [], items
-        for span in reversed(self._spans):  # Each one's way up, with -1 at the depths below it.
+        for span in reversed(self.spans):  # Each one's way up, with -1 at the depths below it.
             is_here = nodes >= span.start
             keys.append(np.where(is_here, nodes, NONE))
             nodes = np.where(is_here, self.parents[nodes], nodes)
@@ -303,7 +292,7 @@ class _Rows:
     def __init__(self, items: _Items) -> None:
         self._items, is_wanted = items, _lists_of_hands(items)
         is_row = np.append(items.parents == NONE, False)
-        for span in items._spans[1:]:  # The rows in an item take its place.
+        for span in items.spans[1:]:  # The rows in an item take its place.
             nodes = np.arange(span.start, span.stop)
             nodes = nodes[items.is_item[span] & is_wanted[items.parents[span]]]
             is_row[nodes] = True
@@ -375,31 +364,25 @@ class _Rows:
         return np.asarray(sum(field.cards for field in self._own.values()) // HAND_SIZE)
 
     def add_to(self, table: Table, errors: dict[int, Fault]) -> None:
-        items, count = self._items, len(self.nodes)
-        for item, key in items.repeated_keys():
-            for row in np.flatnonzero(self.nodes == item).tolist():
-                errors[row] = Fault(
-                    "", f"the key {quoted(key)} comes twice, and either could be meant"
-                )
         fields = _merged(self._own, self._outer)
-        numbers = {path: table.column_at(path) for path in sorted(fields, key=items.place_of)}
+        numbers = {path: table.column_at(path) for path in sorted(fields, key=self._items.place_of)}
         for path, field in self._own.items():
             table.columns[numbers[path]].is_own |= (is_filled(field.texts) & self._is_bundled).any()
-        starts = np.maximum.accumulate(
-            np.arange(count) * (np.diff(self._bundles, prepend=NONE) != 0)
-        )
-        lines = items.lines[np.where(self._is_bundled, items.parents[self.nodes], self.nodes)]
-        bundles = np.where(self._is_bundled, starts, NO_BUNDLE)
-        table.add(
-            Rows(
-                lines,
-                {row: Fault("", cause) for row, cause in self._errors.items()} | errors,
-                bundles,
-                self._places * self._is_bundled,
-            ),
-            {numbers[path]: field.texts for path, field in fields.items()},
-            {numbers[path]: field.cards for path, field in fields.items()},
-        )
+        texts = {numbers[path]: field.texts for path, field in fields.items()}
+        cards = {numbers[path]: field.cards for path, field in fields.items()}
+        table.add(self._as_rows(errors), texts, cards)
+
+    def _as_rows(self, errors: dict[int, Fault]) -> Rows:
+        items, is_bundled = self._items, self._is_bundled
+        errors = {row: Fault("", cause) for row, cause in self._errors.items()} | errors
+        for item, key in items.repeated_keys():
+            twice = Fault("", f"the key {quoted(key)} comes twice, and either could be meant")
+            errors |= dict.fromkeys(np.flatnonzero(self.nodes == item).tolist(), twice)
+        is_first = np.diff(self._bundles, prepend=NONE) != 0
+        firsts = np.maximum.accumulate(np.arange(len(self.nodes)) * is_first)
+        lines = items.lines[np.where(is_bundled, items.parents[self.nodes], self.nodes)]
+        bundles = np.where(is_bundled, firsts, NO_BUNDLE)
+        return Rows(lines, errors, bundles, np.where(is_bundled, self._places, 0))
 
 
 def _merged(first: dict[Path, _Field], others: dict[Path, _Field]) -> dict[Path, _Field]:
