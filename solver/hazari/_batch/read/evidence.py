@@ -228,7 +228,7 @@ class Survey:
             if any(map(str.isalpha, "".join(about.words))) and not has_places(about):
                 keys = np.sort(stretch.values(((column,),), keys_of, BLANK, True)[deals])
                 if len(deals) > 1 and len(np.unique(keys)) <= max(len(deals) // 2, 4):
-                    self._counts[column]["four names"] += how_many(np.diff(keys).all(axis=1))
+                    self._counts[column].update({"four names": np.diff(keys).all(axis=1).sum()})
 
     def _count_orders(self, stretch: Stretch, gathered: Gathered) -> None:
         columns, seating = self._table.columns, None
