@@ -25,7 +25,7 @@ from hazari._odds.interface import Odds
 from hazari._odds.sources import odds_for
 from hazari._runtime.spool import Spool
 
-_HANDS_PER_CHUNK = 8192
+_HANDS_PER_CHUNK = 12_000
 MOST_IN_A_WORKBOOK = (1 << 20) - 1  # rows, under the header
 
 
