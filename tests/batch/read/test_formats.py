@@ -422,3 +422,13 @@ def test_text_of_little_but_suit_signs_is_read_in_any_encoding(read, encoding):
 def test_windows_1252_is_read_however_late_it_shows(read):
     rows = [["id", "hand"], *[["a", HAND]] * 40_000, ["José €", HAND]]
     assert read(delimited(rows).encode("cp1252"))["id"][-1] == "José €"
+
+
+def test_pbn_hands_are_read_as_typed_ones(read):
+    def bridge(hand):
+        cards = text_of(sorted(hand, reverse=True)).split()
+        return ".".join("".join(value for value, own in cards if own == suit) for suit in "SHDC")
+
+    deals = [[*map(bridge, deal)] for deal in hazari.deal(100).tolist()]
+    tags = "".join(f'[Deal "N:{" ".join(deal)}"]\n\n' for deal in deals)
+    assert read(tags)["hand"] == read("\n".join(map(" / ".join, deals)))["hand"]

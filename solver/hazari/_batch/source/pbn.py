@@ -14,6 +14,7 @@ from hazari._batch.source.table import NO_BUNDLE, Note, Rows, Tables
 from hazari._batch.source.text import Passage
 from hazari._errors import HazariError
 from hazari._game.card_text import within_limit
+from hazari._game.cards import HAND_SIZE
 from hazari._game.deals import in_seat_order
 from hazari._game.wording import counted
 
@@ -51,6 +52,7 @@ _TOKEN = re.compile(rf'{_STRING}|[\[\]{{;"]|[^\s\[\]{{;"]+')
 _DEAL_TAG = re.compile(r'\[\s*deal\s*"', re.IGNORECASE)
 _ESCAPED = re.compile(r'\\(["\\])')
 _MOST_TOKENS_IN_A_TAG = 8
+_SORTED_HAND = re.compile(r"\.".join(["(A?K?Q?J?T?9?8?7?6?5?4?3?2?)"] * 4))
 
 
 class Tag(NamedTuple):
@@ -186,4 +188,12 @@ def _hands_of(game: dict[str, Tag]) -> list[tuple[int, str, str, int, str | None
             raise HazariError(deal.error or "a Deal tag must start with N:, E:, S: or W:")
     except HazariError as error:
         return [(deal.line, board, deal.value, 0, str(error))]
-    return [(deal.line, board, hand, place, None) for place, hand in enumerate(hands)]
+    return [(deal.line, board, _as_cards(hand), place, None) for place, hand in enumerate(hands)]
+
+
+def _as_cards(hand: str) -> str:
+    """A sound hand in the standard's own order is spelt so that the compiled reader takes it."""
+    if len(hand) != HAND_SIZE + 3 or not (suits := _SORTED_HAND.fullmatch(hand)):
+        return hand
+    by_suit = zip(suits.groups(), "SHDC", strict=True)
+    return " ".join(value + suit for values, suit in by_suit for value in values)
