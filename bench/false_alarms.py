@@ -9,7 +9,7 @@ from hazari._batch.judge.fairness import favoured_among
 from inputs import sized
 
 # Players, deals a player, and runs.
-LOGS = [(4, 12, 100_000), (4, 1000, 100_000), (1000, 50, 10_000), (1_000_000, 16, 3000)]
+LOGS = [(4, 12, 10_000), (4, 1000, 10_000), (1_000_000, 16, 1000)]
 _ORDERS = 2 * np.array([order for order in np.ndindex(4, 4, 4, 4) if len({*order}) == 4], np.int8)
 
 

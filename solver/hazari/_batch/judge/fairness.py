@@ -78,6 +78,8 @@ def favoured_among(hands: Array, strengths: Array) -> list[int]:
     limit = math.log(UNLIKELY / max(how_many(hands), 1))
     excess = strengths - _STRENGTHS.mean() * hands
     suspects = np.flatnonzero((excess > 0) & (excess**2 > 9 * hands))
+    if not len(suspects):
+        return []
     slopes = np.geomspace(1e-6, 20, 300)  # Each gives a bound, and the tightest is taken.
     growths = np.log(np.exp(np.outer(slopes, _STRENGTHS)).mean(axis=1))
     least = np.zeros(len(suspects))
