@@ -7,10 +7,10 @@ from functools import partial
 
 import numpy as np
 
+from hazari._compiler.lanes import WIDTH
 from hazari._game.cards import text_of
 from hazari._game.options import checked_options
 from hazari._kernels.convert import masks_of_rows
-from hazari._kernels.lanes import WIDTH
 from hazari._odds.players import master_player
 from hazari._odds.store import table_for
 from inputs import SLOWEST_HANDS, random_cards, rounds, sized

@@ -1,4 +1,4 @@
-"""The public functions. Each checks its input, and only then imports numpy and numba."""
+"""The public functions. Each checks its input, and only then imports numpy and the kernels."""
 
 from __future__ import annotations
 

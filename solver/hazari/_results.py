@@ -1,7 +1,7 @@
 """What the library returns. Field names are those of the command's JSON.
 
 Users' pickles name this module, so it cannot move. A field that a release adds has a default, which
-older pickles then read. `_display` needs numba, so the methods import it when they are called.
+older pickles then read. `_display` needs numpy, so the methods import it when they are called.
 """
 
 from __future__ import annotations

@@ -149,9 +149,7 @@ calls = [
 ]
 print(*ThreadPoolExecutor(8).map(lambda call: call(), 2 * calls))
 """
-    assert run_python(
-        code, env={"HAZARI_CACHE_DIR": str(tmp_path), "NUMBA_OPT": "0"}
-    ).stdout.split() == 2 * [
+    assert run_python(code, env={"HAZARI_CACHE_DIR": str(tmp_path)}).stdout.split() == 2 * [
         "727",
         "26702",
         "1",

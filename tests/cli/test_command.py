@@ -17,7 +17,17 @@ from hazari import _batch
 from hazari._cli.main import _run
 from hazari._game.wording import chance, figure
 from in_process import command
-from support import ARRANGED, COMMAND, HAND, ILLEGAL, WORKED_DEAL, assert_refused, run, run_python
+from support import (
+    ARRANGED,
+    COMMAND,
+    HAND,
+    ILLEGAL,
+    INPUTS,
+    WORKED_DEAL,
+    assert_refused,
+    run,
+    run_python,
+)
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and terminals")
 ALL_TENS = "TS TH TD TC KS KC 8H 7S 7H 7D 6H 6C 4D"
@@ -230,11 +240,15 @@ def test_version_and_help():
         (["--help"], {"numpy", "numba", "rich"}),
         (["AS XX"], {"numpy", "numba", "rich"}),
         (["rank", "AS KS QS", "2H 2D 2C 5S"], {"numpy", "numba", "rich"}),
-        ([HAND], {"pyarrow", "openpyxl", "distributed", _batch.__name__}),
+        ([HAND], {"numba", "pyarrow", "openpyxl", "distributed", "filelock", _batch.__name__}),
+        ([HAND], {"subprocess", "hazari._cli.commands.bulk", "hazari._odds.calibrate"}),
+        (["batch", str(INPUTS / "clean.csv"), "--json", "-o", os.devnull], {"numba"}),
+        (["arena", "greedy", "--deals", "9"], {"numba"}),
     ],
 )
 def test_heavy_libraries_load_only_when_needed(arguments, absent):
     code = f"import sys; from {_run.__module__} import _run; _run({arguments}); print(*sys.modules)"
+    run_python(code)  # Then it is compiled.
     loaded = set(run_python(code).stdout.splitlines()[-1].split())
     assert "click" in loaded
     assert not loaded & absent
@@ -264,3 +278,11 @@ def test_a_long_run_shows_progress_and_stops_at_ctrl_c(arguments):
 @posix_only
 def test_a_terminal_gets_a_progress_bar():
     assert "━" in in_terminal(HAND, "--samples", "600000", "--workers", "1")
+
+
+@posix_only
+def test_compiling_has_a_bar_and_promises_no_time(tmp_path, monkeypatch):
+    monkeypatch.setenv("HAZARI_CACHE_DIR", str(tmp_path))
+    shown = in_terminal("deal", "1")
+    assert all(part in shown for part in ("Compiling", "━", "2 of 2 parts"))
+    assert "second" not in shown

@@ -104,4 +104,4 @@ def test_no_first_word_of_a_hand_is_taken_for_a_command():
     words += " spade heart diamond club spades hearts diamonds clubs s h d c as ad ah ac da ca sa"
     for word in (*words.split(), "adah", "dahaca", "টেক্কা", "হরতন", "--seed", "--table"):
         for spelling in (word, word.title(), word.upper()):
-            assert command_meant([spelling, "of", "spades"], _cli.commands) is None
+            assert command_meant([spelling, "of", "spades"], _cli.list_commands(None)) is None

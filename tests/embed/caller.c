@@ -11,6 +11,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#endif
+
 #include "hazari.h"
 
 enum { THREADS = 4, MOST_BYTES = 1 << 23, UNTOUCHED = 99 };
@@ -105,7 +110,7 @@ static void print_failed_checks(void) {
     EXPECT(HAZARI_NULL_POINTER, hazari_play(work, given, 1, tricks, NULL));
     EXPECT(HAZARI_TOO_MANY, hazari_solve(work, hand, (size_t)-1, 0, 0, cards, expected));
     EXPECT(HAZARI_TOO_MANY, hazari_arrange(work, hand, (size_t)1 << 31, 0, 0, cards));
-    EXPECT(HAZARI_TOO_MANY, hazari_play(work, given, (size_t)1 << 40, tricks, points));
+    EXPECT(HAZARI_TOO_MANY, hazari_play(work, given, SIZE_MAX / 2 + 1, tricks, points));
     EXPECT(HAZARI_BAD_OBJECTIVE, hazari_solve(work, hand, 1, 2, 0, cards, expected));
     EXPECT(HAZARI_BAD_OBJECTIVE, hazari_solve(work, hand, 1, -1, 0, cards, expected));
     EXPECT(HAZARI_BAD_SEAT, hazari_solve(work, hand, 1, 0, 5, cards, expected));
@@ -120,6 +125,10 @@ static void print_failed_checks(void) {
 }
 
 int main(int count, char **arguments) {
+#ifdef _WIN32
+    _setmode(0, _O_BINARY);
+    _setmode(1, _O_BINARY);
+#endif
     job = arguments[1];
     if (count == 5) {
         choice = atoi(arguments[2]);

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from filelock import FileLock
 
 import hazari
+from hazari._compiler.processors import Processor, this_processor
+from hazari._embed import targets
 from hazari._embed.targets import Target, target_for
-from hazari._kernels.lanes import processor_has
 from in_process import command
 from support import ROOT, arranged_deals, assert_refused, every_kind_of_hand, run
 
@@ -24,10 +24,19 @@ ON_X86_LINUX = (platform.machine(), platform.system()) == ("x86_64", "Linux")
 PLAYERS = ["master", "expert", "points", "greedy", "casual", "novice", "random", "card"]
 BUILDS = {
     "this machine": [],
-    "sse4": ["--target", "x86_64-linux-gnu"],
+    "native": ["--instructions", "native"],
     "avx2": ["--target", "x86_64-linux-gnu", "--instructions", "avx2"],
-    "neon": ["--target", "aarch64-linux-gnu"],
+    "arm64": ["--target", "aarch64-linux-gnu"],
+    "32-bit Android": ["--target", "armv7a-linux-androideabi"],
+    "Windows": ["--target", "x86_64-pc-windows-msvc"],
 }
+# The compiler of the C program, and what runs it.
+ELSEWHERE = {
+    "arm64": ("aarch64-linux-gnu-gcc", "qemu-aarch64"),
+    "32-bit Android": ("arm-linux-gnueabi-gcc", "qemu-arm"),
+    "Windows": ("x86_64-w64-mingw32-gcc", "wine"),
+}
+CALLS = {f"hazari_{call}" for call in ("work_size", "rank", "solve", "arrange", "play")}
 
 
 def needs(*programs):
@@ -36,31 +45,47 @@ def needs(*programs):
 
 
 def export(folder, *flags):
-    """Test processes take turns, so that no target is compiled twice."""
-    with FileLock(Path(os.environ["HAZARI_CACHE_DIR"]) / "export.lock"):
-        done = run("export", "-o", folder, *flags)
+    done = run("export", "-o", folder, *flags)
     assert done.returncode == 0, done.stderr
     return folder
 
 
+def linked_by_lld(folder, flavour, *arguments):
+    needs("lld")
+    subprocess.check_call(["lld", "-flavor", flavour, "hazari.o", *arguments], cwd=folder)
+
+
+def as_a_dll(folder, machine):
+    """It takes the C library's functions from ntdll.dll, which has them on every Windows."""
+    needs("llvm-dlltool")
+    (folder / "ntdll.def").write_text("LIBRARY ntdll.dll\nEXPORTS\nmemcpy\nmemset\n__chkstk\n")
+    listing = ["llvm-dlltool", "-m", machine, "-d", "ntdll.def", "-l", "ntdll.lib"]
+    subprocess.check_call(listing, cwd=folder)
+    linked_by_lld(folder, "link", "/dll", "/noentry", "/def:hazari.def", "ntdll.lib")
+    return folder / "hazari.dll"
+
+
 class Caller:
     def __init__(self, folder, build, *flags):
-        compiler, self.program = ["cc"], [folder / "caller"]
-        if build == "neon":
-            needs("aarch64-linux-gnu-gcc", "qemu-aarch64")
-            compiler, self.program = (
-                ["aarch64-linux-gnu-gcc", "-static"],
-                ["qemu-aarch64", *self.program],
-            )
-        elif build != "this machine" and not (ON_X86_LINUX and processor_has("avx2")):
+        compiler, *emulator = ELSEWHERE.get(build, ["cc"])
+        if build == "avx2" and not (ON_X86_LINUX and this_processor().has("avx2")):
             pytest.skip("not an x86-64 Linux with AVX2")
-        needs(compiler[0])
+        needs(compiler, *emulator)
         self.object = export(folder, *BUILDS[build], *flags) / "hazari.o"
-        sources = [f"-I{folder}", CALLER, self.object, "-pthread"]
-        subprocess.check_call([*compiler, "-std=c99", *STRICT, *sources, "-o", folder / "caller"])
+        core = as_a_dll(folder, "i386:x86-64") if build == "Windows" else self.object
+        sources = [f"-I{folder}", CALLER, core, "-pthread", *(["-static"] if emulator else [])]
+        subprocess.check_call(
+            [compiler, "-std=c99", *STRICT, *sources, "-o", folder / "caller.exe"]
+        )
+        self.program = [*emulator, folder / "caller.exe"]
 
     def output(self, *arguments, given=b""):
-        return subprocess.check_output([*self.program, *map(str, arguments)], input=given)
+        wine = {
+            "WINEPREFIX": str(Path(os.environ["HAZARI_CACHE_DIR"], "wine")),
+            "WINEDEBUG": "-all",
+        }
+        command = [*self.program, *map(str, arguments)]
+        return subprocess.check_output(command, input=given, env=os.environ | wine)
 
     def hands(self, job, choice, number, hands, rows_a_call=10**6):
         output = self.output(job, choice, number, rows_a_call, given=hands.tobytes())
@@ -159,20 +184,51 @@ def test_the_object_has_the_rules_that_it_was_given(tmp_path):
     assert_plays_alike(caller, arranged_deals(20_000, **rules), **rules)
 
 
+def link_for_linux(folder, _processor, _system):
+    linked_by_lld(folder, "gnu", "-shared", "-z", "max-page-size=16384", "-o", "libhazari.so")
+    headers = subprocess.check_output(["llvm-readelf", "-lW", folder / "libhazari.so"], text=True)
+    assert {line.split()[-1] for line in headers.splitlines() if "LOAD" in line} == {"0x4000"}
+    return ["llvm-nm", "--dynamic", "--defined-only", folder / "libhazari.so"]
+
+
+def link_for_apple(folder, processor, system):
+    platform_name = "macos" if "darwin" in system else "ios"
+    if "simulator" in system or (processor, platform_name) == ("x86_64", "ios"):
+        platform_name = "ios-simulator"
+    version = "11.0" if platform_name == "macos" else "14.0"
+    flags = ["-arch", processor.replace("aarch64", "arm64"), "-undefined", "dynamic_lookup"]
+    flags += ["-platform_version", platform_name, version, version]
+    linked_by_lld(folder, "darwin", "-dylib", *flags, "-o", "libhazari.dylib")
+    return ["llvm-nm", "--extern-only", "--defined-only", folder / "libhazari.dylib"]
+
+
+def link_for_windows(folder, processor, _system):
+    dll = as_a_dll(folder, "arm64" if processor == "aarch64" else "i386:x86-64")
+    return ["llvm-readobj", "--coff-exports", dll]
+
+
+# By system: its format, the section of its unwind tables, and how to link for it.
+SYSTEMS = {
+    **dict.fromkeys(("linux-gnu", "linux-android"), ("elf64", ".eh_frame", link_for_linux)),
+    **dict.fromkeys(
+        ("apple-darwin", "apple-ios", "apple-ios-simulator"),
+        ("mach-o", "__compact_unwind", link_for_apple),
+    ),
+    **dict.fromkeys(("pc-windows-msvc", "pc-windows-gnu"), ("coff", ".pdata", link_for_windows)),
+    "linux-androideabi": ("elf32", ".ARM.exidx", link_for_linux),
+}
+TARGETS = [
+    (processor, system)
+    for system in SYSTEMS
+    for processor in (["armv7a"] if system.endswith("eabi") else ["x86_64", "aarch64"])
+]
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("processor", ["x86_64", "aarch64"])
-@pytest.mark.parametrize(
-    ("system", "form"),
-    [
-        ("linux-gnu", "elf64"),
-        ("linux-android", "elf64"),
-        ("apple-darwin", "mach-o"),
-        ("apple-ios", "mach-o"),
-        ("pc-windows-msvc", "coff"),
-    ],
-)
-def test_an_object_is_small_and_constant_and_needs_only_c(processor, system, form, tmp_path):
-    needs("llvm-nm", "llvm-objdump")
+@pytest.mark.parametrize(("processor", "system"), TARGETS)
+def test_an_object_is_small_and_constant_needs_only_c_and_links(processor, system, tmp_path):
+    needs("llvm-nm", "llvm-objdump", "llvm-readelf", "llvm-readobj")
+    form, unwind_tables, link = SYSTEMS[system]
     compiled = export(tmp_path, "--target", f"{processor}-{system}") / "hazari.o"
     assert compiled.stat().st_size < 1_000_000
     sections = subprocess.check_output(["llvm-objdump", "-h", compiled], text=True)
@@ -180,13 +236,52 @@ def test_an_object_is_small_and_constant_and_needs_only_c(processor, system, for
     assert form in kind
     assert ("x86-64" in kind) == (processor == "x86_64")
     assert not re.search(r"(\.|__)(data|bss|common|tbss|tdata)\S* +0*[1-9a-f]", sections)
+    assert re.search(rf" {re.escape(unwind_tables)} +0*[1-9a-f]", sections)
     listed = subprocess.check_output(["llvm-nm", "--extern-only", compiled], text=True)
     symbols = {name: kind for *_, kind, name in map(str.split, listed.splitlines())}
-    defined = {name.lstrip("_") for name in symbols if symbols[name] != "U"}
-    calls = {f"hazari_{call}" for call in ("work_size", "rank", "solve", "arrange", "play")}
-    assert defined == calls
+    assert {name.lstrip("_") for name in symbols if symbols[name] != "U"} == CALLS
     of_c = {"memset", "memcpy", "memmove", "bzero", "chkstk"}
-    assert {name.lstrip("_") for name in symbols} - calls <= of_c
+    assert {name.lstrip("_") for name in symbols if "__aeabi_" not in name} - CALLS <= of_c
+    given_out = subprocess.check_output(link(tmp_path, processor, system), text=True)
+    assert set(re.findall(r"hazari_[a-z_]+$", given_out, re.MULTILINE)) == CALLS
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not ON_X86_LINUX, reason="not an x86-64 Linux")
+@pytest.mark.parametrize(("build", "processor"), [("this machine", "Nehalem"), ("avx2", "Haswell")])
+def test_an_object_runs_on_the_oldest_processor_that_it_names(build, processor, tmp_path):
+    needs("qemu-x86_64")
+    caller = Caller(tmp_path, build)
+    caller.program[:0] = "qemu-x86_64", "-cpu", processor
+    assert_solves_alike(caller, every_kind_of_hand(1000), "points", 0)
+
+
+@pytest.mark.slow
+def test_the_largest_object_is_under_a_megabyte_and_a_second_needs_no_numba(tmp_path):
+    flags = ["--target", "x86_64-linux-gnu", "--instructions", "avx512"]
+    assert (export(tmp_path, *flags) / "hazari.o").stat().st_size < 1_000_000
+    again = run("export", "-o", tmp_path, *flags, env={"PYTHONPROFILEIMPORTTIME": "1"})
+    assert "numpy" in again.notices
+    assert not re.search(r"\| +numba$|Compiling", again.notices, re.MULTILINE)
+
+
+@pytest.mark.parametrize(
+    ("lacking", "chosen"),
+    [
+        ("", "avx512"),
+        *((feature, "avx2") for feature in ("avx512vl", "avx512dq", "avx512bitalg")),
+        *((feature, "sse4") for feature in ("bmi", "bmi2", "fma", "lzcnt", "movbe", "avx2")),
+    ],
+)
+def test_native_checks_every_feature_that_it_uses(lacking, chosen, monkeypatch):
+    every = targets.INSTRUCTIONS["x86_64"]["avx512"].features.split()
+    features = ",".join(f"{'-' if name == lacking else '+'}{name}" for name in every)
+    monkeypatch.setattr(targets, "this_processor", lambda: Processor("", "", features))
+    monkeypatch.setattr(platform, "machine", lambda: "x86_64")
+    assert target_for(None, "native").instructions == chosen
+    assert target_for(None, None).instructions == "sse4"
+    with pytest.raises(hazari.HazariError, match="cannot be native for aarch64"):
+        target_for("aarch64-linux-gnu", "native")
 
 
 @pytest.mark.slow
@@ -230,7 +325,7 @@ def test_only_its_own_files_are_replaced(tmp_path):
     ("arguments", "cause"),
     [
         ([], "'export' did not write what is there"),
-        (["--target", "armv7-linux-androideabi"], "a target is x86_64 or aarch64"),
+        (["--target", "i686-linux-android"], "a target is x86_64 or aarch64"),
         (["--target", "x86_64-unknown-linux-gnux32"], "cannot build for"),
         (["--target", "1000"], "cannot build for"),
         (["--target", "arm64-apple-ios", "--instructions", "avx2"], "must be one of neon"),
@@ -252,6 +347,7 @@ def test_a_mistake_is_told_before_any_build(arguments, cause, tmp_path):
         ("aarch64-apple-ios-sim", "aarch64-apple-ios14.0-simulator"),
         ("x86_64-apple-ios", "x86_64-apple-ios14.0-simulator"),
         ("x86_64-w64-mingw32", "x86_64-pc-windows-gnu"),
+        ("armv7-linux-androideabi21", "armv7a-unknown-linux-androideabi"),
         ("AMD64-windows", "x86_64-pc-windows-msvc"),
     ],
 )

@@ -78,19 +78,8 @@ def test_a_house_table_is_built_once_kept_and_rebuilt_if_damaged(
     stored.write_bytes(whole[:-50])
     assert solve() == expected
     assert stored.read_bytes() == whole
-    monkeypatch.setattr(store, "calibrate", None)
+    monkeypatch.setattr("hazari._odds.calibrate.calibrate", None)
     assert solve() == expected
-
-
-def test_a_cached_version_1_table_is_kept_and_gains_the_card_odds(small_house_tables, monkeypatch):
-    rules = Rules(a23="top")
-    old = store.cached_path(rules, "expert", 0, 3000, version=1)
-    old.parent.mkdir()
-    rewritten(old, about={"format_version": 1, "rules": vars(rules), "deals": 3000})
-    monkeypatch.setattr(store, "calibrate", None)
-    assert hazari.solve(HAND, samples=0, a23="top").odds == "cards"
-    new = load_table(store.cached_path(rules, "expert", 0, 3000), rules, "expert")
-    np.testing.assert_array_equal(new.win, np.load(old)["win"])
 
 
 @pytest.mark.parametrize("deals", [1, 40])

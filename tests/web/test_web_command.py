@@ -17,8 +17,6 @@ import pytest
 
 from hazari import HazariError
 from hazari._cli.commands.web import WEB
-from hazari._embed import builds
-from hazari._embed.targets import WASM
 from hazari._runtime import folders
 from hazari._web import site as site_module
 from hazari._web.object_file import as_module
@@ -37,7 +35,7 @@ def contents(folder):
 
 
 def test_a_second_build_needs_no_compiler_and_makes_the_same_site(files, tmp_path):
-    with mock.patch.object(builds, "_compiler", side_effect=AssertionError):
+    with mock.patch("hazari._compiler.builds.compiler_for", side_effect=AssertionError):
         done = command("web", "-o", tmp_path / "new" / "folder")
     assert (done.returncode, done.stderr) == (0, "")
     assert contents(tmp_path / "new" / "folder") == files
@@ -47,19 +45,6 @@ def test_the_site_is_small_and_names_no_host(files):
     assert sum(len(gzip.compress(content)) for content in files.values()) < 1_000_000
     text = b"".join(files[name] for name in files if not name.endswith((".png", ".wasm")))
     assert set(re.findall(rb"https?://[^/]+", text)) == {b"http://www.w3.org"}  # SVG's name
-
-
-def test_a_damaged_module_is_built_again_and_a_failure_is_one_line(tmp_path, monkeypatch):
-    monkeypatch.setenv("HAZARI_CACHE_DIR", str(tmp_path))
-    path = builds._cached_path("-".join(WASM))
-    builds.kept("-".join(WASM), b"module")
-    with builds.object_on_its_way(WASM) as module:
-        assert module() == b"module"
-    path.write_bytes(path.read_bytes()[:-1])
-    failing = [sys.executable, "-c", "raise MemoryError('none left')"]
-    monkeypatch.setattr(builds, "_compiler", lambda *_: subprocess.Popen(failing, stderr=-1))
-    with builds.object_on_its_way(WASM) as module, pytest.raises(HazariError, match=r"none left$"):
-        module()
 
 
 def test_a_module_that_wants_more_than_the_page_gives_is_refused(files):

@@ -2,6 +2,7 @@
 
 import errno
 import gc
+import importlib
 import os
 import signal
 import sys
@@ -10,7 +11,6 @@ from typing import Any
 import click
 
 from hazari._cli import standard_streams
-from hazari._cli.commands import bulk, census, engine, export, hands, measure, web
 from hazari._cli.suggest import command_meant
 from hazari._cli.views.progress import StderrListener
 from hazari._errors import HazariError, is_out_of_memory, printable, quoted, reason_of
@@ -35,26 +35,43 @@ Examples:
 """
 
 
+# Each command's module in `commands/`.
+_MODULES = {
+    **dict.fromkeys(("solve", "review", "play", "rank"), "hands"),
+    **dict.fromkeys(("deal", "batch"), "bulk"),
+    **dict.fromkeys(("arena", "calibrate", "bench"), "measure"),
+    **{name: name for name in ("census", "engine", "web", "export")},
+}
+
+
 class _Commands(click.Group):
-    """Arguments that name no command are a hand to solve."""
+    """Only the command that runs is imported. Arguments that name none are a hand to solve."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        module = importlib.import_module(f"hazari._cli.commands.{_MODULES[cmd_name]}")
+        command: click.Command = getattr(module, cmd_name)
+        return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         # A bridge hand may start with the dash of a void, which would pass for an option.
         args = [arg[1:] if arg.startswith("-.") else arg for arg in args] or ["--help"]
-        if args[0] not in (*self.commands, "--help", "-h", "--version"):
+        if args[0] not in (*_MODULES, "--help", "-h", "--version"):
             self._catch_misplaced_command(args)
             args = ["solve", *args]
         return super().parse_args(ctx, args)
 
     def _catch_misplaced_command(self, args: list[str]) -> None:
-        for name in self.commands:
+        for name in _MODULES:
             if name in args:
                 raise click.UsageError(f"the command '{name}' must come first")
         if args[0].lower() == "help":
             raise click.UsageError("for help, run: hazari-solve --help")
         if os.path.isfile(args[0]) and args[0].count(".") != 3:  # noqa: PTH113
             raise click.UsageError(f"to read hands from a file, run: hazari-solve batch {args[0]}")
-        if meant := command_meant(args, self.commands):
+        if meant := command_meant(args, _MODULES):
             raise click.UsageError(f"unknown command {quoted(args[0])}: did you mean '{meant}'?")
 
 
@@ -63,12 +80,6 @@ class _Commands(click.Group):
     help=_HELP,
     subcommand_metavar="HAND | COMMAND ...",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 80},
-    commands=[
-        *(hands.solve, hands.review, hands.play, hands.rank),
-        *(bulk.deal, bulk.batch, census.census),
-        *(measure.arena, measure.calibrate, measure.bench),
-        *(engine.engine, web.web, export.export),
-    ],
 )
 @click.version_option(__version__, prog_name="hazari-solve", message="%(prog)s %(version)s")
 def _cli() -> None:
@@ -77,7 +88,7 @@ def _cli() -> None:
 
 def main() -> None:
     standard_streams.prepare()
-    # Importing numba makes many objects and little garbage. Collecting less often, and not at all
+    # Importing makes many objects and little garbage. Collecting less often, and not at all
     # on the way out, shortens a one-hand run.
     gc.set_threshold(100_000)
     try:

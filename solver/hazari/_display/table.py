@@ -17,7 +17,7 @@ from hazari._kernels.evaluate import ranks_of
 from hazari._kernels.lookup import lookup_for
 from hazari._kernels.text.spelling import spelt
 from hazari._records import FORMAT_VERSION
-from hazari._runtime.forks import holding_off_forks
+from hazari._runtime.forks import NO_FORK
 from hazari._runtime.threads import spans
 
 TYPE_OF_RANK = (np.searchsorted(TYPE_STARTS, np.arange(RANKS), side="right") - 1).astype(np.int8)
@@ -83,7 +83,9 @@ def _strings(characters: Array) -> pa.Array:
 
 def prepare_arrow() -> None:
     """On first use pyarrow looks for pandas, under locks that a forked child must not inherit."""
-    holding_off_forks(lambda: (pa.scalar(0), pa.array(np.zeros(1))))
+    with NO_FORK:
+        pa.scalar(0)
+        pa.array(np.zeros(1))
 
 
 def solutions_table(

@@ -1,27 +1,28 @@
 """The functions of hazari.h. Each checks its arguments, and hands the rows to an entry.
 
-Pointers arrive as integers, which every target passes alike.
+Each is given the object's own game first, and pointers as integers.
 """
 
 from enum import IntEnum
 
 import numpy as np
-from numba import types
 
+from hazari._compiler.marks import inline, kernel, pasted, rows_at
 from hazari._embed import playing, solving
-from hazari._embed.pointers import array_at, record_at, tables_address
-from hazari._embed.records import DESK, GAME, OBJECTIVE_NAMES, PLAYER_NAMES
+from hazari._embed.records import DESK, OBJECTIVE_NAMES, PLAYER_NAMES
 from hazari._embed.rows import arrange_ids, play_ids, rank_ids, solve_ids
 from hazari._embed.streams import write_label
 from hazari._kernels.data import CACHE_LINE, Record
-from hazari._kernels.jit import inline, pasted
 
 MOST_ROWS = 2**31 - 1  # so that an int can name any of them
 _WORK_SIZE = DESK.itemsize + CACHE_LINE
 _OBJECTIVES, _PLAYERS = len(OBJECTIVE_NAMES), len(PLAYER_NAMES)
+_desks_at, _figures_at = rows_at(DESK), rows_at(np.dtype(np.float64))
+_hands_at, _deals_at = rows_at(np.dtype((np.int8, 13))), rows_at(np.dtype((np.int8, (4, 13))))
+_takings_at = rows_at(np.dtype((np.int32, 4)))
 
 
-class Code(IntEnum):
+class Status(IntEnum):
     """What a call returns, unless it is a bad row counted from 1."""
 
     OK = 0
@@ -33,83 +34,82 @@ class Code(IntEnum):
 
 
 @pasted
-def _the_game() -> Record:
-    return record_at(tables_address(), GAME)
-
-
-@pasted
 def _desk_in(work: int) -> Record:
     """Nothing that an earlier call left there is trusted."""
-    desk = record_at(work + -work % CACHE_LINE, DESK)
+    desk = _desks_at(work + (-work % CACHE_LINE), 1)[0]
     desk.has_ready_sums = False
     return desk
 
 
 @inline
-def _code_for(count: int, pointers: tuple[int, ...]) -> int:
+def _status_for(count: int, pointers: tuple[int, ...]) -> int:
     if not 0 <= count <= MOST_ROWS:
-        return Code.TOO_MANY.value
+        return Status.TOO_MANY.value
     for pointer in pointers:
         if pointer == 0 and count > 0:
-            return Code.NULL_POINTER.value
-    return Code.OK.value
+            return Status.NULL_POINTER.value
+    return Status.OK.value
 
 
-def hazari_work_size() -> int:
+@kernel
+def hazari_work_size(_game: Record) -> int:
     return _WORK_SIZE
 
 
-def hazari_rank(a: int, b: int, c: int) -> int:
-    return rank_ids(_the_game(), a, b, c)
+@kernel
+def hazari_rank(game: Record, a: int, b: int, c: int) -> int:
+    return rank_ids(game, a, b, c)
 
 
+@kernel
 def hazari_solve(
-    work: int, hands: int, count: int, objective: int, seat: int, cards: int, expected: int
+    game: Record,
+    work: int,
+    hands: int,
+    count: int,
+    objective: int,
+    seat: int,
+    cards: int,
+    expected: int,
 ) -> int:
     if not 0 <= objective < _OBJECTIVES:
-        return Code.BAD_OBJECTIVE.value
+        return Status.BAD_OBJECTIVE.value
     if not 0 <= seat <= 4:
-        return Code.BAD_SEAT.value
-    code = _code_for(count, (work, hands, cards, expected))
-    if code != Code.OK.value or count == 0:
-        return code
+        return Status.BAD_SEAT.value
+    status = _status_for(count, (work, hands, cards, expected))
+    if status != Status.OK.value or count == 0:
+        return status
     desk = _desk_in(work)
     desk.objective, desk.seat = objective, seat
-    given = array_at(hands, (count, 13), np.int8)
-    arranged = array_at(cards, (count, 13), np.int8)
-    figures = array_at(expected, (count,), np.float64)
-    return 1 + solve_ids(solving.solve_many, _the_game(), desk, given, arranged, figures)
+    given = _hands_at(hands, count)
+    arranged = _hands_at(cards, count)
+    figures = _figures_at(expected, count)
+    return 1 + solve_ids(solving.solve_many, game, desk, given, arranged, figures)
 
 
-def hazari_arrange(work: int, hands: int, count: int, player: int, seed: int, cards: int) -> int:
+@kernel
+def hazari_arrange(
+    game: Record, work: int, hands: int, count: int, player: int, seed: int, cards: int
+) -> int:
     if not 0 <= player < _PLAYERS:
-        return Code.BAD_PLAYER.value
-    code = _code_for(count, (work, hands, cards))
-    if code != Code.OK.value or count == 0:
-        return code
-    game, desk = _the_game(), _desk_in(work)
+        return Status.BAD_PLAYER.value
+    status = _status_for(count, (work, hands, cards))
+    if status != Status.OK.value or count == 0:
+        return status
+    desk = _desk_in(work)
     desk.player = player
     write_label(desk.label, game.label_starts[player], seed)
-    given = array_at(hands, (count, 13), np.int8)
-    arranged = array_at(cards, (count, 13), np.int8)
+    given = _hands_at(hands, count)
+    arranged = _hands_at(cards, count)
     return 1 + arrange_ids(solving.arrange_many, game, desk, given, arranged)
 
 
-def hazari_play(work: int, deals: int, count: int, tricks: int, points: int) -> int:
-    code = _code_for(count, (work, deals, tricks, points))
-    if code != Code.OK.value or count == 0:
-        return code
-    given = array_at(deals, (count, 4, 13), np.int8)
-    taken = array_at(tricks, (count, 4), np.int32)
-    scored = array_at(points, (count, 4), np.int32)
-    return 1 + play_ids(playing.play_many, _the_game(), _desk_in(work), given, taken, scored)
-
-
-_INT, _POINTER, _SIZE = types.int32, types.int64, types.int64
-SIGNATURES = {
-    hazari_work_size: _SIZE(),
-    hazari_rank: _INT(_INT, _INT, _INT),
-    hazari_solve: _INT(_POINTER, _POINTER, _SIZE, _INT, _INT, _POINTER, _POINTER),
-    hazari_arrange: _INT(_POINTER, _POINTER, _SIZE, _INT, types.uint64, _POINTER),
-    hazari_play: _INT(_POINTER, _POINTER, _SIZE, _POINTER, _POINTER),
-}
+@kernel
+def hazari_play(game: Record, work: int, deals: int, count: int, tricks: int, points: int) -> int:
+    status = _status_for(count, (work, deals, tricks, points))
+    if status != Status.OK.value or count == 0:
+        return status
+    given = _deals_at(deals, count)
+    taken = _takings_at(tricks, count)
+    scored = _takings_at(points, count)
+    return 1 + play_ids(playing.play_many, game, _desk_in(work), given, taken, scored)

@@ -24,21 +24,28 @@ from numba.extending import (
     unbox,
 )
 
+from hazari._compiler.cache import source_digest
+from hazari._compiler.calls import address_of, unit_for
+from hazari._compiler.lanes import BUILDER, I64, Lanes
+from hazari._compiler.marks import inline, kernel, pasted, traced
+from hazari._compiler.numba_code import act_on_marks
+from hazari._compiler.tracing import UNIT_SHAPE, View, call_with_block
 from hazari._embed import playing
 from hazari._embed.desk import FOR_POINTS, FOR_TRICKS, card_odds, take_hands
-from hazari._embed.pointers import call_at, exchange
 from hazari._embed.records import DESK, GAME, OBJECTIVE_NAMES
 from hazari._embed.rows import play_ids, rank_ids, solve_ids
 from hazari._embed.solving import solve_hands
 from hazari._embed.tables import game_for
 from hazari._errors import HazariError
 from hazari._game.options import Options
-from hazari._kernels.code_cache import address_of, source_digest
 from hazari._kernels.data import Array, Record, new_record
-from hazari._kernels.jit import inline, kernel, pasted
 from hazari._kernels.odds.features import fill_ready
 from hazari._kernels.search.measure import Measures
 from hazari._kernels.search.weights import AnyScores, RisingScores
+from hazari._runtime.forks import NO_FORK
+
+if numba.config.DISABLE_JIT:
+    raise HazariError("compiled() needs numba's compiler: unset NUMBA_DISABLE_JIT")
 
 # An entry for each kind of odds and objective, so that only the one in use is compiled.
 
@@ -98,15 +105,15 @@ class Solver:
 
     def __init__(self, options: Options) -> None:
         self._memory = new_record(np.dtype([("states", _STATE, (1,))]))["states"]
-        game, desk = self._memory["game"], self._memory["desk"]
-        game[0] = game_for(options)
+        game, desk = self._memory["game"][0, ...], self._memory["desk"][0, ...]
+        game[...] = game_for(options)
         desk["objective"] = OBJECTIVE_NAMES.index(options.objective.name)
         desk["seat"] = options.seat or 0
-        records = numba.from_dtype(GAME), numba.from_dtype(DESK)
-        desk["solving_entry"] = address_of(_SOLVING[options.odds, options.objective.name], records)
-        desk["playing_entry"] = address_of(playing.play_many, records)
+        solving = _SOLVING[options.odds, options.objective.name]
+        desk["solving_entry"] = address_of(unit_for(solving, game, desk))
+        desk["playing_entry"] = address_of(unit_for(playing.play_many, game, desk))
         desk["linear"]["coefficients"], desk["has_ready_sums"] = game["coefficients"], True
-        fill_ready(desk["linear"][0])
+        fill_ready(desk["linear"])
         desk["seat_of_model"] = -1  # The first call fills the model in.
 
     def rank(self, a: int, b: int, c: int) -> int:
@@ -159,20 +166,34 @@ def _as_global(*_: Any) -> NoReturn:
 # Its methods.
 
 
+@traced
+def _call_at(address: Lanes, game: View, desk: View) -> None:
+    builder = BUILDER.get()
+    entry = builder.inttoptr(address.value, UNIT_SHAPE.as_pointer())
+    call_with_block(entry, [builder.ptrtoint(record.address, I64) for record in (game, desk)])
+
+
+@traced
+def _exchange(place: View, value: Lanes) -> Lanes:
+    """Put a value in an array of one, atomically, and give the one that was there."""
+    pointer = BUILDER.get().bitcast(place.address, I64.as_pointer())
+    return Lanes(BUILDER.get().atomic_rmw("xchg", pointer, value.value, "acq_rel"))
+
+
 @inline
 def _call_solve(game: Record, desk: Record) -> None:
-    call_at(desk.solving_entry, game, desk)
+    _call_at(desk.solving_entry, game, desk)
 
 
 @inline
 def _call_play(game: Record, desk: Record) -> None:
-    call_at(desk.playing_entry, game, desk)
+    _call_at(desk.playing_entry, game, desk)
 
 
 @inline
 def _take_turn(state: Record) -> None:
     """Threads that share a solver wait for each other, which is slow but never wrong."""
-    while exchange(state.is_busy, 1):
+    while _exchange(state.is_busy, 1):
         pass
 
 
@@ -186,7 +207,7 @@ def _solve(solver: Any, hands: Array, cards: Array, expected: Array) -> int:
     state = solver._memory[0]
     _take_turn(state)
     bad = solve_ids(_call_solve, state.game, state.desk, hands, cards, expected)
-    exchange(state.is_busy, 0)
+    _exchange(state.is_busy, 0)
     return bad
 
 
@@ -197,7 +218,7 @@ def _play(solver: Any, deals: Array, tricks: Array, points: Array) -> int:
     state = solver._memory[0]
     _take_turn(state)
     bad = play_ids(_call_play, state.game, state.desk, deals, tricks, points)
-    exchange(state.is_busy, 0)
+    _exchange(state.is_busy, 0)
     return bad
 
 
@@ -259,6 +280,7 @@ def _offer(name: str, method: Callable[..., int]) -> Any:
     return numba.njit(nogil=True)(method)
 
 
+act_on_marks()
 _DISPATCHERS = {
     method: _offer(name, method)
     for name, method in (("rank", _rank), ("solve", _solve), ("play", _play))
@@ -267,6 +289,10 @@ _DISPATCHERS = {
 
 def _from_python(method: Callable[..., int], *arguments: Any) -> Any:
     dispatcher = _DISPATCHERS[method]
-    if complaint := _complaint(method, *map(dispatcher.typeof_pyval, arguments)):
+    kinds = tuple(map(dispatcher.typeof_pyval, arguments))
+    if complaint := _complaint(method, *kinds):
         raise HazariError(complaint)
+    if kinds not in dispatcher.signatures:
+        with NO_FORK:  # numba compiles under a lock.
+            dispatcher.compile(kinds)
     return dispatcher(*arguments)

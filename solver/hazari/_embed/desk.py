@@ -1,12 +1,12 @@
 """Steps that several entries take between the desk's rows of ids and the kernels' masks."""
 
+from hazari._compiler.marks import inline, pasted, shared
 from hazari._embed.records import OBJECTIVE_NAMES
 from hazari._game.cards import HAND_SIZE
 from hazari._game.objectives import POINTS, TRICKS
 from hazari._kernels.bits import count_bits
 from hazari._kernels.convert import MASK_OF_ID, gather_masks, lay_out_rows
 from hazari._kernels.data import Array, Record, Splits
-from hazari._kernels.jit import called, inline, pasted
 from hazari._kernels.odds.features import fill_ready, fill_ready_for
 from hazari._kernels.play.declare import is_illegal, rank_and_order
 from hazari._kernels.search.measure import Measured, Measures
@@ -16,7 +16,7 @@ FOR_TRICKS, FOR_POINTS = (OBJECTIVE_NAMES.index(objective.name) for objective in
 _WORTH_ALL_SUMS = 500  # hands; for fewer, it is quicker to work out only their own
 
 
-@called
+@shared
 def take_hands(desk: Record, count: int) -> int:
     """Find the masks of the desk's first rows. Returns how many come before any bad one."""
     if not gather_masks(desk.cards, desk.hands[:count]):
@@ -32,7 +32,7 @@ def _copy(source: Array, target: Array) -> None:
         target.flat[place] = source.flat[place]
 
 
-@called
+@shared
 def _prepare_odds(game: Record, desk: Record, count: int) -> None:
     """A game's record is kept small and constant, so the odds are put together on the desk."""
     if not desk.has_ready_sums or desk.seat != desk.seat_of_model:
@@ -67,7 +67,7 @@ def figures_on(desk: Record, count: int) -> Measured:
     return Measured(desk.weights[:count], desk.expected[FOR_TRICKS], desk.expected[FOR_POINTS])
 
 
-@called
+@shared
 def take_arrangements(game: Record, desk: Record, first: int) -> None:
     """Put the arrangements on the desk in the order of play, as the rows from `first` on."""
     masks, ranks = desk.masks[first : first + desk.count], desk.ranks[first : first + desk.count]

@@ -1,5 +1,6 @@
 """The entries that need no odds: ranking, dealing, refereeing and comparing."""
 
+from hazari._compiler.marks import inline, kernel, shared
 from hazari._embed.desk import lay_out, take_arrangements
 from hazari._embed.rows import play_ids
 from hazari._embed.streams import stream_of
@@ -8,7 +9,6 @@ from hazari._game.objectives import POINTS
 from hazari._kernels.convert import gather_masks, list_ids
 from hazari._kernels.data import Array, Record
 from hazari._kernels.evaluate import best_rank
-from hazari._kernels.jit import called, inline, kernel
 from hazari._kernels.moves import moving_ids, suit_like
 from hazari._kernels.play.matches import find_winners, luck_of, seat_after
 from hazari._kernels.play.referee import add_spares, add_up, lost_on_a_tie, referee
@@ -17,20 +17,20 @@ from hazari._kernels.play.shuffle import deal_into
 _PAR = POINTS.par
 
 
-@called
+@kernel
 def rank(game: Record, desk: Record) -> None:
     """Rank the first row's cards. An id that is no card fills a row out."""
     gather_masks(desk.cards, desk.hands[:1])
     desk.ranks[0, 0] = best_rank(game.lookup, desk.hands[0])
 
 
-@called
+@kernel
 def declare(game: Record, desk: Record) -> None:
     take_arrangements(game, desk, 0)
     lay_out(game, desk, desk.count)
 
 
-@called
+@kernel
 def deal(_game: Record, desk: Record) -> None:
     """The first seat holds the first row's cards, if it has any."""
     gather_masks(desk.cards, desk.hands[:1])
@@ -66,7 +66,7 @@ def _is_a_deal(desk: Record, first: int) -> bool:
     return cards == PACK
 
 
-@kernel
+@shared
 def play_many(game: Record, desk: Record) -> None:
     """Every four rows are a deal."""
     take_arrangements(game, desk, 0)
@@ -85,7 +85,7 @@ def play_rows(game: Record, desk: Record, deals: Array, tricks: Array, points: A
     return play_ids(play_many, game, desk, deals, tricks, points)
 
 
-@called
+@kernel
 def play(game: Record, desk: Record) -> None:
     declare(game, desk)
     _referee(game, desk, 0)
@@ -95,7 +95,7 @@ def play(game: Record, desk: Record) -> None:
             desk.tied[trick, seat] = lost_on_a_tie(standings, seat, winner)
 
 
-@called
+@kernel
 def match(game: Record, desk: Record) -> None:
     """Judge a match after `number` deals. The first player began in `seat`; the luck is theirs."""
     find_winners(game.target, desk.totals, desk.champion)
@@ -105,7 +105,7 @@ def match(game: Record, desk: Record) -> None:
     desk.luck[0], desk.luck[1] = luck_of(desk.totals[0, 0], desk.sums[0], desk.sums[1], desk.par)
 
 
-@called
+@kernel
 def compare(_game: Record, desk: Record) -> None:
     """Give the second arrangement the suits nearest to the first, and mark the cards that move."""
     suit_like(desk.cards[1], desk.cards[0])

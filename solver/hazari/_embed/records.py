@@ -19,8 +19,6 @@ from hazari._odds.table import QUANTILES
 ROWS = BLOCK  # hands at a time; also room for the most arrangements that one answer lists
 DEALS = ROWS // 4
 
-# The entries that JavaScript calls.
-CALLS = ("rank", "declare", "choose", "solve_many", "arrange", "deal", "play", "match", "compare")
 # C programs name these by their places, so a new one goes last.
 OBJECTIVE_NAMES = tuple(OBJECTIVES)
 PLAYER_NAMES = tuple(name for name in PLAYERS if name != "sampled")

@@ -6,13 +6,13 @@ Each loop here returns the first bad row, or -1. From that row on, outputs are l
 
 from collections.abc import Callable
 
+from hazari._compiler.marks import inline
 from hazari._embed.records import DEALS, ROWS
 from hazari._game.cards import HAND_SIZE
 from hazari._kernels.bits import count_bits, unsigned
 from hazari._kernels.convert import MASK_OF_ID
 from hazari._kernels.data import Array, Record
 from hazari._kernels.evaluate import best_rank
-from hazari._kernels.jit import inline, pasted
 
 Entry = Callable[[Record, Record], None]  # given a game and a desk
 
@@ -48,7 +48,7 @@ def _get_cards(desk: Record, cards: Array) -> None:
             cards[row, place] = desk.laid_out[row, place]
 
 
-@pasted
+@inline
 def arrange_ids(entry: Entry, game: Record, desk: Record, hands: Array, cards: Array) -> int:
     for first in range(0, len(hands), ROWS):
         block = hands[first : first + ROWS]
@@ -60,7 +60,7 @@ def arrange_ids(entry: Entry, game: Record, desk: Record, hands: Array, cards: A
     return ALL_GOOD
 
 
-@pasted
+@inline
 def solve_ids(
     entry: Entry, game: Record, desk: Record, hands: Array, cards: Array, expected: Array
 ) -> int:
@@ -82,7 +82,7 @@ def _put_deals(desk: Record, deals: Array) -> None:
                 desk.cards[4 * deal + seat, place] = _as_byte(deals[deal, seat, place])
 
 
-@pasted
+@inline
 def play_ids(
     entry: Entry, game: Record, desk: Record, deals: Array, tricks: Array, points: Array
 ) -> int:

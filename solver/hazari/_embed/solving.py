@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from hazari._compiler.marks import called, inline, kernel, shared
 from hazari._embed.desk import (
     FOR_TRICKS,
     card_odds,
@@ -16,7 +17,6 @@ from hazari._embed.streams import stream_of
 from hazari._game.grading import grade_number
 from hazari._game.objectives import OBJECTIVES, TRICKS
 from hazari._kernels.data import Record
-from hazari._kernels.jit import called, inline, pasted
 from hazari._kernels.odds.certainty import is_certain
 from hazari._kernels.odds.figures import expected_of, gap_between, percent_under
 from hazari._kernels.search.at_random import split_rows_at_random
@@ -31,6 +31,8 @@ from hazari._kernels.search.oversights import Oversights
 from hazari._kernels.search.pruned import search_rows
 from hazari._kernels.search.weights import AnyScores, Weights, note
 from hazari._odds.players import LEVELS
+
+inline(grade_number)  # `_game` is plain Python, and knows nothing of kernels.
 
 _STEPS = np.array([objective.search_steps for objective in OBJECTIVES.values()])
 _PARS = np.array([objective.par for objective in OBJECTIVES.values()])
@@ -53,7 +55,7 @@ def _choose_by(weights: Weights, game: Record, desk: Record) -> None:
     suit_chosen(game.lookup, desk.hands[0], chosen[: listed + 1], desk.masks, desk.ranks)
 
 
-@called
+@shared
 def choose(game: Record, desk: Record) -> None:
     """Rows: a hand's best, the greedy one, and the `count` arrangements of it that were given."""
     odds = card_odds(game, desk, take_hands(desk, 1))
@@ -83,7 +85,7 @@ def _judge(game: Record, desk: Record, row: int) -> None:
         desk.certain[row, trick] = is_certain(desk.hands[0], game.free_fourth, trick, rank)
 
 
-@pasted
+@inline
 def solve_hands(game: Record, desk: Record, weights: Weights, measures: Measures) -> None:
     """The best arrangements of the hands that the desk has taken, and what they can expect."""
     hands, best = desk.hands[: desk.count], splits_on(desk, desk.count)
@@ -91,7 +93,7 @@ def solve_hands(game: Record, desk: Record, weights: Weights, measures: Measures
     lay_out(game, desk, desk.count)
 
 
-@called
+@shared
 def solve_many(game: Record, desk: Record) -> None:
     desk.count = take_hands(desk, desk.count)
     odds = card_odds(game, desk, desk.count)
@@ -101,7 +103,7 @@ def solve_many(game: Record, desk: Record) -> None:
         solve_hands(game, desk, odds.points, odds)
 
 
-@called
+@shared
 def arrange_many(game: Record, desk: Record) -> None:
     desk.seat, desk.objective = 0, FOR_TRICKS
     if desk.player == _MASTER:
@@ -121,7 +123,7 @@ def arrange_many(game: Record, desk: Record) -> None:
     lay_out(game, desk, desk.count)
 
 
-@called
+@kernel
 def arrange(game: Record, desk: Record) -> None:
     desk.count = 1
     arrange_many(game, desk)

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from hazari._compiler.marks import called, inline
 from hazari._kernels.bits import local_int64s, unsigned, widened
 from hazari._kernels.data import Array
-from hazari._kernels.jit import called, inline
 
 _ZERO, _BRACKET = b"0)"
 _WORD = (1 << 32) - 1

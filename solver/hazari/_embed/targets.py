@@ -5,6 +5,7 @@ import re
 import sys
 from typing import NamedTuple
 
+from hazari._compiler.processors import Processor, this_processor
 from hazari._errors import HazariError, quoted
 from hazari._game.options import one_of
 
@@ -12,30 +13,37 @@ from hazari._game.options import one_of
 class Instructions(NamedTuple):
     needs: str  # in words
     processor: str  # as LLVM names it
-    features: str  # beyond those of that processor
-    lanes: str  # the features by which `lanes` and `tracing` choose their code
+    features: str  # all that the code may use, beyond those of every processor of its kind
 
 
+_V2 = "sse3 ssse3 sse4.1 sse4.2 popcnt cx16 sahf"
+_V3 = f"{_V2} avx avx2 bmi bmi2 f16c fma lzcnt movbe xsave"
+_V4 = f"{_V3} avx512f avx512bw avx512cd avx512dq avx512vl"
+# By kind of processor, with the plainest first.
 INSTRUCTIONS = {
-    "sse4": Instructions("SSE4.2 and POPCNT (x86-64-v2)", "x86-64-v2", "", "+ssse3"),
-    "avx2": Instructions("AVX2 and BMI2 (x86-64-v3)", "x86-64-v3", "", "+avx2"),
-    "avx512": Instructions(
-        "AVX-512 with VBMI2 and BITALG (Ice Lake, Zen 4 or later)",
-        "x86-64-v4",
-        "+avx512vbmi,+avx512vbmi2,+avx512bitalg,+avx512vpopcntdq",
-        "+avx512bw,+avx512vbmi2",
-    ),
-    "neon": Instructions("NEON, which every ARM64 processor has", "generic", "+neon", "+neon"),
-    "simd128": Instructions(
-        "WebAssembly's 128-bit SIMD",
-        "mvp",
-        "+simd128,+bulk-memory,+nontrapping-fptoint,+sign-ext,+mutable-globals",
-        "",
-    ),
+    "x86_64": {
+        "sse4": Instructions("SSE4.2 and POPCNT (x86-64-v2)", "x86-64-v2", _V2),
+        "avx2": Instructions("AVX2, BMI2 and FMA (x86-64-v3)", "x86-64-v3", _V3),
+        "avx512": Instructions(
+            "AVX-512 with VBMI2 and BITALG (Ice Lake, Zen 4 or later)",
+            "x86-64-v4",
+            f"{_V4} avx512vbmi avx512vbmi2 avx512bitalg avx512vpopcntdq",
+        ),
+    },
+    "aarch64": {"neon": Instructions("NEON, which every ARM64 processor has", "generic", "neon")},
+    "armv7a": {
+        "neon": Instructions("NEON, as Android's armeabi-v7a does", "generic", "neon thumb-mode")
+    },
+    "wasm32": {
+        "simd128": Instructions(
+            "WebAssembly's 128-bit SIMD",
+            "mvp",
+            "simd128 bulk-memory nontrapping-fptoint sign-ext mutable-globals",
+        )
+    },
 }
-_FOR_PROCESSOR = {"x86_64": ("sse4", "avx2", "avx512"), "aarch64": ("neon",)}  # the plainest first
-_PROCESSORS = {"x86_64": "x86_64", "amd64": "x86_64", "aarch64": "aarch64", "arm64": "aarch64"}
-# The rest of a triple as toolchains spell it, and as LLVM is given it. The first match counts.
+# The two parts of a triple: as toolchains spell them, and as LLVM is given them.
+_KINDS = {"x86_64": "x86_64", "amd64": "x86_64", "aarch64": "aarch64", "arm64": "aarch64"}
 _SYSTEMS = {
     r"linux-android[0-9]*": "unknown-linux-android",
     r"linux(-gnu|-musl)?": "unknown-linux-gnu",
@@ -46,37 +54,55 @@ _SYSTEMS = {
     r"windows-gnu(llvm)?|mingw32": "pc-windows-gnu",
 }
 _VENDOR = "(?:(?:unknown|pc|apple|w64|none|redhat|suse|alpine)-)?"
+_ANDROID_32 = "armv7a-unknown-linux-androideabi"
+# Units are optimised once for a kind of processor, as if for one system, and linked for each.
+_OPTIMISED_AS = {"armv7a": _ANDROID_32, "wasm32": "wasm32-unknown-unknown"}
 
 
 class Target(NamedTuple):
     triple: str
-    instructions: str  # a key of INSTRUCTIONS
+    instructions: str
+
+    @property
+    def kind(self) -> str:
+        return self.triple.partition("-")[0]
+
+    @property
+    def needs(self) -> str:
+        return INSTRUCTIONS[self.kind][self.instructions].needs
+
+    @property
+    def processor(self) -> Processor:
+        _, name, features = INSTRUCTIONS[self.kind][self.instructions]
+        triple = _OPTIMISED_AS.get(self.kind, f"{self.kind}-unknown-linux-gnu")
+        return Processor(triple, name, ",".join(f"+{feature}" for feature in features.split()))
 
 
 WASM = Target("wasm32-unknown-unknown", "simd128")
 
 
 def target_for(triple: str | None, instructions: str | None) -> Target:
-    """This machine gets the best instructions that it has, and a named target the plainest."""
-    processor, system = _parts_of(_this_machine() if triple is None else triple)
-    choices = _FOR_PROCESSOR[processor]
-    if instructions is None:
-        instructions = _best_here(choices) if triple is None else choices[0]
-    instructions = one_of(f"instructions for {processor}", instructions, choices)
-    return Target(f"{processor}-{system}", instructions)
+    """Unless they are named, the instructions are the plainest, so that it runs anywhere."""
+    triple = _as_llvm_spells(_this_machine() if triple is None else triple)
+    kind = triple.partition("-")[0]
+    choices = (*INSTRUCTIONS[kind], "native")
+    chosen = one_of(f"instructions for {kind}", instructions or choices[0], choices)
+    return Target(triple, _best_here(kind) if chosen == "native" else chosen)
 
 
-def _parts_of(triple: str) -> tuple[str, str]:
+def _as_llvm_spells(triple: str) -> str:
     name, _, rest = triple.lower().partition("-")
+    if re.fullmatch(f"(armv7a?|thumbv7neon)-{_VENDOR}linux-androideabi[0-9]*", triple.lower()):
+        return _ANDROID_32
     for spelling, system in _SYSTEMS.items():
-        if name in _PROCESSORS and re.fullmatch(f"{_VENDOR}(?:{spelling})", rest):
-            if (_PROCESSORS[name], system) == ("x86_64", "apple-ios14.0"):
+        if name in _KINDS and re.fullmatch(f"{_VENDOR}(?:{spelling})", rest):
+            if (_KINDS[name], system) == ("x86_64", "apple-ios14.0"):
                 system += "-simulator"  # No iPhone has that processor.
-            return _PROCESSORS[name], system
+            return f"{_KINDS[name]}-{system}"
     raise HazariError(
         f"cannot build for {quoted(triple)}: a target is x86_64 or aarch64, and then -linux-gnu,"
         " -linux-android, -apple-darwin, -apple-ios, -apple-ios-simulator, -pc-windows-msvc"
-        " or -pc-windows-gnu"
+        " or -pc-windows-gnu; or armv7a-linux-androideabi"
     )
 
 
@@ -84,11 +110,12 @@ def _this_machine() -> str:
     return f"{platform.machine()}-{'windows' if sys.platform == 'win32' else sys.platform}"
 
 
-def _best_here(choices: tuple[str, ...]) -> str:
-    from hazari._kernels.lanes import processor_has
-
-    def is_here(name: str) -> bool:
-        wanted = f"{INSTRUCTIONS[name].features},{INSTRUCTIONS[name].lanes}"
-        return all(map(processor_has, re.findall(r"\w+", wanted)))
-
-    return next(filter(is_here, reversed(choices)), choices[0])
+def _best_here(kind: str) -> str:
+    if _KINDS.get(platform.machine().lower()) != kind:
+        raise HazariError(f"instructions cannot be native for {kind}: this machine is not one")
+    if kind == "aarch64":
+        return "neon"
+    for name, instructions in reversed(INSTRUCTIONS[kind].items()):
+        if all(map(this_processor().has, instructions.features.split())):
+            return name
+    raise HazariError(f"instructions cannot be native: this machine lacks {instructions.needs}")

@@ -5,30 +5,22 @@ from typing import Any, cast
 
 import numpy as np
 from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic
 
-_ZERO_IS_ALLOWED = ir.Constant(ir.IntType(1), 0)
+from hazari._compiler.lanes import BUILDER, I16, I32, I64, Lanes, intrinsic
+from hazari._compiler.marks import on_the_stack, traced
 
-
-def _on_int64(emit: Callable[..., Any]) -> Callable[[int], int]:
-    def typed(_typing_context: Any, _bits: Any) -> Any:
-        def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-            return emit(builder, *arguments)
-
-        return types.int64(types.int64), generate
-
-    return cast(Callable[[int], int], intrinsic(typed))
+_ZERO_IS_ALLOWED = ir.IntType(1)(0)
+_OnBits = Callable[[int], int]
 
 
-def _highest(builder: Any, bits: Any) -> Any:
-    return builder.sub(bits.type(63), builder.ctlz(bits, _ZERO_IS_ALLOWED))
+def _on_int64(name: str, bits: Lanes, *more: Any) -> Lanes:
+    return Lanes(intrinsic(f"llvm.{name}.i64", I64, bits.value, *more))
 
 
-count_bits = _on_int64(lambda builder, bits: builder.ctpop(bits))
-lowest_bit = _on_int64(lambda builder, bits: builder.cttz(bits, _ZERO_IS_ALLOWED))  # 64 for 0
-highest_bit = _on_int64(_highest)  # -1 for 0
+count_bits: _OnBits = traced(lambda bits: _on_int64("ctpop", bits))
+# For 0, these give 64 and -1.
+lowest_bit: _OnBits = traced(lambda bits: _on_int64("cttz", bits, _ZERO_IS_ALLOWED))
+highest_bit: _OnBits = traced(lambda bits: 63 - _on_int64("ctlz", bits, _ZERO_IS_ALLOWED))
 
 # Casts. numba widens unsigned integers to uint64, and uint64 with int64 makes a float, so whatever
 # is read from an unsigned table is `widened` before arithmetic. An `unsigned` index skips the
@@ -36,37 +28,17 @@ highest_bit = _on_int64(_highest)  # -1 for 0
 widened = cast(Callable[[Any], int], np.int64)
 unsigned = cast(Callable[[Any], int], np.uint64)
 
-
-def _on_the_stack(kind: Any) -> Callable[[int], Any]:
-    def typed(_typing_context: Any, size: Any) -> Any:
-        def generate(context: Any, builder: Any, _signature: Any, _arguments: Any) -> Any:
-            return cgutils.alloca_once(builder, context.get_data_type(kind), size.literal_value)
-
-        return types.CPointer(kind)(size), generate
-
-    return cast(Callable[[int], Any], intrinsic(prefer_literal=True)(typed))
+# The compiler knows that nothing else points to these, so it can keep them in vector registers.
+local_int32s, local_int64s = on_the_stack(32), on_the_stack(64)
 
 
-# A constant number of integers on the stack. The compiler knows that nothing else points to them,
-# so it can keep them in vector registers.
-local_int32s, local_int64s = map(_on_the_stack, (types.int32, types.int64))
-
-
-def _greatest(_typing_context: Any, ranks: Any) -> Any:
-    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        lanes = ir.Constant(ir.VectorType(ir.IntType(16), 8), None)
-        for lane, rank in enumerate(cgutils.unpack_tuple(builder, arguments[0])):
-            narrow = context.cast(builder, rank, ranks[lane], types.uint16)
-            lanes = builder.insert_element(lanes, narrow, ir.IntType(32)(lane))
-        shape = ir.FunctionType(ir.IntType(16), [lanes.type])
-        reduce = cgutils.get_or_insert_function(
-            builder.module, shape, "llvm.vector.reduce.umax.v8i16"
-        )
-        return builder.zext(builder.call(reduce, [lanes]), ir.IntType(64))
-
-    return types.int64(ranks), generate
+def _greatest(ranks: tuple[Lanes, ...]) -> Lanes:
+    builder, vector = BUILDER.get(), ir.VectorType(I16, 8)(None)
+    for lane, rank in enumerate(ranks):
+        vector = builder.insert_element(vector, builder.trunc(rank.value, I16), I32(lane))
+    return Lanes(builder.zext(intrinsic("llvm.vector.reduce.umax.v8i16", I16, vector), I64))
 
 
 # The greatest of a tuple of up to eight ranks, in a vector register. The compiler turns a chain of
 # plain `max` into branches, which cards make unpredictable.
-greatest = cast(Callable[[tuple[int, ...]], int], intrinsic(_greatest))
+greatest: Callable[[tuple[int, ...]], int] = traced(_greatest)

@@ -6,12 +6,12 @@ has its suits in order of length and then of values, with the greatest as spades
 
 import numpy as np
 
+from hazari._compiler.marks import inline, kernel
 from hazari._game.objectives import TRICKS
 from hazari._game.rules import LOWEST_TROY, RANKS, TYPE_STARTS
 from hazari._kernels.bits import count_bits, lowest_bit, unsigned, widened
 from hazari._kernels.data import Array, Record
 from hazari._kernels.evaluate import suits_of, values_held
-from hazari._kernels.jit import inline, kernel
 
 _HIGHEST_SCORE = TRICKS.most * TRICKS.search_steps
 _TYPE_OF_RANK = np.searchsorted(TYPE_STARTS, np.arange(RANKS), "right") - 1

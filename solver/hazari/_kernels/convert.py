@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hazari._compiler.lanes import WIDTH, Lanes, as_bits, count_bits, highest, lowest, spread, where
+from hazari._compiler.marks import kernel, shared, traced
+from hazari._compiler.tracing import View
 from hazari._game.cards import ONE_SUIT, mask_of
 from hazari._kernels.data import Array, Record, Splits
-from hazari._kernels.jit import kernel
-from hazari._kernels.lanes import WIDTH, Lanes, as_bits, count_bits, highest, lowest, spread, where
-from hazari._kernels.tracing import View, traced
 
 MASK_OF_ID = np.array([mask_of([card]) if card < 52 else 0 for card in range(256)])
 
@@ -142,7 +142,7 @@ def _lay_out(lookup: View, groups: View, ranks: View, cards: View, first: Lanes)
     cards.store_rows(first, range(13), ids)
 
 
-@kernel
+@shared
 def lay_out_rows(lookup: Record, groups: Array, ranks: Array, cards: Array) -> None:
     for first in range(0, len(groups), WIDTH):
         _lay_out(lookup, groups, ranks[: len(groups)], cards[: len(groups)], first)

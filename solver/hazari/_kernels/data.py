@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
-Record = Any  # one element of a structured array: a single pointer, with constant offsets
+Record = Any  # a structured array of no axes: to a kernel, a single pointer with constant offsets
 
 CACHE_LINE = 64
 
@@ -63,7 +63,7 @@ def scratch_record(layout: np.dtype[Any]) -> Record:
 
 def _aligned(memory: Array, layout: np.dtype[Any]) -> Record:
     start = -memory.ctypes.data % CACHE_LINE
-    return memory[start : start + layout.itemsize].view(layout)[0]
+    return memory[start : start + layout.itemsize].view(layout).reshape(())
 
 
 def how_many(flags: Array) -> int:

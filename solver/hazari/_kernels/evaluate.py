@@ -4,13 +4,13 @@ from typing import TypeVar
 
 import numpy as np
 
+from hazari._compiler.lanes import Lanes, highest
+from hazari._compiler.marks import inline, kernel
+from hazari._compiler.tracing import View
 from hazari._game.cards import CARD_POINTS, HONOURS, ONE_SUIT
 from hazari._game.rules import LOWEST_PAIR, LOWEST_TROY
 from hazari._kernels.bits import count_bits, greatest, highest_bit, unsigned, widened
 from hazari._kernels.data import Array, Record
-from hazari._kernels.jit import inline, kernel
-from hazari._kernels.lanes import Lanes, highest
-from hazari._kernels.tracing import View
 
 Ranks = TypeVar("Ranks", int, Array)
 Values = TypeVar("Values", int, Lanes)  # a set of values, a bit for each

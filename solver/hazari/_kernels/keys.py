@@ -12,11 +12,11 @@ from typing import TypeVar
 
 import numpy as np
 
+from hazari._compiler.lanes import Lanes, Operand, spread
+from hazari._compiler.marks import inline
 from hazari._game.cards import CARD_POINTS
 from hazari._game.rules import RANKS
 from hazari._kernels.data import Array, Record, new_record
-from hazari._kernels.jit import inline
-from hazari._kernels.lanes import Lanes, Operand, spread
 
 Keys = TypeVar("Keys", int, Lanes)
 

@@ -7,10 +7,10 @@ from itertools import permutations
 
 import numpy as np
 
+from hazari._compiler.marks import called, inline, kernel
 from hazari._game.rules import STANDARD
 from hazari._kernels.bits import count_bits, local_int64s
 from hazari._kernels.data import Array
-from hazari._kernels.jit import called, inline, kernel
 
 # The rules put the three-card groups in order, but which cards go last is the player's own choice.
 _PAIRINGS = np.array([(*threes, 3) for threes in permutations(range(3))], np.int8)

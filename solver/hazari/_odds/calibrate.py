@@ -25,10 +25,7 @@ _PRIOR_SHARE = 1e-3  # A rank played in this share of hands takes half its estim
 
 
 def calibrate(rules: Rules, opponents: str, seed: int, deals: int, workers: int) -> Table:
-    return with_card_odds(_plain_table(rules, opponents, seed, deals, workers), workers)
-
-
-def with_card_odds(table: Table, workers: int) -> Table:
+    table = _plain_table(rules, opponents, seed, deals, workers)
     table = replace(table, cards=fit_card_model(table, workers))
     return replace(table, quantiles=measure_quantiles(table))
 

@@ -23,7 +23,7 @@ class Candidates:
     """Each goes by its merit under some weights."""
 
     def __init__(self, hand: int, rules: Rules, weights: Weights) -> None:
-        self._hand, self._lookup, self._found = hand, lookup_for(rules), np.empty(1, CANDIDATES)[0]
+        self._hand, self._lookup, self._found = hand, lookup_for(rules), np.empty((), CANDIDATES)
         list_candidates(self._lookup, the_catalogue(), hand, self._found)
         self._notes = notes_of(weights, np.array([hand]))
         weigh_candidates(weights, self._notes, self._found)

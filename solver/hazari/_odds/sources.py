@@ -14,6 +14,7 @@ from hazari._kernels.lookup import lookup_for
 from hazari._kernels.odds.figures import gap_between
 from hazari._kernels.search.exhaustive import search_exhaustively
 from hazari._kernels.search.measure import Measured, Measures, measure, search_and_measure
+from hazari._odds.ahead import compiling_for_one
 from hazari._odds.candidates import Candidates, NumberedCandidates
 from hazari._odds.interface import Choices, Figure, Odds, Outlook, Verdicts
 from hazari._odds.sampling import PASSES, Sample
@@ -128,13 +129,14 @@ class SampledOdds(Odds):
         greedy: bool = False,
     ) -> Choices:
         by_table = self.table.plain_measures(self.options.seat).of(self.options.objective)
-        candidates = NumberedCandidates(hand, self.options.rules, by_table)
         sample = Sample(hand, self.table, self.options, advance)
-        if self.options.ranked:
-            chosen = _highest_scoring(candidates, sample, self.options.top)
-        else:
-            order = _in_sampled_order(candidates, sample)
-            chosen = candidates.real_choices(order, self.options.top)
+        with compiling_for_one(self.options):
+            candidates = NumberedCandidates(hand, self.options.rules, by_table)
+            if self.options.ranked:
+                chosen = _highest_scoring(candidates, sample, self.options.top)
+            else:
+                order = _in_sampled_order(candidates, sample)
+                chosen = candidates.real_choices(order, self.options.top)
         splits = candidates.preferred(candidates.merits[chosen], greedy)
         splits = Splits.joined([splits, given]) if given else splits
         return Choices(splits, sample.outlooks(splits), candidates.legal_partitions)
@@ -172,7 +174,9 @@ class SampledOdds(Odds):
 def _in_sampled_order(candidates: NumberedCandidates, sample: Sample) -> Array:
     """All that could be best, and the table's alternatives. Equal results keep their order."""
     hopeful = sample.shortlist(candidates.splits)
-    played = np.union1d(hopeful, candidates.real_choices(candidates.all))
+    played = np.array(
+        sorted({*hopeful.tolist(), *candidates.real_choices(candidates.all).tolist()})
+    )
     return played[np.argsort(-sample.totals(candidates.splits.at(played)), kind="stable")]
 
 

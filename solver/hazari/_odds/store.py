@@ -19,7 +19,6 @@ from hazari._game.objectives import TRICKS
 from hazari._game.options import CALIBRATION_DEALS, Options
 from hazari._game.rules import STANDARD, Rules, of_the_deal
 from hazari._kernels.data import Array
-from hazari._odds.calibrate import calibrate, with_card_odds
 from hazari._odds.table import MOST_LOOT, QUANTILES, SHAPE, CardModel, Table
 from hazari._runtime import progress
 from hazari._runtime.files import (
@@ -60,11 +59,9 @@ def may_calibrate(options: Options) -> bool:
     return options.table is None and not _is_shipped(*game) and game not in _house_tables
 
 
-def cached_path(
-    rules: Rules, opponents: str, seed: int, deals: int, version: int = FORMAT_VERSION
-) -> Path:
+def cached_path(rules: Rules, opponents: str, seed: int, deals: int) -> Path:
     """Seed and size are in the name, so a trial calibration never replaces the table in use."""
-    name = f"{rules.name}-{opponents}-seed{seed}-{deals}deals.v{version}.npz"
+    name = f"{rules.name}-{opponents}-seed{seed}-{deals}deals.v{FORMAT_VERSION}.npz"
     return cache_folder() / "tables" / name
 
 
@@ -82,12 +79,9 @@ def _cached_or_new(rules: Rules, opponents: str, workers: int) -> Table:
     with suppress(HazariError):
         return load_table(path, rules, opponents)
     progress.notice(f"Calibrating a table for {_what_is_new(rules, opponents)}. This happens once.")
-    try:  # A version 1 table in the cache lacks only the card odds.
-        plain = load_table(cached_path(rules, opponents, 0, CALIBRATION_DEALS, 1), rules, opponents)
-    except HazariError:
-        table = calibrate(rules, opponents, 0, CALIBRATION_DEALS, workers)
-    else:
-        table = with_card_odds(plain, workers)
+    from hazari._odds.calibrate import calibrate
+
+    table = calibrate(rules, opponents, 0, CALIBRATION_DEALS, workers)
     if not try_to_cache(path, table_bytes(table)):
         progress.notice("The table cannot be kept: set HAZARI_CACHE_DIR to a writable folder.")
     return table

@@ -1,7 +1,7 @@
 """Forking while another thread is at work in this package.
 
 A child has only the thread that forked, so a lock that any other held stays held for ever. A fork
-therefore waits until no call of ours is importing or compiling, however deep in numba or pyarrow.
+therefore waits until no call of ours is importing, however deep in pyarrow, or holds NO_FORK.
 """
 
 import _imp
@@ -12,15 +12,13 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable
 from contextlib import ExitStack
 from types import FrameType
-from typing import Any
 
 _PATIENCE = 60.0  # seconds: the import may be waiting for the very thread that forks
 _IMPORTING_MODULES = ("importlib._bootstrap", "_frozen_importlib")
 
-_locks: list[Any] = []
+NO_FORK = threading.RLock()  # for brief work under locks that we cannot reach
 _forking = threading.local()
 
 
@@ -32,26 +30,14 @@ def guard_forks() -> None:
         os.register_at_fork(before=_before_fork, after_in_parent=_release, after_in_child=_release)
 
 
-def hold_across_forks(lock: Any) -> None:
-    """Make a fork wait for a reentrant lock. Locks are taken in the order they were given."""
-    _locks.append(lock)
-
-
-def holding_off_forks(work: Callable[[], object]) -> None:
-    """Do work that takes locks which we cannot reach. A fork waits while this is on any stack."""
-    work()
-
-
 def _before_fork() -> None:
     deadline = time.monotonic() + _PATIENCE
     while True:
         with ExitStack() as held:
-            locks = _locks.copy()
-            for lock in locks:
-                held.enter_context(lock)
+            held.enter_context(NO_FORK)
             _imp.acquire_lock()  # No new import can start now.
             held.callback(_imp.release_lock)
-            is_safe = locks == _locks and not any(map(_may_hold_a_lock, _other_threads()))
+            is_safe = not any(map(_is_importing_for_us, _other_threads()))
             if is_safe or time.monotonic() > deadline:
                 _forking.held = held.pop_all()
                 return
@@ -68,11 +54,8 @@ def _other_threads() -> list[FrameType]:
     return list(frames.values())
 
 
-def _may_hold_a_lock(innermost: FrameType) -> bool:
-    frames = [frame for frame, _ in traceback.walk_stack(innermost)]
-    if any(frame.f_code is holding_off_forks.__code__ for frame in frames):
-        return True
-    modules = [str(frame.f_globals.get("__name__")) for frame in frames]
+def _is_importing_for_us(innermost: FrameType) -> bool:
+    modules = [str(frame.f_globals.get("__name__")) for frame, _ in traceback.walk_stack(innermost)]
     is_ours = any(name.startswith("hazari.") for name in modules)
     return is_ours and any(name.startswith(_IMPORTING_MODULES) for name in modules)
 

@@ -21,6 +21,10 @@ class Listener:
     def task(self, label: str, total: float | None, unit: str) -> Iterator[Advance]:
         yield ignore
 
+    @contextmanager
+    def compiling(self, part: str) -> Iterator[None]:
+        yield
+
 
 def ignore(amount: float, share: float | None = None) -> None:
     pass
@@ -41,6 +45,11 @@ def heard_by(listener: Listener) -> Iterator[None]:
 
 def notice(text: str) -> None:
     _listener.get().notice(text)
+
+
+def compiling(part: str) -> AbstractContextManager[None]:
+    """The wait for one part of the code. Several may go on at once, in any threads."""
+    return _listener.get().compiling(part)
 
 
 def task(label: str, total: float | None, unit: str) -> AbstractContextManager[Advance]:

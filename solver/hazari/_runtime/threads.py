@@ -41,11 +41,15 @@ def ordered_map(
         yield from _on_pool(function, chain(first, remaining), workers)
         return
     for item in chain(first, remaining):
-        # A long chunk is itself a series of short ones, so Ctrl-C reaches it here.
-        abandoned = getattr(_worker, "abandoned", None)
-        if abandoned is not None and abandoned.is_set():
-            raise _AbandonedError
+        stop_if_abandoned()  # A long chunk is itself a series of short ones.
         yield function(item)
+
+
+def stop_if_abandoned() -> None:
+    """This is how Ctrl-C reaches a worker thread."""
+    abandoned = getattr(_worker, "abandoned", None)
+    if abandoned is not None and abandoned.is_set():
+        raise _AbandonedError
 
 
 def _on_pool(

@@ -11,8 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from hazari._answers.describe import settings_of
+from hazari._compiler.units import Unit, record_kind
 from hazari._embed import records
-from hazari._embed.builds import object_on_its_way
+from hazari._embed.objects import Export, object_on_its_way
 from hazari._embed.tables import game_for
 from hazari._embed.targets import WASM
 from hazari._game import house_rules
@@ -28,6 +29,11 @@ from hazari._version import __version__
 from hazari._web.object_file import as_module
 
 SOURCES = Path(__file__).parent
+# What JavaScript calls, by module of `_embed`.
+_ENTRIES = {
+    "solving": ("choose", "solve_many", "arrange"),
+    "playing": ("rank", "declare", "deal", "play", "match", "compare"),
+}
 
 
 def sources_in(folder: str) -> Files:
@@ -48,7 +54,7 @@ def digest_of(contents: Iterable[bytes]) -> str:
 
 def binaries_for(options: Options) -> Files:
     """The module, the standard fourth's tables and the free fourth's, each named by its content."""
-    with object_on_its_way(WASM) as compiled:
+    with object_on_its_way(WASM, _exports()) as compiled:
         standard, free = (
             _packed_tables(replace(options, rules=replace(options.rules, free_fourth=free_fourth)))
             for free_fourth in (False, True)
@@ -59,6 +65,21 @@ def binaries_for(options: Options) -> Files:
             "free-{}.js": _as_script(free),
         }
     return {name.format(digest_of([content])): content for name, content in parts.items()}
+
+
+def _exports() -> list[Export]:
+    kinds = record_kind(records.GAME), record_kind(records.DESK)
+    return [
+        Export(
+            name,
+            Unit(f"hazari._embed.{module}", name, kinds),
+            "i32",
+            ["i32", "i32"],
+            attributes=f'"wasm-export-name"="{name}"',
+        )
+        for module, names in _ENTRIES.items()
+        for name in names
+    ]
 
 
 def _packed_tables(options: Options) -> bytes:

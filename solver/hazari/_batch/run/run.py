@@ -27,6 +27,7 @@ from hazari._batch.source.inputs import UnreadableError
 from hazari._batch.write import formats
 from hazari._display.table import prepare_arrow
 from hazari._errors import HazariError
+from hazari._odds.ahead import compiling_for_many
 from hazari._runtime import progress
 from hazari._runtime.cluster import runner_for
 from hazari._runtime.files import (
@@ -88,6 +89,8 @@ class _Run:
             raise HazariError(f"{request.form} is not for a terminal: give -o FILE")
         options, self._request = request.options, request
         workers = options.workers if options.samples else min(options.workers, _MOST_THREADS)
+        if scheduler is None:
+            cleanup.enter_context(compiling_for_many(options))
         self._runner = cleanup.enter_context(runner_for(scheduler, workers))
         self.task_list = TaskList(request, cleanup.enter_context(closing(Spool())), for_terminal)
         # A run to a file has these in its draft instead.

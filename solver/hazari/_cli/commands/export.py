@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from hazari._cli import flags
-from hazari._embed.targets import INSTRUCTIONS, target_for
+from hazari._embed.targets import target_for
 from hazari._errors import HazariError, printable
 from hazari._game.options import checked_options
 from hazari._runtime.folders import Writer, check_folder, write_folder
@@ -17,20 +17,20 @@ EXPORT = Writer("export", receipt=".hazari-export.json", main_files=("hazari.h",
 @click.command()
 @click.option("-o", "--output", metavar="DIR", required=True, help="Where to write them.")
 @click.option(
-    "--target", metavar="TRIPLE", help="A processor and a system.  [default: this machine]"
+    "--target", metavar="TRIPLE", help="A processor and a system.  [default: like this machine]"
 )
 @click.option(
     "--instructions",
-    metavar="sse4|avx2|avx512",
-    help="For x86-64.  [default: the best of this machine, or sse4 with --target]",
+    metavar="sse4|avx2|avx512|native",
+    help="For x86-64; native is the best that this machine has.  [default: sse4]",
 )
 @flags.flags(flags.opponents, flags.rules_of_the_deal, flags.workers)
 def export(output: str, target: str | None, instructions: str | None, **settings: Any) -> None:
-    """Write hazari.h and hazari.o, to call the solver from C.
+    """Write hazari.h, hazari.o and hazari.def, to call the solver from C.
 
     No compiler is needed. The object holds the tables of the rules that are given here. A TRIPLE is
     x86_64 or aarch64, and then -linux-gnu, -linux-android, -apple-darwin, -apple-ios,
-    -apple-ios-simulator, -pc-windows-msvc or -pc-windows-gnu.
+    -apple-ios-simulator, -pc-windows-msvc or -pc-windows-gnu; or armv7a-linux-androideabi.
 
     \b
     Examples:
@@ -45,5 +45,5 @@ def export(output: str, target: str | None, instructions: str | None, **settings
     from hazari._embed.c_files import c_files
 
     write_folder(Path(output), c_files(chosen, options), EXPORT)
-    print(f"Wrote hazari.h and hazari.o to {printable(output)}, for {chosen.triple}.")
-    print(f"The object needs {INSTRUCTIONS[chosen.instructions].needs}.")
+    print(f"Wrote hazari.h, hazari.o and hazari.def to {printable(output)}, for {chosen.triple}.")
+    print(f"The object needs {chosen.needs}.")

@@ -5,10 +5,10 @@ cards spoil the troys of six values at most, so the best n are always the n high
 Nobody can equal a troy, so neither the seat nor any rule about ties matters.
 """
 
+from hazari._compiler.marks import inline
 from hazari._game.cards import PACK
 from hazari._game.rules import LOWEST_TROY
 from hazari._kernels.evaluate import suits_of, values_held
-from hazari._kernels.jit import inline
 
 
 @inline

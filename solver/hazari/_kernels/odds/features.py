@@ -14,13 +14,13 @@ from math import prod
 
 import numpy as np
 
+from hazari._compiler.lanes import WIDEST, WIDTH, Lanes, count_bits, spread
+from hazari._compiler.marks import called, kernel, traced
+from hazari._compiler.tracing import View
 from hazari._game.cards import ONE_SUIT
 from hazari._kernels.bits import widened
 from hazari._kernels.convert import Suits, load_hands
 from hazari._kernels.data import Array, Record, new_record
-from hazari._kernels.jit import called, kernel
-from hazari._kernels.lanes import WIDEST, WIDTH, Lanes, count_bits, spread
-from hazari._kernels.tracing import View, traced
 
 _VALUES, _SEQUENCES, _ACE = 13, 12, 12  # Sequences are numbered from A-2-3 up to Q-K-A.
 _HEADS = 3  # Colours are counted by their top card, if that is an ace, a king or a queen.

@@ -5,8 +5,8 @@ Python calls these as they stand, and the WebAssembly module compiles them.
 
 import numpy as np
 
+from hazari._compiler.marks import inline
 from hazari._kernels.data import Array
-from hazari._kernels.jit import inline
 
 
 @inline

@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from hazari._compiler.lanes import WIDTH
+from hazari._compiler.marks import inline, kernel
 from hazari._game.rules import RANKS
 from hazari._kernels.bits import local_int32s, local_int64s, unsigned
 from hazari._kernels.data import Array, Record, Splits, new_record
 from hazari._kernels.evaluate import points_in
-from hazari._kernels.jit import inline, kernel
-from hazari._kernels.lanes import WIDTH
 from hazari._kernels.odds.features import (
     AMOUNTS,
     FEATURES,

@@ -7,14 +7,14 @@ chance of being under a bucket is the product of (1 - hazard) from the top down 
 
 import numpy as np
 
+from hazari._compiler.lanes import WIDTH, Lanes, high_product, lowest, spread, where
+from hazari._compiler.marks import shared, traced
+from hazari._compiler.tracing import View
 from hazari._game.objectives import TRICKS
 from hazari._game.rules import RANKS
 from hazari._kernels.data import Array, Record
-from hazari._kernels.jit import pasted
 from hazari._kernels.keys import ROWS
-from hazari._kernels.lanes import WIDTH, Lanes, high_product, lowest, spread, where
 from hazari._kernels.odds.features import TERMS, find_terms, sums_of
-from hazari._kernels.tracing import View, traced
 
 BUCKETS = 32
 LOOT = 0  # The lowest bucket's hazard is 1, so its sum predicts the trick's loot instead.
@@ -72,7 +72,7 @@ def _multiply_down(notes: View, trick: Lanes, first: Lanes) -> None:
         rows.store_rows(first, columns, chances)
 
 
-@pasted
+@shared
 def predict(linear: Record, model: Record, hands: Array, notes: Record) -> None:
     """Note the odds of up to BLOCK hands."""
     for first in range(0, len(hands), WIDTH):

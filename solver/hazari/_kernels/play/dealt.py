@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from hazari._compiler.marks import kernel
 from hazari._kernels.bits import unsigned
 from hazari._kernels.data import Array
-from hazari._kernels.jit import kernel
 
 
 @kernel

@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from hazari._compiler.marks import inline, kernel
 from hazari._kernels.data import Array, Record
 from hazari._kernels.evaluate import best_fourth, best_rank
-from hazari._kernels.jit import inline, kernel
 
 
 @inline

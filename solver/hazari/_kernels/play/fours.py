@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from hazari._compiler.marks import kernel
 from hazari._game.cards import PACK
 from hazari._kernels.data import Array
-from hazari._kernels.jit import kernel
 
 
 @kernel

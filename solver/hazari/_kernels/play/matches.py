@@ -4,8 +4,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from hazari._compiler.marks import inline, kernel
 from hazari._kernels.data import Array
-from hazari._kernels.jit import inline, kernel
 
 Amount = TypeVar("Amount", int, float)
 

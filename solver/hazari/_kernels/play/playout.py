@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hazari._compiler.marks import kernel
 from hazari._game.rules import Rules
 from hazari._kernels.data import Array
-from hazari._kernels.jit import kernel
 from hazari._kernels.play.referee import next_leader, trick_winner
 
 

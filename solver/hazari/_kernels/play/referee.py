@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hazari._compiler.marks import inline, kernel
 from hazari._game.cards import EVERY_SUIT
 from hazari._game.rules import Rules
 from hazari._kernels.bits import count_bits, widened
 from hazari._kernels.data import Array, Record, Splits
 from hazari._kernels.evaluate import points_in
-from hazari._kernels.jit import inline, kernel
 from hazari._kernels.lookup import lookup_for
 
 _SPARE_BITS = 4

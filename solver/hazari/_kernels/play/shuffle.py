@@ -8,9 +8,9 @@ import hashlib
 
 import numpy as np
 
+from hazari._compiler.marks import inline, kernel
 from hazari._kernels.bits import count_bits
 from hazari._kernels.data import Array
-from hazari._kernels.jit import inline, kernel
 
 _STEP = np.uint64(0x9E3779B97F4A7C15)
 

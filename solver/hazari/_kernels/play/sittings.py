@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hazari._compiler.marks import inline, kernel
 from hazari._game.objectives import POINTS
 from hazari._kernels.data import Array
-from hazari._kernels.jit import inline, kernel
 from hazari._kernels.play.matches import winner_of
 
 NOBODY = -1

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from hazari._compiler.marks import inline, kernel
 from hazari._game.rules import RANKS, Rules
 from hazari._kernels.data import Array, Splits
 from hazari._kernels.evaluate import points_in
-from hazari._kernels.jit import inline, kernel
 from hazari._kernels.play.referee import next_leader, spare_bits, standings_of, trick_winner
 
 # Counts are kept by [what, seat, trick, rank]. A bar is the least rank that would have won

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from hazari._compiler.marks import kernel
 from hazari._kernels.data import Array, Record, Splits
-from hazari._kernels.jit import kernel
 from hazari._kernels.play.shuffle import draw_cards, fill_pile, generator_for
 from hazari._kernels.search.partitions import group_of, in_order, is_legal, store
 

@@ -9,12 +9,13 @@ they are one candidate. Its *merit* is a key without suits, and says all that ch
 
 import numpy as np
 
+from hazari._compiler.lanes import WIDEST, WIDTH, Lanes, joined, narrowed, spread
+from hazari._compiler.marks import inline, kernel, traced
+from hazari._compiler.tracing import View
 from hazari._game.rules import PARTITIONS
 from hazari._kernels.bits import unsigned
 from hazari._kernels.data import Array, Record
-from hazari._kernels.jit import inline, kernel
 from hazari._kernels.keys import SCORE_SHIFT, SUITS_BITS, key_of, rank_in_key
-from hazari._kernels.lanes import WIDEST, WIDTH, Lanes, joined, narrowed, spread
 from hazari._kernels.search.every_partition import (
     HONOURS_SHIFT,
     QUADS,
@@ -25,7 +26,6 @@ from hazari._kernels.search.every_partition import (
 from hazari._kernels.search.partitions import store
 from hazari._kernels.search.suiting import real_partition
 from hazari._kernels.search.weights import NotedHand, Weights, worths_of
-from hazari._kernels.tracing import View, traced
 
 MERIT_SHIFT = SCORE_SHIFT - SUITS_BITS
 MERIT_RANKS = (1 << MERIT_SHIFT) - 1
@@ -51,7 +51,7 @@ def _ranks_of(merit: int) -> tuple[int, int, int, int]:
     return rank_in_key(key, 0), rank_in_key(key, 1), rank_in_key(key, 2), rank_in_key(key, 3)
 
 
-@kernel
+@inline
 def _drop_repeats(found: Record) -> None:
     """Drop most partitions that repeat an earlier one's ranks. Dropping all would need a sort."""
     for slot in range(len(found.recent)):
@@ -68,9 +68,9 @@ def _drop_repeats(found: Record) -> None:
     found.count, found.greedy = count, greedy
 
 
-@inline
+@kernel
 def list_candidates(lookup: Record, catalogue: Record, hand: int, found: Record) -> None:
-    found["legal"] = list_legal(lookup, catalogue, hand, found["ranked"], found["listed"])
+    found.legal = list_legal(lookup, catalogue, hand, found.ranked, found.listed)
     _drop_repeats(found)
 
 

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from hazari._compiler.marks import inline, kernel
 from hazari._game.cards import HONOURS
 from hazari._kernels.bits import count_bits, local_int64s, lowest_bit, unsigned, widened
 from hazari._kernels.data import Array, Record, Splits, new_record
 from hazari._kernels.evaluate import best_fourth
-from hazari._kernels.jit import inline, kernel
 from hazari._kernels.play.shuffle import fill_pile
 from hazari._kernels.search.partitions import RANK_SHIFT, Partition, group_of, in_order, store
 

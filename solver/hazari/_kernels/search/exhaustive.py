@@ -12,13 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hazari._game.cards import HONOURS
-from hazari._kernels.bits import count_bits, widened
-from hazari._kernels.data import Array, Record, Splits, new_record
-from hazari._kernels.evaluate import weakest_third
-from hazari._kernels.jit import inline, kernel
-from hazari._kernels.keys import FOURTH, SUITS_BITS, quarters_of
-from hazari._kernels.lanes import (
+from hazari._compiler.lanes import (
     WIDTH,
     Lanes,
     exceeds,
@@ -28,6 +22,13 @@ from hazari._kernels.lanes import (
     spread,
     where,
 )
+from hazari._compiler.marks import inline, kernel, traced
+from hazari._compiler.tracing import View
+from hazari._game.cards import HONOURS
+from hazari._kernels.bits import count_bits, widened
+from hazari._kernels.data import Array, Record, Splits, new_record
+from hazari._kernels.evaluate import weakest_third
+from hazari._kernels.keys import FOURTH, SUITS_BITS, quarters_of
 from hazari._kernels.odds.predict import NOTES
 from hazari._kernels.search.choices import MERIT_SHIFT, weigh_listed
 from hazari._kernels.search.every_partition import (
@@ -41,7 +42,6 @@ from hazari._kernels.search.every_partition import (
 from hazari._kernels.search.partitions import RANK_SHIFT, store
 from hazari._kernels.search.suiting import real_partition
 from hazari._kernels.search.weights import NotedHand, Weights, note
-from hazari._kernels.tracing import View, traced
 
 _IN_A_ROW = 10  # So many splits share their first triple: the ways to halve the other six cards.
 

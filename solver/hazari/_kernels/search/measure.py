@@ -4,11 +4,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from hazari._compiler.lanes import WIDTH, Lanes, lane_numbers, lowest
+from hazari._compiler.marks import inline, kernel, shared, traced
+from hazari._compiler.tracing import View
 from hazari._game.objectives import POINTS, TRICKS, Objective
 from hazari._kernels.convert import suits_of_words
 from hazari._kernels.data import Array, Record, Splits, scratch_record
-from hazari._kernels.jit import inline, kernel
-from hazari._kernels.lanes import WIDTH, Lanes, lane_numbers, lowest
 from hazari._kernels.odds.figures import expected_of
 from hazari._kernels.odds.predict import BLOCK
 from hazari._kernels.search.pruned import WORK, search_block
@@ -20,7 +21,6 @@ from hazari._kernels.search.weights import (
     notes_of,
     worths_of,
 )
-from hazari._kernels.tracing import View, traced
 
 _TRICK_SCALE, _POINT_SCALE = (
     (objective.search_steps, objective.most) for objective in (TRICKS, POINTS)
@@ -70,7 +70,7 @@ def _weigh(
     out.store_rows(first, range(8), [*chances, *(worth.weight for worth in points)])
 
 
-@kernel
+@shared
 def measure_noted(
     measures: Measures, notes: Record, noted: int, splits: Splits, out: Measured
 ) -> None:

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
+from hazari._compiler.lanes import Lanes, Operand, lowest, spread, where
+from hazari._compiler.marks import inline
 from hazari._game.rules import LOWEST_COLOUR, LOWEST_COLOUR_RUN, LOWEST_RUN, LOWEST_TROY
 from hazari._kernels.bits import unsigned, widened
 from hazari._kernels.data import Array, Record
-from hazari._kernels.jit import inline
-from hazari._kernels.lanes import Lanes, Operand, lowest, spread, where
 from hazari._kernels.play.shuffle import generator_for
 from hazari._kernels.search.weights import NotedHand, Worth
 

@@ -7,11 +7,11 @@ rank and then by cards:
            rank    mask of cards
 """
 
+from hazari._compiler.marks import inline
 from hazari._game.cards import PACK
 from hazari._kernels.bits import lowest_bit, unsigned, widened
 from hazari._kernels.data import Array, Record
 from hazari._kernels.evaluate import best_fourth, best_rank
-from hazari._kernels.jit import inline
 
 RANK_SHIFT = 52
 Partition = tuple[int, int, int, int]

@@ -20,14 +20,26 @@ start back on its own list, to try the next group. `stock` says how groups are f
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from hazari._compiler.lanes import (
+    WIDEST,
+    WIDTH,
+    Lanes,
+    as_bits,
+    highest,
+    lane_numbers,
+    lowest,
+    spread,
+    where,
+)
+from hazari._compiler.marks import inline, kernel, shared, traced
+from hazari._compiler.tracing import View, only_if
 from hazari._kernels.bits import unsigned
 from hazari._kernels.convert import load_hands, lowest_of, words_of_suits
 from hazari._kernels.data import Array, Record, Splits, scratch_record
-from hazari._kernels.jit import inline, kernel, pasted
 from hazari._kernels.keys import (
     BEST_SUITS,
     FOURTH,
@@ -39,7 +51,6 @@ from hazari._kernels.keys import (
     rank_in_key,
     suit_key,
 )
-from hazari._kernels.lanes import WIDEST, WIDTH, Lanes, highest, lane_numbers, lowest, spread, where
 from hazari._kernels.odds.predict import BLOCK, NOTES
 from hazari._kernels.search import stock as stocks
 from hazari._kernels.search.partitions import store
@@ -53,7 +64,6 @@ from hazari._kernels.search.weights import (
     rises,
     unless_rising,
 )
-from hazari._kernels.tracing import View, only_if, traced
 
 # Stage STRONG + n is for trick n, and so on. A stage adds to its own list, and to later ones only.
 WHOLE, SET_ASIDE, STRONG, SCREEN, WEAK, FINISH, STAGES = 0, 1, 2, 5, 8, 11, 12
@@ -173,14 +183,15 @@ class Search(NamedTuple):
 @traced
 def _begin(search: Search, hands: View, first: Lanes) -> None:
     numbers, last, zero = first + lane_numbers(), hands.shape[0] - 1, spread(0)
-    stock = Stock.of(load_hands(hands, first))
-    start = Start(lowest(numbers, last), stock, zero, zero, (), (), Aside(zero, zero))
-    _note_room(search, start, first)
     keep = (numbers <= last) & (search.work.is_wanted.load(first) != 0)
-    search.add(WHOLE, keep, start)
-    with only_if(search.is_fourth_free):
-        strong = stocks.strong_groups(search.lookup, stock)
-        search.add(SET_ASIDE, keep & strong.exist, start, *strong)
+    with only_if(as_bits(keep) != 0):
+        stock = Stock.of(load_hands(hands, first))
+        start = Start(lowest(numbers, last), stock, zero, zero, (), (), Aside(zero, zero))
+        _note_room(search, start, first)
+        search.add(WHOLE, keep, start)
+        with only_if(search.is_fourth_free):
+            strong = stocks.strong_groups(search.lookup, stock)
+            search.add(SET_ASIDE, keep & strong.exist, start, *strong)
 
 
 def _note_room(search: Search, start: Start, first: Lanes) -> None:
@@ -326,9 +337,14 @@ def _raise_bests(work: Record, count: int) -> None:
 
 
 @unless_rising
-def _raise_bests_if_real(
+def _check_claims(
     _weights: Weights, lookup: Record, work: Record, hands: Array, count: int
 ) -> None:
+    _raise_bests_if_real(lookup, work, hands, count)
+
+
+@shared
+def _raise_bests_if_real(lookup: Record, work: Record, hands: Array, count: int) -> None:
     """A claim counts only if some suiting has exactly its ranks (rule 6)."""
     for place in range(count):
         hand, key = work.claimed_hands[unsigned(place)], work.claimed_keys[unsigned(place)]
@@ -337,15 +353,6 @@ def _raise_bests_if_real(
 
 
 # Running the stages.
-
-_Stage = Callable[[Search, Lanes, Start, Fields], None]
-_BEFORE_FINISH: list[tuple[int, _Stage, int]] = [
-    (WHOLE, _keep_whole, 0),
-    (SET_ASIDE, _set_aside, 0),
-    *((STRONG + trick, _take_strong, trick) for trick in range(3)),
-    *((SCREEN + trick, _screen, trick) for trick in range(3)),
-    *((WEAK + trick, _take_weak, trick) for trick in range(3)),
-]
 
 
 def _load(
@@ -360,17 +367,69 @@ def _load(
     return present, Start.of(fields, trick, aside), fields
 
 
+def _running(*stages: tuple[int, Callable[[Search, Lanes, Start, Fields], None], int]) -> Any:
+    """A traced function that runs one of some stages on the WIDTH starts from `at`, up to `end`.
+
+    Each stage is given as its number, its function and its trick.
+    """
+
+    def run_stage(search: Search, stage: Lanes, at: Lanes, end: Lanes) -> None:
+        for number, run, trick in stages:
+            with only_if(stage == number):
+                run(search, *_load(search, number, trick, at, end))
+
+    return traced(run_stage)
+
+
+_run_unweighed = _running(
+    (WHOLE, _keep_whole, 0), *((SCREEN + trick, _screen, trick) for trick in range(3))
+)
+_run_strong = _running(
+    (SET_ASIDE, _set_aside, 0), *((STRONG + trick, _take_strong, trick) for trick in range(3))
+)
+_run_weak = _running(*((WEAK + trick, _take_weak, trick) for trick in range(3)))
+
+
 @traced
-def _run_stage(search: Search, stage: Lanes, first: Lanes, at: Lanes, end: Lanes) -> None:
-    """Run it on WIDTH starts of a turn, which goes from `first` to `end` in the stage's list."""
-    for number, run, trick in _BEFORE_FINISH:
-        with only_if(stage == number):
-            run(search, *_load(search, number, trick, at, end))
-    with only_if(stage == FINISH):
-        present, start, fields = _load(search, FINISH, FOURTH, at, end)
-        keys = _finish(search, present, start, fields)
-        search.work.claimed_keys.store_rows(at - first, range(4), keys)
-        search.work.claimed_hands.store(at - first, start.hand)
+def _run_finish(search: Search, first: Lanes, at: Lanes, end: Lanes) -> None:
+    present, start, fields = _load(search, FINISH, FOURTH, at, end)
+    keys = _finish(search, present, start, fields)
+    search.work.claimed_keys.store_rows(at - first, range(4), keys)
+    search.work.claimed_hands.store(at - first, start.hand)
+
+
+# A turn goes from `first` to `end` in a stage's list. These are apart so that several cores can
+# compile them.
+
+
+@shared
+def _unweighed_turn(search: Search, stage: int, first: int, end: int) -> None:
+    for at in range(first, end, WIDTH):
+        _run_unweighed(search, stage, at, end)
+
+
+@shared
+def _strong_turn(search: Search, stage: int, first: int, end: int) -> None:
+    for at in range(first, end, WIDTH):
+        _run_strong(search, stage, at, end)
+
+
+@shared
+def _weak_turn(search: Search, stage: int, first: int, end: int) -> None:
+    for at in range(first, end, WIDTH):
+        _run_weak(search, stage, at, end)
+
+
+@shared
+def _finish_turn(search: Search, first: int, end: int) -> None:
+    for at in range(first, end, WIDTH):
+        _run_finish(search, first, at, end)
+
+
+@shared
+def _begin_all(search: Search, hands: Array) -> None:
+    for first in range(0, len(hands), WIDTH):
+        _begin(search, hands, first)
 
 
 # Strong groups need no bound. After them, the starts nearest to a claim go first, because a high
@@ -409,14 +468,14 @@ def _fewest_for(stage: int) -> int:
     return WIDTH if stage >= WEAK else 1
 
 
-@pasted
+@inline
 def _want_all(weights: Weights, work: Record, hands: Array) -> None:
     note(weights, hands, work.notes)
     for hand in range(len(hands)):
         work.is_wanted[hand] = True
 
 
-@pasted
+@shared
 def _find_keys(lookup: Record, weights: Weights, work: Record, hands: Array, check: bool) -> None:
     """Run steps 1 to 5 for the hands that are wanted."""
     search = Search(lookup, weights, work)
@@ -424,9 +483,7 @@ def _find_keys(lookup: Record, weights: Weights, work: Record, hands: Array, che
         work.lengths[stage] = 0
     for hand in range(len(hands)):
         work.best[hand] = 0
-    for first in range(0, len(hands), WIDTH):
-        if not check or work.is_wanted[first : first + WIDTH].any():
-            _begin(search, hands, first)
+    _begin_all(search, hands)
     while True:
         stage = _next_stage(work.lengths)
         if stage < 0:
@@ -437,18 +494,24 @@ def _find_keys(lookup: Record, weights: Weights, work: Record, hands: Array, che
             count -= count % _fewest_for(stage)
         # What a turn puts back is written over what it has read, and never gets ahead of that.
         first = work.lengths[stage] = end - count
-        for at in range(first, end, WIDTH):
-            _run_stage(search, stage, first, at, end)
-        if stage == FINISH and check:
-            _raise_bests_if_real(weights, lookup, work, hands, count)
-        elif stage == FINISH:
-            _raise_bests(work, count)
+        if WEAK <= stage < FINISH:
+            _weak_turn(search, stage, first, end)
+        elif SET_ASIDE <= stage < SCREEN:
+            _strong_turn(search, stage, first, end)
+        elif stage != FINISH:
+            _unweighed_turn(Search(lookup, (), work), stage, first, end)
+        else:
+            _finish_turn(search, first, end)
+            if check:
+                _check_claims(weights, lookup, work, hands, count)
+            else:
+                _raise_bests(work, count)
 
 
 # Step 6: deal out the best claim's cards (rule 3), and check that they make its ranks (rule 6).
 
 
-@pasted
+@inline
 def search_block(
     lookup: Record, weights: Weights, work: Record, hands: Array, best: Splits
 ) -> None:
@@ -457,30 +520,38 @@ def search_block(
     The few hands whose best claim turns out false are searched again, with every claim checked.
     """
     _want_all(weights, work, hands)
-    for attempt in range(1 if rises(weights) else 2):
-        _find_keys(lookup, weights, work, hands, attempt > 0)
-        if attempt > 0:
-            _suit_wanted(weights, lookup, work, hands, best)
-        else:
-            for first in range(0, len(hands), WIDTH):
-                _deal_out(Search(lookup, weights, work), hands, best.masks, best.ranks, first)
+    _find_keys(lookup, weights, work, hands, False)
+    _deal_all_out(lookup, work, hands, best, not rises(weights))
+    _search_wanted_again(weights, lookup, work, hands, best)
+
+
+@shared
+def _deal_all_out(lookup: Record, work: Record, hands: Array, best: Splits, check: bool) -> None:
+    for first in range(0, len(hands), WIDTH):
+        _deal_out(lookup, work, hands, best, check, first)
 
 
 @traced
-def _deal_out(search: Search, hands: View, masks: View, ranks: View, first: Lanes) -> None:
-    keys = search.work.best.window(0, hands.shape[0]).load_rows(first, range(4))
-    groups, four_ranks = deal_out(search.lookup, load_hands(hands, first), keys)
-    masks.store_rows(first, range(16), [word for group in groups for word in words_of_suits(group)])
-    ranks.store_rows(first, range(4), four_ranks)
-    if not search.weights.rises:
-        is_false = is_stronger(search.lookup, groups, four_ranks)
-        search.work.is_wanted.store(first, where(is_false, 1))
+def _deal_out(lookup: View, work: View, hands: View, best: Any, check: Lanes, first: Lanes) -> None:
+    keys = work.best.window(0, hands.shape[0]).load_rows(first, range(4))
+    groups, ranks = deal_out(lookup, load_hands(hands, first), keys)
+    words = [word for group in groups for word in words_of_suits(group)]
+    best.masks.store_rows(first, range(16), words)
+    best.ranks.store_rows(first, range(4), ranks)
+    with only_if(check != 0):
+        work.is_wanted.store(first, where(is_stronger(lookup, groups, ranks), 1))
 
 
 @unless_rising
-def _suit_wanted(
-    _weights: Weights, lookup: Record, work: Record, hands: Array, best: Splits
+def _search_wanted_again(
+    weights: Weights, lookup: Record, work: Record, hands: Array, best: Splits
 ) -> None:
+    _find_keys(lookup, weights, work, hands, True)
+    _suit_wanted(lookup, work, hands, best)
+
+
+@shared
+def _suit_wanted(lookup: Record, work: Record, hands: Array, best: Splits) -> None:
     for hand in range(len(hands)):
         if work.is_wanted[hand]:
             partition = real_partition(lookup, hands[hand], work.best[hand], False)

@@ -11,6 +11,8 @@ Comparing two sets as numbers compares their highest values first, as colours an
 
 from typing import NamedTuple
 
+from hazari._compiler.lanes import Lanes, Operand, count_bits, highest, lowest, spread, where
+from hazari._compiler.tracing import View
 from hazari._game.rules import (
     LOWEST_COLOUR,
     LOWEST_COLOUR_RUN,
@@ -20,9 +22,7 @@ from hazari._game.rules import (
 )
 from hazari._kernels.convert import Suits, highest_suit_with, in_suit, lowest_of, without
 from hazari._kernels.evaluate import values_held
-from hazari._kernels.lanes import Lanes, Operand, count_bits, highest, lowest, spread, where
 from hazari._kernels.lookup import IS_SEQUENCE
-from hazari._kernels.tracing import View
 
 _ACE_TWO_THREE = 0b1_0000_0000_0011
 _EVERYTHING = 0xFFFF

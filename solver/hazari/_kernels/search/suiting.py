@@ -2,6 +2,9 @@
 
 from typing import Any
 
+from hazari._compiler.lanes import Lanes, count_bits, highest, joined, narrowed, where
+from hazari._compiler.marks import called
+from hazari._compiler.tracing import View
 from hazari._game.cards import EVERY_SUIT
 from hazari._kernels.bits import local_int64s, unsigned
 from hazari._kernels.convert import (
@@ -12,9 +15,7 @@ from hazari._kernels.convert import (
     without,
 )
 from hazari._kernels.data import Record
-from hazari._kernels.jit import called
 from hazari._kernels.keys import rank_in_key, suit_in_key
-from hazari._kernels.lanes import Lanes, count_bits, highest, joined, narrowed, where
 from hazari._kernels.search.partitions import (
     RANK_SHIFT,
     Partition,
@@ -23,7 +24,6 @@ from hazari._kernels.search.partitions import (
     in_order,
 )
 from hazari._kernels.search.stock import Stock, best_rank
-from hazari._kernels.tracing import View
 
 _MOST_SUITINGS = 4**3
 

@@ -6,12 +6,7 @@ Every search is written once against `Weights`, and compiled for each kind that 
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-from hazari._game.cards import TEN
-from hazari._kernels.convert import Suits
-from hazari._kernels.data import Array, Record, scratch_record
-from hazari._kernels.jit import Function, by_class, kernel, only_for
-from hazari._kernels.keys import FOURTH
-from hazari._kernels.lanes import (
+from hazari._compiler.lanes import (
     Lanes,
     Operand,
     count_bits,
@@ -19,6 +14,12 @@ from hazari._kernels.lanes import (
     rounded_ratio,
     spread,
 )
+from hazari._compiler.marks import Function, by_class, kernel, only_for, traced
+from hazari._compiler.tracing import View
+from hazari._game.cards import TEN
+from hazari._kernels.convert import Suits
+from hazari._kernels.data import Array, Record, scratch_record
+from hazari._kernels.keys import FOURTH
 from hazari._kernels.odds.predict import (
     CERTAIN,
     EXTRA_LOOT,
@@ -26,7 +27,6 @@ from hazari._kernels.odds.predict import (
     NOTES,
     predict,
 )
-from hazari._kernels.tracing import View, traced
 
 
 class NotedHand(NamedTuple):

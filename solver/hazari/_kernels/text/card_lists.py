@@ -5,9 +5,9 @@ Cards are most of a log's values, and Python takes longer to make one than to so
 
 import numpy as np
 
+from hazari._compiler.marks import called, inline, kernel
 from hazari._kernels.bits import unsigned
 from hazari._kernels.data import Array
-from hazari._kernels.jit import called, inline, kernel
 from hazari._kernels.text.scan import LONGEST_CARD, scan_card
 
 _OPEN, _CLOSE, _QUOTE, _COMMA, _SPACE, _BAR, _ESCAPE, _NEWLINE = b'[]", |\\\n'

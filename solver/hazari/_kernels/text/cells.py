@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from hazari._compiler.marks import inline, kernel
 from hazari._kernels.data import Array
-from hazari._kernels.jit import inline, kernel
 
 DECIMAL_SCALE = 10**10
 _MOST_DECIMAL_CHARACTERS = 20

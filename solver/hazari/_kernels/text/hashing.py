@@ -5,9 +5,9 @@ Any two of a million different texts get the same key in about 1 run of 40 milli
 
 import numpy as np
 
+from hazari._compiler.marks import inline, kernel
 from hazari._kernels.bits import unsigned, widened
 from hazari._kernels.data import Array
-from hazari._kernels.jit import inline, kernel
 
 BLANK = 0  # the key of an empty text, and of nothing else
 _ODD_NUMBER = np.uint64(0x9E3779B97F4A7C15)
@@ -45,7 +45,7 @@ def _hash_rows(rows: Array, keys: Array) -> None:
 
 def keys_of_texts(data: Array, offsets: Array) -> Array:
     keys = np.empty(len(offsets) - 1, np.int64)
-    _hash_texts(np.array(data), np.array(offsets), keys)  # Copies are all of one type to numba.
+    _hash_texts(data, offsets, keys)
     return keys
 
 

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hazari._compiler.marks import inline, kernel
 from hazari._game.card_text import MAX_TEXT
 from hazari._game.cards import SUITS, VALUES
 from hazari._kernels.bits import count_bits, unsigned
 from hazari._kernels.data import Array
-from hazari._kernels.jit import inline, kernel
 
 _NEWLINE, _SPACE, _COMMA, _BAR, _SLASH, _ONE, _ZERO = b"\n ,|/10"
 UNCOUNTED = -1

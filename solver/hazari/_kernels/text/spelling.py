@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from hazari._compiler.marks import kernel
 from hazari._game.cards import NAMES
 from hazari._kernels.bits import unsigned
 from hazari._kernels.data import Array
-from hazari._kernels.jit import kernel
 
 # Each name, a space and a byte to spare, so that a card is written as one word.
 _WORD_OF_ID = np.frombuffer("".join(f"{name}  " for name in NAMES).encode(), np.uint32)

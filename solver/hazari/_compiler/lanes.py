@@ -1,7 +1,7 @@
 """`Lanes`: as many 16-bit numbers as fill one of the processor's vector registers.
 
 Code that uses them is ordinary Python, and it runs once, while a kernel is being compiled. Each
-operation on `Lanes` then writes one vector instruction into that kernel (see `tracing.traced`). So
+operation on `Lanes` then writes one vector instruction into that kernel (see `marks.traced`). So
 loops, tuples and helper functions cost nothing at run time, and an `if` cannot depend on a lane:
 choose with `where`.
 
@@ -16,20 +16,13 @@ from functools import reduce
 from typing import Any
 
 from llvmlite import ir
-from numba import config
-from numba.core import cgutils
-from numba.core.codegen import get_host_cpu_features
 
-_FEATURES = get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
+from hazari._compiler.processors import processor_of_kernels
 
-
-def processor_has(feature: str) -> bool:
-    """Does the processor that numba compiles for have it? The code cache keys on the same list."""
-    return f"+{feature}" in _FEATURES.split(",")
-
+PROCESSOR = processor_of_kernels()
 
 # SSE, NEON and WebAssembly all have registers of 128 bits.
-WIDTH = 32 if processor_has("avx512bw") else 16 if processor_has("avx2") else 8
+WIDTH = 32 if PROCESSOR.has("avx512bw") else 16 if PROCESSOR.has("avx2") else 8
 WIDEST = 32  # Records are sized by this, so that they are the same on every processor.
 
 I8, I16, I32, I64 = map(ir.IntType, (8, 16, 32, 64))
@@ -115,7 +108,8 @@ def shuffled(first: Any, second: Any, places: Sequence[int]) -> Any:
 
 def intrinsic(name: str, result: Any, *values: Any) -> Any:
     builder, shape = BUILDER.get(), ir.FunctionType(result, [value.type for value in values])
-    return builder.call(cgutils.get_or_insert_function(builder.module, shape, name), values)
+    function = builder.module.globals.get(name) or ir.Function(builder.module, shape, name)
+    return builder.call(function, values)
 
 
 def _lane_by_lane(name: str, *operands: Operand) -> Lanes:

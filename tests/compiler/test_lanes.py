@@ -3,14 +3,16 @@
 import operator
 import os
 
+import numba
 import numpy as np
 import pytest
 
-from hazari._kernels import lanes
+from hazari._compiler import lanes
+from hazari._compiler.lanes import WIDTH, Lanes, where
+from hazari._compiler.marks import traced
+from hazari._compiler.numba_code import act_on_marks
+from hazari._compiler.tracing import only_if
 from hazari._kernels.data import new_record
-from hazari._kernels.jit import kernel
-from hazari._kernels.lanes import WIDTH, Lanes, where
-from hazari._kernels.tracing import only_if, traced
 
 COUNT = 64 * lanes.WIDEST
 COMPARISONS = [operator.lt, operator.le, operator.gt, operator.ge, operator.eq, operator.ne]
@@ -78,6 +80,10 @@ def numbers(*shape, seed=0):
     return np.where(rng.random(shape) < 0.3, edges, rng.integers(1 << 16, size=shape)).astype("u2")
 
 
+def as_numba_takes_it(argument):
+    return argument[()] if argument.dtype.names else argument
+
+
 def run_in_lanes(function, count, *arguments):
     """Call a function of `first` and the arguments, for each WIDTH of `count`."""
     step = traced(lambda first, arguments: function(first, *arguments))
@@ -86,9 +92,8 @@ def run_in_lanes(function, count, *arguments):
         for first in range(0, count, WIDTH):
             step(first, arguments)
 
-    compiled = kernel(run)
-    compiled._cache = compiled._cache._no_cache  # The cache knows only the package's own sources.
-    compiled(arguments)
+    act_on_marks()  # A compiler's process could not import these functions.
+    numba.njit(run)(tuple(map(as_numba_takes_it, arguments)))
 
 
 @pytest.fixture(scope="module")

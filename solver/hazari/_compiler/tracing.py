@@ -1,80 +1,69 @@
-"""How a kernel calls code that works on `Lanes`, and how that code reaches the kernel's memory."""
+"""How code that works on `Lanes` reaches a kernel's memory, and takes its branches."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import wraps
 from typing import Any, NamedTuple
 
 import numpy as np
 from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.extending import lower_builtin, type_callable
-from numba.np.numpy_support import as_dtype
 
-from hazari._kernels.lanes import (
+from hazari._compiler.lanes import (
     BUILDER,
     I8,
     I16,
     I32,
     I64,
     NARROW,
+    PROCESSOR,
     WIDTH,
     Lanes,
     Operand,
     as_bits,
     intrinsic,
-    processor_has,
     shuffled,
     spread,
 )
+from hazari._compiler.units import FAILED
 
-_CONTEXT: ContextVar[Any] = ContextVar("context")  # numba's, of the kernel being compiled
+UNIT_SHAPE = ir.FunctionType(I64, [I64.as_pointer()])
+Fail = Callable[[], None] | None  # writes the kernel's way out, if bounds are checked
+_FAIL: ContextVar[Fail] = ContextVar("fail")
 _SIDE = 8  # the lanes in 128 bits, which is as far as the quick shuffles of any processor reach
 
 
-def traced(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Let kernels call a function of `Lanes`. It may return a single number.
-
-    It gets a number as `Lanes`, an array or a record as a `View`, and a tuple as a tuple of those.
-    """
-
-    @wraps(function)
-    def result_type(*_kinds: Any) -> Any:
-        return types.int64
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        builder_token, context_token = BUILDER.set(builder), _CONTEXT.set(context)
-        try:
-            result = function(*map(_from_kernel, signature.args, values))
-            return _single(0 if result is None else result).value
-        finally:
-            BUILDER.reset(builder_token)
-            _CONTEXT.reset(context_token)
-
-    type_callable(function)(lambda _context: result_type)
-    lower_builtin(function, types.VarArg(types.Any))(generate)
-    return function
+@contextmanager
+def tracing(builder: Any, fail: Fail) -> Iterator[None]:
+    """In this block, operations write instructions into a kernel."""
+    builder_token, fail_token = BUILDER.set(builder), _FAIL.set(fail)
+    try:
+        yield
+    finally:
+        BUILDER.reset(builder_token)
+        _FAIL.reset(fail_token)
 
 
-def _from_kernel(kind: Any, value: Any) -> Any:
-    context, builder = _CONTEXT.get(), BUILDER.get()
-    if isinstance(kind, types.BaseTuple):
-        parts = map(_from_kernel, kind.types, cgutils.unpack_tuple(builder, value))
-        return kind.instance_class(*parts) if hasattr(kind, "instance_class") else tuple(parts)
-    if isinstance(kind, types.Record):
-        return View(builder.bitcast(value, I8.as_pointer()), kind.dtype)
-    if isinstance(kind, types.Array):
-        assert kind.layout == "C", "lanes need an array whose rows follow each other"
-        array = context.make_array(kind)(context, builder, value)
-        shape = tuple(map(Lanes, cgutils.unpack_tuple(builder, array.shape)))
-        return View(builder.bitcast(array.data, I8.as_pointer()), as_dtype(kind.dtype), shape)
-    return Lanes(context.cast(builder, value, kind, types.int64))
-
-
-def _single(number: Operand) -> Lanes:
+def single(number: Operand) -> Lanes:
     return number if isinstance(number, Lanes) else Lanes(I64(int(number)))
+
+
+def stack_room(element: Any, count: Any = None) -> Any:
+    """It is taken at the kernel's start, and so once, even if this is in a loop."""
+    builder = BUILDER.get()
+    with builder.goto_entry_block():
+        return builder.alloca(element, count)
+
+
+def call_with_block(unit: Any, words: Sequence[Any]) -> Lanes:
+    """`unit` is LLVM's name for a unit's function, and `words` are its 64-bit values."""
+    builder, block = BUILDER.get(), stack_room(I64, len(words))
+    for place, word in enumerate(words):
+        builder.store(word, builder.gep(block, [I32(place)]))
+    result = Lanes(builder.call(unit, [block]))
+    if fail := _FAIL.get():
+        with only_if(result == FAILED):
+            fail()
+    return result
 
 
 @contextmanager
@@ -97,7 +86,7 @@ class View:
         shape: tuple[Operand, ...] = (),
         offsets: "_Offsets | None" = None,
     ) -> None:
-        self._address, self._dtype, self._offsets = address, dtype.base, offsets
+        self.address, self._dtype, self._offsets = address, dtype.base, offsets
         self.shape = (*shape, *dtype.shape)
 
     def __getattr__(self, name: str) -> "View":
@@ -123,29 +112,28 @@ class View:
             return View(self._moved(start * stride), self._dtype, shape, self._offsets)
         if self._offsets:
             start = self._offsets.steps * (self._offsets.stride // stride) + start
-        return View(self._address, self._dtype, shape, _Offsets(start, stride))
+        return View(self.address, self._dtype, shape, _Offsets(start, stride))
 
     def as_words(self) -> "View":
         """With each number as a last axis of 16-bit words, lowest first."""
         words = np.dtype((np.uint16, self._dtype.itemsize // 2))
-        return View(self._address, words, self.shape, self._offsets)
+        return View(self.address, words, self.shape, self._offsets)
 
     def _moved(self, by: Operand) -> Any:
-        return BUILDER.get().gep(self._address, [_single(by).value])
+        return BUILDER.get().gep(self.address, [single(by).value])
 
     def _check_bounds(self, start: Operand, length: Operand) -> None:
         """Like numba's own checks, these are made only under NUMBA_BOUNDSCHECK."""
-        context, builder = _CONTEXT.get(), BUILDER.get()
-        if context.enable_boundscheck:
-            first = _single(start)
+        if fail := _FAIL.get():
+            first = single(start)
             if not first.is_single:
                 furthest = intrinsic(f"llvm.vector.reduce.umax.v{WIDTH}i16", I16, first.value)
-                first = Lanes(builder.zext(furthest, I64))
+                first = Lanes(BUILDER.get().zext(furthest, I64))
             with only_if((first < 0) | (first + length > self.shape[0])):
-                context.call_conv.return_user_exc(builder, IndexError, ("index is out of bounds",))
+                fail()
 
     def _pointer(self, kind: Any) -> Any:
-        return BUILDER.get().bitcast(self._address, kind.as_pointer())
+        return BUILDER.get().bitcast(self.address, kind.as_pointer())
 
     @property
     def _element(self) -> Any:
@@ -184,7 +172,7 @@ class View:
     def write(self, number: Operand) -> None:
         builder = BUILDER.get()
         builder.store(
-            builder.trunc(_single(number).value, self._element), self._pointer(self._element)
+            builder.trunc(single(number).value, self._element), self._pointer(self._element)
         )
 
     def load(self, start: Operand = 0) -> Lanes:
@@ -221,15 +209,15 @@ class View:
 
     def _rows(self, first: Operand) -> list["View"]:
         """The next WIDTH rows, each as a flat array of its columns."""
-        last, column = _single(self.shape[0]) - 1, np.dtype(f"u{min(self._dtype.itemsize, 2)}")
+        last, column = single(self.shape[0]) - 1, np.dtype(f"u{min(self._dtype.itemsize, 2)}")
         columns: Any = self._dtype.itemsize // column.itemsize
         for size in self.shape[1:]:
             columns = columns * size
-        numbers = [_single(first + lane) for lane in range(WIDTH)]
+        numbers = [single(first + lane) for lane in range(WIDTH)]
         if isinstance(self.shape[0], Lanes):  # Only an array can end within a vector.
             numbers = [Lanes(intrinsic("llvm.smin.i64", I64, n.value, last.value)) for n in numbers]
         rows = (self[number] for number in numbers)
-        return [View(row._address, column, (columns,)) for row in rows]
+        return [View(row.address, column, (columns,)) for row in rows]
 
     def _load_piece(self, start: int, count: int) -> Any:
         builder, pointer = BUILDER.get(), self._piece_pointer(start, count)
@@ -250,7 +238,7 @@ class View:
         Returns where they end. Up to `start + WIDTH`, what comes after them is overwritten.
         """
         kept = as_bits(keep)
-        if WIDTH == 32 and processor_has("avx512vbmi2"):
+        if WIDTH == 32 and PROCESSOR.has("avx512vbmi2"):
             for row, field in enumerate(map(spread, fields)):
                 name = "llvm.x86.avx512.mask.compress.v32i16"
                 packed = intrinsic(name, NARROW, field.value, field.value, keep.value)
@@ -282,7 +270,7 @@ def _one_by_one(lanes: Lanes) -> list[Any]:
     The compiler would undo that, so the address goes through an empty piece of assembly.
     """
     builder = BUILDER.get()
-    slot = cgutils.alloca_once(builder, NARROW)
+    slot = stack_room(NARROW)
     builder.store(lanes.value, slot)
     hidden = builder.asm(ir.FunctionType(slot.type, [slot.type]), "", "=r,0", [slot], False)
     places = (
@@ -327,9 +315,18 @@ def _packing_order(kept: Lanes) -> Any:
     is_dropped = np.arange(256)[:, None] >> np.arange(_SIDE) & 1 == 0
     lanes = np.argsort(is_dropped, axis=1, kind="stable").astype(np.uint8)
     orders = 2 * lanes[..., None] + np.array([0, 1], np.uint8)
-    table = _CONTEXT.get().insert_const_bytes(BUILDER.get().module, orders.tobytes(), "orders")
-    order = View(BUILDER.get().bitcast(table, I8.as_pointer()), orders.dtype, (256, 16))[kept]
+    order = _constant("packing_orders", orders.reshape(256, 16))[kept]
     return BUILDER.get().load(order._piece_pointer(0, 16), align=1)
+
+
+def _constant(name: str, array: np.ndarray[Any, Any]) -> View:
+    builder, content = BUILDER.get(), ir.ArrayType(I8, array.nbytes)(bytearray(array.tobytes()))
+    if name not in builder.module.globals:
+        table = ir.GlobalVariable(builder.module, content.type, name)
+        table.initializer, table.linkage, table.align = content, "private", 16
+        table.global_constant = table.unnamed_addr = True
+    address = builder.bitcast(builder.module.globals[name], I8.as_pointer())
+    return View(address, array.dtype, array.shape)
 
 
 def _shuffled_bytes(vector: Any, order: Any) -> Any:
@@ -339,9 +336,11 @@ def _shuffled_bytes(vector: Any, order: Any) -> Any:
         name = "llvm.x86.avx512.pshuf.b.512"
     elif WIDTH == 16:
         name = "llvm.x86.avx2.pshuf.b"
-    elif processor_has("ssse3"):
+    elif PROCESSOR.has("ssse3"):
         name = "llvm.x86.ssse3.pshuf.b.128"
-    elif processor_has("neon"):
+    elif PROCESSOR.has("simd128"):
+        name = "llvm.wasm.swizzle"
+    elif PROCESSOR.triple.startswith(("aarch64", "arm64")):
         name = "llvm.aarch64.neon.tbl1.v16i8"
     else:
         name = _portable_shuffle(builder.module, order.type)
@@ -349,7 +348,7 @@ def _shuffled_bytes(vector: Any, order: Any) -> Any:
 
 
 def _portable_shuffle(module: Any, kind: Any) -> str:
-    """Shuffle a byte at a time. A build for another processor may link in its own instead."""
+    """Shuffle a byte at a time. LLVM knows this pattern, where a processor has a better way."""
     name = "hazari_shuffle_bytes"
     if name not in module.globals:
         function = ir.Function(module, ir.FunctionType(kind, [kind, kind]), name)

@@ -1,0 +1,1 @@
+"""From kernels to machine code, for this machine, C and WebAssembly."""
