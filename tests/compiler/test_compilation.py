@@ -199,7 +199,7 @@ print(thread.is_alive(), os.waitpid(child, 0)[1])
 def test_a_compiler_that_fails_says_why_in_one_line():
     with Build(this_processor()) as build:
         build.add_units([Unit("hazari._kernels.bits", "nothing", ())])
-        with pytest.raises(hazari.HazariError, match=r"^the compiler failed: .*'nothing'$"):
+        with pytest.raises(hazari.HazariError, match=r"^the compiler failed: .*'nothing'"):
             build.codes()
 
 

@@ -114,7 +114,7 @@ def test_calibrating_one_table_does_not_hold_up_another(small_house_tables, monk
             assert other_is_done.wait(60)
         return calibrate(rules, *rest)
 
-    monkeypatch.setattr(store, "calibrate", slow_for_top)
+    monkeypatch.setattr("hazari._odds.calibrate.calibrate", slow_for_top)
     with ThreadPoolExecutor() as pool:
         slow = pool.submit(hazari.solve, HAND, samples=0, a23="top")
         assert started.wait(60)

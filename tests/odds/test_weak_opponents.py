@@ -38,7 +38,7 @@ def nothing_calibrated(monkeypatch, tmp_path):
 )
 def test_the_notice_says_what_has_no_table(flags, said, nothing_calibrated, monkeypatch):
     shipped = store.table_for(checked_options())
-    monkeypatch.setattr(store, "calibrate", lambda *_: shipped)
+    monkeypatch.setattr("hazari._odds.calibrate.calibrate", lambda *_: shipped)
     done = command(HAND, "--samples", 0, *flags.split())
     assert done.stderr == f"Calibrating a table for {said}. This happens once.\n"
 

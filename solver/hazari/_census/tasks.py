@@ -69,7 +69,7 @@ def _tally_of(hands: Array, sizes: Array, ranks: Array, scores: Array) -> Tally:
         return Extreme(int(score), int(sizes[rows].sum()), int(hands[rows].max()))
 
     counts = np.zeros((), COUNTS)
-    add_classes(counts[()], hands, sizes, ranks, scores)
+    add_classes(counts, hands, sizes, ranks, scores)
     return Tally(counts, extreme(scores.max()), extreme(scores.min()))
 
 

@@ -14,7 +14,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 class Mark(NamedTuple):
-    decorator: Callable[..., Any]
+    decorator: object
     function: Any
     detail: Any = None
 
@@ -22,7 +22,7 @@ class Mark(NamedTuple):
 NEW_MARKS: list[Mark] = []
 
 
-def _marked(decorator: Callable[..., Any], function: Function, detail: Any = None) -> Function:
+def _marked(decorator: object, function: Function, detail: Any = None) -> Function:
     NEW_MARKS.append(Mark(decorator, function, detail))
     return function
 

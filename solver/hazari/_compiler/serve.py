@@ -41,8 +41,8 @@ def _serve() -> None:
         answer: Code | str
         try:
             answer = _code_of(pickle.loads(jobs.get()))
-        except Exception:
-            answer = traceback.format_exc()
+        except Exception as error:
+            answer = f"{traceback.format_exc()}{error!r}"  # Its last line is the one for users.
         pickle.dump(answer, sys.stdout.buffer)
         sys.stdout.buffer.flush()
 
