@@ -12,6 +12,7 @@ from hazari._embed import playing, solving
 from hazari._embed.records import DESK, OBJECTIVE_NAMES, PLAYER_NAMES
 from hazari._embed.rows import arrange_ids, play_ids, rank_ids, solve_ids
 from hazari._embed.streams import write_label
+from hazari._kernels.bits import unsigned
 from hazari._kernels.data import CACHE_LINE, Record
 
 MOST_ROWS = 2**31 - 1  # so that an int can name any of them
@@ -98,7 +99,7 @@ def hazari_arrange(
         return status
     desk = _desk_in(work)
     desk.player = player
-    write_label(desk.label, game.label_starts[player], seed)
+    write_label(desk.label, game.label_starts[player], unsigned(seed))
     given = _hands_at(hands, count)
     arranged = _hands_at(cards, count)
     return 1 + arrange_ids(solving.arrange_many, game, desk, given, arranged)
