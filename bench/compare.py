@@ -1,50 +1,57 @@
-"""How many times as fast this checkout is as another, such as a release, turn about on one core.
+"""How many times as fast this checkout is as another, such as a release, turn about.
 
     git worktree add ../release COMMIT
-    python bench/compare.py ../release [--vectors 256|128] [library] [commands] [files] [web]
+    python bench/compare.py ../release [--vectors N] [library] [first] [commands] [files] [web]
 
 Both go through the public calls, each in processes of its own, and must give the same answers.
-`web` needs Node and Chromium.
+Only `first` and "two threads" have more than one worker. The targets are against b9978a2, and with
+`--vectors 128` each is 1. `web` needs Node and Chromium.
 """
 
 import argparse
-import hashlib
 import os
 import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, chdir
 from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
 import numpy as np
+from pyarrow import parquet
 
 import formats
 import logs
 import web
-from inputs import HAND, IS_TRIAL, random_cards, sized
-from timing import TABLE_HEAD, Row, narrow_vectors, process, side_by_side
+from inputs import HAND, IS_TRIAL, random_cards, rounds, sized
+from timing import TABLE_HEAD, Ratio, Row, narrow_vectors, process, side_by_side
 
 ROUNDS = 15
-# Each one's number of hands, and its options.
+# Each one's number of hands, its options, and how many times as fast as b9978a2 it must be.
 CALLS = {
-    "solve_many, card odds": (300_000, {}),
-    "plain table": (400_000, {"odds": "table"}),
-    "points": (150_000, {"objective": "points"}),
-    "free fourth": (150_000, {"free_fourth": True}),
-    "exhaustive, plain table": (3200, {"exhaustive": True, "odds": "table"}),
-    "exhaustive, card odds": (3200, {"exhaustive": True}),
+    "solve_many, card odds": (300_000, {}, 1.15),
+    "plain table": (400_000, {"odds": "table"}, 1),
+    "points": (150_000, {"objective": "points"}, 1.15),
+    "free fourth": (150_000, {"free_fourth": True}, 1.25),
+    "two threads": (400_000, {"workers": 2}, 1),
+    "exhaustive, plain table": (3200, {"exhaustive": True, "odds": "table"}, None),
+    "exhaustive, card odds": (3200, {"exhaustive": True}, None),
 }
 # This runs each line of Python that it is given, and prints its seconds and a digest of its result.
 _TIMER = """
 import hashlib, sys, time, numpy, hazari
 hands = numpy.load(sys.argv[1])
 def many(count, **options):
-    found = hazari.solve_many(hands[:count], workers=1, **options)
+    found = hazari.solve_many(hands[:count], **{"workers": 1} | options)
     return found.cards, found.ranks, found.expected_tricks, found.expected_points
+triples = {kind: numpy.ascontiguousarray(hands[: 1 << 18, :3], kind) for kind in ("u1", "i8")}
+def ranking(count, kind):
+    for _ in range(count):
+        ranks = hazari.rank_many(triples[kind])
+    return [ranks]
 def singly(count, **options):
     found = [hazari.solve(hand, workers=1, **options) for hand in hands[:count].tolist()]
     return [numpy.array([(each.best.expected_tricks, each.best.expected_points) for each in found])]
@@ -71,18 +78,24 @@ class Checkout(NamedTuple):
         return process(sys.executable, "-m", "hazari", *arguments, **self.settings, **settings)[0]
 
 
-def speed_up(name: str, times: list[Callable[[], float]], rounds: int = ROUNDS) -> Row:
+def speed_up(
+    name: str, times: list[Callable[[], float]], rounds: int = ROUNDS, at_least: float | None = None
+) -> Row:
     """From ways to time our checkout and the other."""
     ours, theirs = times
     ours(), theirs()  # compiled and warm
-    return Row(name, side_by_side(theirs, ours, rounds))
+    return Row(name, side_by_side(theirs, ours, rounds), at_least)
 
 
 def library(checkouts: list[Checkout], folder: Path) -> Iterator[Row]:
     np.save(hands := folder / "hands.npy", random_cards(400_000))
-    calls = {name: f"many({sized(n)}, **{options})" for name, (n, options) in CALLS.items()}
-    calls["one hand"] = f"singly({sized(200)}, samples=0)"
-    calls["one hand, sampled"] = f"singly({sized(5)})"
+    calls = {
+        "rank_many, bytes in cache": (f"ranking({sized(200)}, 'u1')", 2.5),
+        "rank_many, int64": (f"ranking({sized(100)}, 'i8')", None),
+        **{name: (f"many({sized(n)}, **{how})", least) for name, (n, how, least) in CALLS.items()},
+        "one hand": (f"singly({sized(200)}, samples=0)", 1),
+        "one hand, sampled": (f"singly({sized(5)})", 1),
+    }
     digests: dict[str, str] = {}
 
     def seconds(timer: subprocess.Popen[str], call: str) -> float:
@@ -99,28 +112,54 @@ def library(checkouts: list[Checkout], folder: Path) -> Iterator[Row]:
             stack.enter_context(start(command, env=os.environ | each.settings))
             for each in checkouts
         ]
-        for name, call in calls.items():
-            yield speed_up(name, [partial(seconds, timer, call) for timer in timers])
+        for name, (call, least) in calls.items():
+            yield speed_up(
+                name, [partial(seconds, timer, call) for timer in timers], at_least=least
+            )
+
+
+def first(checkouts: list[Checkout], folder: Path) -> Iterator[Row]:
+    """Whole processes on every core. Each round starts on empty caches, and they take turns."""
+    (one_hand := folder / "one.txt").write_text(HAND)
+    runs = {
+        "the very first solve": (1.5, HAND),
+        "a first batch, after that solve": (1.5, "batch", one_hand),
+        "a first web": (1.3, "web", "-o", "site"),
+        "a first export": (1.3, "export", "-o", "core", "--target", "x86_64-linux-gnu"),
+    }
+    ratios: dict[str, list[float]] = {name: [] for name in runs}
+    for checkout in checkouts:
+        checkout.seconds_of("batch", one_hand)  # Then Python's own bytecode is there.
+    for _ in range(rounds(3)):
+        caches = [tempfile.mkdtemp(dir=folder) for _ in checkouts]
+        for name, (_, *arguments) in runs.items():
+            times = []
+            for checkout, cache in zip(checkouts, caches, strict=True):
+                with chdir(tempfile.mkdtemp(dir=folder)):
+                    empty_cache = {} if IS_TRIAL else {"HAZARI_CACHE_DIR": cache}
+                    times.append(checkout.seconds_of(*arguments, **empty_cache))
+            ratios[name].append(times[1] / times[0])
+    for name, (least, *_) in runs.items():
+        yield Row(name, Ratio.of(ratios[name]), least)
+    yield speed_up(
+        "a warm solve", [partial(each.seconds_of, HAND) for each in checkouts], at_least=1.35
+    )
 
 
 def commands(checkouts: list[Checkout], folder: Path) -> Iterator[Row]:
-    deals = subprocess.check_output([sys.executable, "-m", "hazari", "deal", str(sized(250_000))])
+    deals = subprocess.check_output([sys.executable, "-m", "hazari", "deal", str(sized(500_000))])
     (hands := folder / "hands.txt").write_bytes(deals.replace(b" / ", b"\n"))
 
-    def batch(checkout: Checkout) -> float:
-        (results := checkout.folder / "results.csv").unlink(missing_ok=True)
+    def batch(checkout: Checkout, name: str) -> float:
+        (results := checkout.folder / name).unlink(missing_ok=True)
         return checkout.seconds_of("batch", hands, "-o", results, "--workers", 1)
 
-    def first_solve(checkout: Checkout) -> float:
-        empty_cache = {} if IS_TRIAL else {"HAZARI_CACHE_DIR": tempfile.mkdtemp(dir=folder)}
-        return checkout.seconds_of(HAND, **empty_cache)
-
-    yield speed_up("batch of a million hands", [partial(batch, each) for each in checkouts])
-    results = ((each.folder / "results.csv").read_bytes() for each in checkouts)
-    if len({hashlib.sha256(each).digest() for each in results}) > 1:
-        sys.exit("The batches' results differ.")
-    yield speed_up("the very first solve", [partial(first_solve, each) for each in checkouts], 5)
-    yield speed_up("a later solve", [partial(each.seconds_of, HAND) for each in checkouts])
+    for name, read, least in (("csv", Path.read_bytes, 1.3), ("parquet", parquet.read_table, 1.8)):
+        times = [partial(batch, each, f"results.{name}") for each in checkouts]
+        yield speed_up(f"two million hands, text to {name}", times, 5, least)
+        ours, theirs = (read(each.folder / f"results.{name}") for each in checkouts)
+        if ours != theirs:
+            sys.exit(f"The batches' results differ: {name}")
 
 
 def files(checkouts: list[Checkout], folder: Path) -> Iterator[Row]:
@@ -146,7 +185,7 @@ def files(checkouts: list[Checkout], folder: Path) -> Iterator[Row]:
         write(long := folder / "long", count)
         write(short := folder / "short", count // 100)
         times = [partial(steady_seconds, each, [long, short]) for each in checkouts]
-        yield speed_up(f"steady rate: {name}", times, 3)._replace(at_least=at_least)
+        yield speed_up(f"steady rate: {name}", times, 3, at_least)
         if len({(each.folder / "long.csv").read_bytes() for each in checkouts}) > 1:
             sys.exit(f"The results differ: {name}")
 
@@ -158,7 +197,7 @@ def sites(checkouts: list[Checkout], folder: Path) -> Iterator[Row]:
         engines = [stack.enter_context(web.engine_in(each.folder)) for each in checkouts]
         for objective in ("tricks", "points"):
             times = [lambda rate=rate, unit=objective: 1 / rate(unit) for rate in engines]
-            yield speed_up(f"solveMany in Node, {objective}", times)
+            yield speed_up(f"solveMany in Node, {objective}", times, at_least=1)
     with ExitStack() as stack:
         browser = stack.enter_context(web.chromium())
         urls = [stack.enter_context(web.serving(each.folder / "site")) for each in checkouts]
@@ -170,7 +209,7 @@ def sites(checkouts: list[Checkout], folder: Path) -> Iterator[Row]:
 
 
 def main() -> None:
-    parts = {"library": library, "commands": commands, "files": files, "web": sites}
+    parts = {"library": library, "first": first, "commands": commands, "files": files, "web": sites}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("other", type=Path)
     parser.add_argument("parts", nargs="*", type=parts.__getitem__)
@@ -186,7 +225,8 @@ def main() -> None:
         checkouts = [Checkout(root.resolve(), Path(tempfile.mkdtemp(dir=name))) for root in roots]
         for part in arguments.parts or parts.values():
             for row in part(checkouts, Path(name)):
-                print(row, flush=True)
+                floor = 1 if arguments.vectors == 128 and row.at_least else row.at_least
+                print(row._replace(at_least=floor), flush=True)
 
 
 if __name__ == "__main__":

@@ -27,8 +27,7 @@ def solve_in_numba(solver, hands, cards, expected):
 
 
 def exported_library(folder: Path) -> ctypes.CDLL:
-    """`export` takes the instructions that numba does."""
-    subprocess.check_output([COMMAND, "export", "-o", folder])
+    subprocess.check_output([COMMAND, "export", "-o", folder, "--instructions", "native"])
     subprocess.check_call(["cc", "-shared", "hazari.o", "-o", "hazari.so"], cwd=folder)
     library = ctypes.CDLL(str(folder / "hazari.so"))
     pointer, number = ctypes.c_void_p, ctypes.c_int

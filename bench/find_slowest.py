@@ -45,6 +45,7 @@ def main() -> None:
         *map(text_of, slowest),
     ]
     SLOWEST_HANDS.write_text("\n".join(lines) + "\n")
+    print(f"Wrote {SLOWEST_HANDS.name}. The slowest is {text_of(slowest[0])}.")
 
 
 if __name__ == "__main__":

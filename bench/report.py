@@ -1,6 +1,6 @@
 """Every speed and memory target, as ratios measured side by side in one run.
 
-    python bench/report.py [--no-avx512] [library] [ranking] [start] [batch] [formats] [memory]
+    python bench/report.py [--no-avx512] [library] [start] [batch] [formats] [memory]
                            [growth] [embedding] [census] [web]
 
 Needs a C compiler, 4 GB of temporary disk and an idle machine; `web` needs Node and Chromium too.
@@ -24,8 +24,6 @@ import hazari
 from core import census, embedding
 from formats import formats
 from growth import growth
-from hazari._game.rules import STANDARD
-from hazari._kernels.lookup import ranks_by_cards
 from inputs import HAND, IS_TRIAL, random_cards, rounds, sized, slowest_hands
 from timing import (
     COMMAND,
@@ -44,13 +42,6 @@ from web import web
 
 ROUNDS = 7
 TRIVIAL = "import numba\n@numba.njit(cache=True)\ndef same(x):\n    return x\nsame(1)\n"
-
-
-@numba.njit
-def bare_look_up(table, cards, ranks):
-    for row in range(len(ranks)):
-        a, b, c = cards[row, 0], cards[row, 1], cards[row, 2]
-        ranks[row] = table[np.uint64(np.int64(a) << 12 | np.int64(b) << 6 | np.int64(c))]
 
 
 def library(baseline: Baseline, _folder: Path) -> Iterator[Row]:
@@ -82,19 +73,6 @@ def library(baseline: Baseline, _folder: Path) -> Iterator[Row]:
     yield Row(
         "two threads / one", side_by_side(solving(more, workers=2), solving(more), ROUNDS), 1.8
     )
-
-
-def ranking(_baseline: Baseline, _folder: Path) -> Iterator[Row]:
-    table, cards = ranks_by_cards(STANDARD), random_cards(4_000_000, 3)
-    for kind in (np.uint8, np.int8, np.int64):
-        triples = cards.astype(kind)
-        ours = rate(len(triples), partial(hazari.rank_many, triples))
-        bare = rate(
-            len(triples),
-            lambda each=triples: bare_look_up(table, each, np.empty(len(each), np.int16)),
-        )
-        ratio = side_by_side(ours, bare, 3 * ROUNDS)
-        yield Row(f"rank_many, {kind.__name__} / bare look-up", ratio, 0.8)
 
 
 def start(baseline: Baseline, folder: Path) -> Iterator[Row]:
@@ -192,7 +170,7 @@ def memory(_baseline: Baseline, _folder: Path) -> Iterator[Row]:
 
 
 def main() -> int:
-    every_part = library, ranking, start, batch, formats, memory, growth, embedding, census, web
+    every_part = library, start, batch, formats, memory, growth, embedding, census, web
     parts = {part.__name__: part for part in every_part}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", type=parts.__getitem__)

@@ -35,7 +35,7 @@ from hazari._kernels.search.every_partition import (
 from hazari._kernels.search.pruned import search_pruned
 from hazari._kernels.search.weights import RisingScores
 from hazari._odds.dealing import numbered_deals
-from hazari._odds.players import Player
+from hazari._odds.players import Arranger
 from hazari._odds.rule_card import Aim, aims_of_the_card, weights_of
 from hazari._odds.sources import odds_for
 from inputs import sized
@@ -50,7 +50,7 @@ CARD = aims_of_the_card(STANDARD)
 LOOKUP = lookup_for(STANDARD)
 
 
-def player_of(aims: list[Aim]) -> Player:
+def player_of(aims: list[Aim]) -> Arranger:
     """It meets these aims, and then takes the strongest group first."""
     return partial(search_pruned, LOOKUP, RisingScores(scores_for(weights_of(aims)[TRICK_OF_ROW])))
 
@@ -72,7 +72,7 @@ def worth() -> None:
     """By real play against three masters. All the players meet the same deals."""
     master = named_player("master", checked_options())
 
-    def tricks(player: Player, count: int = REPORTING_DEALS) -> np.ndarray:
+    def tricks(player: Arranger, count: int = REPORTING_DEALS) -> np.ndarray:
         return tricks_of(player, master, count, REPORTING_SEED)
 
     so_far = [tricks(player_of(CARD[:count])) for count in range(len(CARD) + 1)]

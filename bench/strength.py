@@ -18,7 +18,7 @@ from hazari._kernels.convert import masks_of_rows
 from hazari._kernels.data import Splits
 from hazari._odds.dealing import numbered_deals
 from hazari._odds.margins import Mean
-from hazari._odds.players import Player, arrange_deals, master_player
+from hazari._odds.players import Arranger, arrange_deals, master_player
 from hazari._odds.sampling import Sample
 from hazari._odds.sources import odds_for
 from hazari._runtime.threads import ordered_map, spans, usable_cores
@@ -63,7 +63,7 @@ def levels() -> None:
         print("|", " | ".join([f"`{player}`", *cells]), "|", flush=True)
 
 
-def tricks_of(player: Player, field: Player, count: int, seed: int) -> np.ndarray:
+def tricks_of(player: Arranger, field: Arranger, count: int, seed: int) -> np.ndarray:
     """By deal, the player's tricks over its four turns against three of the field."""
 
     def play(numbers: range) -> np.ndarray:

@@ -26,7 +26,7 @@ needs_browser = pytest.mark.skipif(
 @pytest.mark.parametrize(
     ("script", "printed"),
     [
-        pytest.param("report.py library ranking", "two threads / one", marks=needs_c),
+        pytest.param("report.py library", "two threads / one", marks=needs_c),
         pytest.param("report.py start", "the very first solve", marks=needs_c),
         pytest.param("report.py batch memory", "arena deals", marks=needs_c),
         pytest.param("report.py formats", "plain text", marks=needs_c),
@@ -39,8 +39,8 @@ needs_browser = pytest.mark.skipif(
         ("rule_card.py", "best replacement"),
         ("strategy.py", "| 2-2-2 |"),
         ("verify.py 1", "--free-fourth, points: 0 of"),
-        ("find_slowest.py", ""),
-        ("compare.py .. library commands files", "steady rate: Parquet"),
+        ("find_slowest.py", "Wrote slowest_hands.txt"),
+        ("compare.py .. library first commands files", "steady rate: Parquet"),
         ("false_alarms.py", "| 1,000,000 |"),
     ],
 )

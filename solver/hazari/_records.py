@@ -41,17 +41,13 @@ class Arrangement:
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Method:
+class Settings(HouseRules):
+    """The options that produced a result."""
+
     objective: str
     samples: int
     seed: int
     opponents: str
-
-
-@dataclass(frozen=True, kw_only=True)
-class Settings(HouseRules, _Method):
-    """The options that produced a result."""
-
     format_version: int = FORMAT_VERSION
     odds: str = "table"  # where the figures come from: cards, table or sampled
 

@@ -6,8 +6,8 @@ older pickles then read. `_display` needs numpy, so the methods import it when t
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING, Any, TypeVar
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
 from hazari._records import Arrangement as Arrangement  # Older pickles look for these two here.
 from hazari._records import Group as Group
@@ -17,27 +17,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-Result = TypeVar("Result", bound=Settings)
-_FIRST_SETTINGS = (
-    "objective",
-    "samples",
-    "seed",
-    "opponents",
-    "a23",
-    "free_fourth",
-    "format_version",
-)
 
-
-def later_settings_last(result: type[Result]) -> type[Result]:
-    """In JSON, a setting that a release adds goes after the fields that were there before it."""
-    for field in fields(Settings):
-        if field.name not in _FIRST_SETTINGS:
-            result.__dataclass_fields__[field.name] = result.__dataclass_fields__.pop(field.name)
-    return result
-
-
-@later_settings_last
 @dataclass(frozen=True)
 class Solution(SolutionData):
     """The best arrangement of a hand, then its other plans or, if `ranked`, the next best."""
@@ -58,7 +38,6 @@ class Solution(SolutionData):
         return solution_html(self)
 
 
-@later_settings_last
 @dataclass(frozen=True)
 class Review(ReviewData):
     """A player's arrangement beside the best. An illegal one has a reason, but no odds or loss."""
@@ -151,7 +130,6 @@ class Seat:
     solved: bool  # arranged by the solver, not given
 
 
-@later_settings_last
 @dataclass(frozen=True)
 class Deal(Settings):
     """One refereed deal."""
@@ -170,7 +148,6 @@ class Mistake:
     loss: float
 
 
-@later_settings_last
 @dataclass(frozen=True)
 class Contest(Settings):
     """One player against three of another. Tricks, points and edges are a deal."""

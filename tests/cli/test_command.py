@@ -9,11 +9,13 @@ import subprocess
 import sys
 from contextlib import redirect_stdout, suppress
 from dataclasses import asdict
+from types import SimpleNamespace
 
 import pytest
 
 import hazari
 from hazari import _batch
+from hazari._cli.commands import speed
 from hazari._cli.main import _run
 from hazari._game.wording import chance, figure
 from in_process import command
@@ -255,12 +257,50 @@ def test_heavy_libraries_load_only_when_needed(arguments, absent):
 
 
 def test_bench_has_a_checksum_that_does_not_move():
-    speed = json.loads(command("bench", "--hands", 20_000, "--odds", "table", "--json").stdout)
-    assert speed["checksum"] == "5d12dd4a5bfdbe2d"
+    found = json.loads(command("bench", "--hands", 20_000, "--odds", "table", "--json").stdout)
+    assert found["checksum"] == "5d12dd4a5bfdbe2d"
     assert (
         json.loads(run("bench", "--hands", 2000, "--json").stdout)["checksum"] == "8176ec60db4ccc7d"
     )
-    assert "partitions a second" in command("bench", "--hands", 10).stdout
+
+
+def test_bench_names_the_machine_and_gives_true_rates_for_a_few_hands(monkeypatch):
+    monkeypatch.setattr(speed, "_ROUND_SECONDS", 0.02)
+    sizes, solve_many = [], hazari.solve_many
+    monkeypatch.setattr(
+        hazari,
+        "solve_many",
+        lambda hands, **how: sizes.append(len(hands)) or solve_many(hands, **how),
+    )
+    found = json.loads(command("bench", "--hands", 10, "--workers", 1, "--json").stdout)
+    assert (max(sizes), sizes[-1]) == (131_072, 10)
+    assert found["hands_per_second"] == found["threaded_hands_per_second"]
+    assert all(low <= found[name] <= high for name, (low, high) in found["ranges"].items())
+    assert [*found["machine"]] == [
+        "processor",
+        "instructions",
+        "cores",
+        "solver",
+        "python",
+        "numba",
+    ]
+    assert all(found["machine"].values())
+    printed = command("bench", "--hands", 10).stdout
+    assert all(part in printed for part in ("partitions a second", found["machine"]["processor"]))
+
+
+@pytest.mark.parametrize(("waiting", "is_busy"), [(0, False), (2, True)])
+def test_time_that_others_take_is_left_out_of_a_rate_and_is_told(waiting, is_busy, monkeypatch):
+    now = {"used": 0.0, "wall": 0.0}
+
+    def work():
+        now["used"] += 0.125
+        now["wall"] += 0.125 * (1 + waiting)
+
+    clocks = dict.fromkeys(("thread_time", "process_time"), lambda: now["used"])
+    monkeypatch.setattr(speed, "time", SimpleNamespace(perf_counter=lambda: now["wall"], **clocks))
+    rounds = speed._timed(100, work)
+    assert (rounds.rates, rounds.were_disturbed) == ([800] * 5, is_busy)
 
 
 @posix_only

@@ -239,6 +239,7 @@ def test_the_kernels_pass_with_bounds_checks_on_a_generic_processor():
 @pytest.mark.parametrize("bits", [bits for bits in (256, 128) if bits < 16 * WIDTH])
 def test_narrower_vectors_give_the_same_answers(bits):
     tests = ["tests/compiler/test_lanes.py", "tests/kernels/search/test_blocks.py"]
+    tests += ["tests/kernels/test_evaluate.py", "tests/batch/write/test_csv_lines.py"]
     env = narrow_vectors(bits) | {"HAZARI_TEST_WIDTH": str(bits // 16)}
     env["HAZARI_TEST_CACHE"] = os.environ["HAZARI_CACHE_DIR"]
     done = run("-m", "pytest", "-qx", *tests, command=[sys.executable], env=env, cwd=ROOT)

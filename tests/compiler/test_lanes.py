@@ -3,16 +3,14 @@
 import operator
 import os
 
-import numba
 import numpy as np
 import pytest
 
 from hazari._compiler import lanes
 from hazari._compiler.lanes import WIDTH, Lanes, where
-from hazari._compiler.marks import traced
-from hazari._compiler.numba_code import act_on_marks
-from hazari._compiler.tracing import only_if
+from hazari._compiler.tracing import either, only_if, place_of
 from hazari._kernels.data import new_record
+from in_lanes import run_in_lanes
 
 COUNT = 64 * lanes.WIDEST
 COMPARISONS = [operator.lt, operator.le, operator.gt, operator.ge, operator.eq, operator.ne]
@@ -62,6 +60,26 @@ TWINS = {
         lambda a, b, n: lanes.rounded_ratio(a, b >> 2, 32_000),
         lambda a, b, n: np.floor(wide(a, b >> 2) / 32_000 + 0.5),
     ),
+    "clamped": (
+        lambda a, b, n: lanes.clamped(a, -5, n),
+        lambda a, b, n: a.view(np.int16).clip(-5, int(n)),
+    ),
+    "signed_share": (
+        lambda a, b, n: lanes.signed_share(a >> 1, b),
+        lambda a, b, n: np.floor(wide(a >> 1, b.view(np.int16)) / 2**15 + 0.5),
+    ),
+    "place_of": (
+        lambda a, b, n: place_of((1 << (a & 15)) & b),
+        lambda a, b, n: np.where((1 << (a & 15)) & b, a & 15, 0),
+    ),
+    "either": (
+        lambda a, b, n: sum(either(n > k, lambda: [a], lambda: [b + b])[0] for k in (9, 40_000)),
+        lambda a, b, n: a + b + b,
+    ),
+    "how_many": (
+        lambda a, b, n: lanes.spread(lanes.how_many(a > b)),
+        lambda a, b, n: (a > b).reshape(-1, WIDTH).sum(axis=1).repeat(WIDTH),
+    ),
     "joined and narrowed": (
         lambda a, b, n: sum(lanes.narrowed(lanes.joined([a, b, n, a]) >> by) for by in (7, 40)),
         lambda a, b, n: (a >> 7 | b << 9) + (n >> 8 | a << 8),
@@ -78,22 +96,6 @@ def numbers(*shape, seed=0):
     rng = np.random.default_rng(seed)
     edges = rng.choice([0, 1, 0x7FFF, 0x8000, 0xFFFF], shape)
     return np.where(rng.random(shape) < 0.3, edges, rng.integers(1 << 16, size=shape)).astype("u2")
-
-
-def as_numba_takes_it(argument):
-    return argument[()] if argument.dtype.names else argument
-
-
-def run_in_lanes(function, count, *arguments):
-    """Call a function of `first` and the arguments, for each WIDTH of `count`."""
-    step = traced(lambda first, arguments: function(first, *arguments))
-
-    def run(arguments):
-        for first in range(0, count, WIDTH):
-            step(first, arguments)
-
-    act_on_marks()  # A compiler's process could not import these functions.
-    numba.njit(run)(tuple(map(as_numba_takes_it, arguments)))
 
 
 @pytest.fixture(scope="module")
@@ -131,13 +133,48 @@ def test_each_lane_reads_its_own_part_of_a_table():
         for place, each in enumerate(found):
             out[place].store(first, each)
 
-    record = new_record(np.dtype([("table", np.uint16, (500, 7)), ("keys", np.int64, (500,))]))
+    record = new_record(np.dtype([("table", np.uint16, (500, 7)), ("keys", np.int64, (500, 1))]))
     table, words = numbers(500, 7), numbers(500, 4, seed=1)
-    record["table"], record["keys"] = table, words.view(np.int64)[:, 0]
+    record["table"], record["keys"] = table, words.view(np.int64)
     rows, columns = numbers(2, COUNT, seed=2) % np.uint16([[500], [6]])
     run_in_lanes(gather, COUNT, record, rows, columns, out := np.zeros((11, COUNT), np.uint16))
     at, after = table[rows, columns], table[rows, columns + 1]
     np.testing.assert_array_equal(out, [at, at, after, *table[rows, 1:5].T, *words[rows].T])
+
+
+def read_last_of(rows):
+    """Every lane reads the very last pair of a table whose rows have 34 numbers."""
+    record, out = new_record(np.dtype([("table", np.uint16, (rows, 34))])), np.zeros(WIDTH, "u2")
+    record["table"][-1, -2] = 7
+
+    def read(first, record, out):
+        row = record.table[lanes.spread(rows - 1)]
+        out.store(first, row.read_words(2, lanes.spread(32))[0])
+
+    run_in_lanes(read, WIDTH, record, out)
+    return set(out.tolist())
+
+
+def test_a_table_that_a_lane_cannot_reach_the_end_of_does_not_compile():
+    assert read_last_of(1927) == {7}
+    with pytest.raises(TypeError, match="cannot reach every part"):
+        read_last_of(1928)
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda row: row[0].write(1),
+        lambda row: row.load(),
+        lambda row: row.store(0, 1),
+        lambda row: row.look_up(lanes.spread(0)),
+    ],
+    ids=["write", "load", "store", "look_up"],
+)
+def test_a_lanes_own_part_can_only_be_read(use):
+    record = new_record(np.dtype([("table", np.uint16, (lanes.WIDEST, lanes.WIDEST))]))
+    with pytest.raises(TypeError, match="can only `read` it"):
+        run_in_lanes(lambda _, record: use(record.table[lanes.lane_numbers()]), WIDTH, record)
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,5 @@
 from collections import Counter, defaultdict
-from itertools import combinations
+from itertools import combinations, permutations
 
 import numpy as np
 import pytest
@@ -21,6 +21,38 @@ def test_every_triple_ranks_as_the_twin_does(a23):
     shuffled = np.random.default_rng(0).permuted(TRIPLES, axis=1)
     assert hazari.rank_many(shuffled, a23=a23).tolist() == expected
     assert ranks_of(lookup_for(Rules(a23=a23)), masks(TRIPLES)).tolist() == expected
+
+
+@pytest.mark.parametrize("a23", ["second", "top", "bottom"])
+def test_every_ordered_triple_ranks_as_the_twin_does(a23):
+    """test_compilation.py runs this file at every width."""
+    ordered = [*permutations(range(52), 3)]
+    expected = [naive.rank(triple, a23) for triple in ordered]
+    assert hazari.rank_many(np.uint8(ordered), a23=a23).tolist() == expected
+
+
+@pytest.mark.parametrize("kind", ["u1", "i1", "u2", ">i2", "i4", "u4", "i8", ">u8"])
+def test_any_integers_and_any_length_rank_alike_and_a_bad_row_is_found_anywhere(kind):
+    highest = np.iinfo(np.dtype(kind)).max
+    wrong = {
+        52,
+        63,
+        64,
+        highest,
+        highest - 204,
+        highest // 2 + 1,
+        min(256, highest),
+        np.iinfo(np.dtype(kind)).min,
+    }
+    for count in (1, 31, 63, 64, 65, 127, 128, 129, 300):
+        triples = random_hands(count, count)[:, :3].astype(kind)
+        assert hazari.rank_many(triples).tolist() == [*map(naive.rank, triples.tolist())]
+        for row, place in ((0, 0), (count // 2, 1), (count - 1, 2)):
+            for card in (*(each for each in wrong if not 0 <= each < 52), triples[row, place - 1]):
+                spoilt = triples.copy()
+                spoilt[row, place] = card
+                with pytest.raises(hazari.HazariError, match=f"^row {row}: "):
+                    hazari.rank_many(spoilt)
 
 
 @pytest.mark.parametrize("size", [4, 7, 13])

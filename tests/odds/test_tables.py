@@ -155,6 +155,7 @@ def test_a_mangled_table_is_the_same_table_or_a_clear_error(tmp_path):
         tmp_path / "table.npz",
         np.load(io.BytesIO(SHIPPED.read_bytes())),
     )
+    outcomes = set()
     for _ in range(300):
         content = bytearray(SHIPPED.read_bytes())
         content[rng.choice([rng.randrange(len(content)), rng.randrange(-200, 200)])] = (
@@ -163,8 +164,11 @@ def test_a_mangled_table_is_the_same_table_or_a_clear_error(tmp_path):
         path.write_bytes(content)
         try:
             np.testing.assert_array_equal(load_table(path, Rules(), "expert").win, expected["win"])
+            outcomes.add("read")
         except hazari.HazariError as error:
             assert "damaged" in str(error)
+            outcomes.add("refused")
+    assert outcomes == {"read", "refused"}
 
 
 def test_a_table_may_go_to_standard_output(tmp_path):

@@ -9,7 +9,7 @@ import numpy as np
 from hazari._errors import HazariError, quoted
 from hazari._game.cards import HAND_SIZE, NAMES, mask_of
 from hazari._game.parse import read_hand
-from hazari._kernels.convert import gather_masks, ids_of_hands
+from hazari._kernels.convert import as_bytes, gather_masks, ids_of_hands
 from hazari._kernels.data import Array
 from hazari._kernels.text.scan import line_bounds, scan_texts
 from hazari._runtime.threads import spans
@@ -51,7 +51,7 @@ def checked_hands(cards: Array, first_row: int) -> Array:
     if cards.itemsize > 1 and not 0 <= np.bitwise_or.reduce(cards, axis=None) < 256:
         refuse(cards, first_row)
     hands = np.empty(len(cards), np.int64)
-    if not gather_masks(cards.astype(np.uint8, order="C"), hands):
+    if not gather_masks(as_bytes(cards), hands):
         refuse(cards, first_row)
     return hands
 

@@ -21,7 +21,7 @@ from hazari._game.house_rules import unusual_keywords
 from hazari._game.parse import Cards, read_arrangement
 from hazari._game.rules import Rules
 from hazari._kernels.data import Array, Splits
-from hazari._odds.players import Player
+from hazari._odds.players import Arranger
 from hazari._runtime import programs
 from hazari._runtime.programs import line_of, message_in
 
@@ -59,7 +59,7 @@ def _imported(name: str) -> Bot:
     return bot
 
 
-def bot_player(bot: Bot, name: str, rules: Rules) -> Player:
+def bot_player(bot: Bot, name: str, rules: Rules) -> Arranger:
     def fault(hand: int, what: str) -> HazariError:
         return HazariError(f"the bot {printable(name)}, given {text_of(cards_of(hand))}, {what}")
 

@@ -5,8 +5,9 @@ import numpy as np
 from hazari._answers.describe import played_groups
 from hazari._game.rules import Rules
 from hazari._kernels.data import Array, Splits
+from hazari._kernels.legality import is_illegal
 from hazari._kernels.lookup import lookup_for
-from hazari._kernels.play.declare import is_illegal, rank_and_order
+from hazari._kernels.play.declare import rank_and_order
 
 
 def in_playing_order(rules: Rules, masks: Array) -> Splits:
@@ -18,7 +19,7 @@ def in_playing_order(rules: Rules, masks: Array) -> Splits:
 
 def illegal_rows(rules: Rules, splits: Splits) -> dict[int, str]:
     """Each row that breaks the rules, and why."""
-    illegal = is_illegal(lookup_for(rules), splits.ranks)
+    illegal = is_illegal(lookup_for(rules), splits.ranks[:, 2], splits.ranks[:, 3])
     return {row: _reason(rules, splits.at(row)) for row in np.flatnonzero(illegal).tolist()}
 
 

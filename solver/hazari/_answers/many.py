@@ -12,8 +12,9 @@ from hazari._game.options import Options
 from hazari._game.rules import Rules
 from hazari._kernels.convert import ids_of_splits
 from hazari._kernels.data import Array
-from hazari._kernels.evaluate import rank_rows, ranks_of
-from hazari._kernels.lookup import lookup_for, ranks_by_cards
+from hazari._kernels.evaluate import ranks_of
+from hazari._kernels.lookup import lookup_for
+from hazari._kernels.triples import rank_into, tables_for
 from hazari._odds.interface import Odds, Verdicts
 from hazari._odds.sources import kind_of_odds, odds_for
 from hazari._odds.store import may_calibrate
@@ -22,7 +23,7 @@ from hazari._runtime import progress
 from hazari._runtime.threads import ordered_map, spans
 
 _TRIPLES_PER_CHUNK = 1 << 18
-_HANDS_PER_CHUNK = 16_384
+_HANDS_PER_CHUNK = 32_768
 _EXHAUSTIVE_CHUNK = 256
 
 
@@ -32,12 +33,10 @@ def rank_group(cards: int, rules: Rules) -> int:
 
 def rank_triples(triples: object, rules: Rules) -> Array:
     cards = id_rows(triples, 3)
-    table, ranks = ranks_by_cards(rules), np.empty(len(cards), np.int16)
+    tables, ranks = tables_for(rules), np.empty(len(cards), np.int16)
     for span in spans(len(cards), _TRIPLES_PER_CHUNK):
         part = slice(span.start, span.stop)
-        flat = np.require(cards[part], cards.dtype.newbyteorder("="), ["C", "A"]).reshape(-1)
-        flat.flags.writeable = False  # of this view only: one compilation then serves both kinds
-        if not rank_rows(table, flat, ranks[part]):
+        if not rank_into(tables, cards[part], ranks[part]):
             refuse(cards[part], span.start)
     return ranks
 
@@ -69,7 +68,7 @@ def arrange_hands(hands: object, name: str, options: Options) -> Array:
     lookup, arranged = lookup_for(options.rules), np.empty((len(cards), 13), np.int8)
 
     def arrange_chunk(part: slice, hands: Array) -> None:
-        arranged[part] = ids_of_splits(lookup, player(hands))
+        ids_of_splits(lookup, player(hands), into=arranged[part])
 
     _in_chunks("Arranging", arrange_chunk, cards, size, options.workers)
     return arranged
@@ -131,7 +130,7 @@ def _fill(
 ) -> None:
     if solutions.legal_partitions is not None and legal is not None:
         solutions.legal_partitions[part] = legal
-    solutions.cards[part] = ids_of_splits(lookup_for(rules), best.splits)
+    ids_of_splits(lookup_for(rules), best.splits, into=solutions.cards[part])
     solutions.ranks[part] = best.splits.ranks
     solutions.expected_tricks[part] = best.tricks
     solutions.expected_points[part] = best.points

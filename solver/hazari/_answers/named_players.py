@@ -8,7 +8,7 @@ from hazari._game.objectives import OBJECTIVES
 from hazari._game.options import Options
 from hazari._odds.players import (
     LEVELS,
-    Player,
+    Arranger,
     fallible_player,
     greedy_player,
     master_player,
@@ -22,7 +22,7 @@ from hazari._odds.store import table_for
 _TABLE_PLAYERS = {objective.table_player: objective for objective in OBJECTIVES.values()}
 
 
-def named_player(name: str, options: Options, sampling_workers: int | None = None) -> Player:
+def named_player(name: str, options: Options, sampling_workers: int | None = None) -> Arranger:
     """The table is loaded only for a player that goes by odds, as it may take a calibration."""
     if name in LEVELS:
         return fallible_player(name, options.rules, options.seed)

@@ -58,7 +58,7 @@ def take_census(
                 path.parent.mkdir(parents=True, exist_ok=True)
             with checkpoint_beside(path) as checkpoint:
                 census = _census_so_far(path, settings)
-                run = _Run(odds, runner, path, checkpoint, census)
+                run = _Count(odds, runner, path, checkpoint, census)
                 run.count(shapes, on_threads=scheduler is None)
                 if not output:
                     path.unlink()
@@ -78,7 +78,7 @@ def _census_so_far(path: Path, settings: dict[str, Any]) -> Census:
 
 
 @dataclass
-class _Run:
+class _Count:
     odds: WeighedOdds
     runner: Runner
     path: Path

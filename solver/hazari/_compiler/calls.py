@@ -16,6 +16,8 @@ from hazari._compiler.units import FAILED, Code, Kind, Kinds, Unit
 from hazari._runtime.forks import NO_FORK
 
 _Call = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_char_p)  # ctypes releases the GIL for it.
+# numpy's C interface puts an array's address first. Reading it there is five times as quick.
+_pointer_at, _DATA_OFFSET = ctypes.c_int64.from_address, object.__basicsize__
 _addresses: dict[str, int] = {}  # of the units that are loaded, by symbol
 
 
@@ -29,9 +31,9 @@ class Kernel:
         """A kernel that returns True or False gives 1 or 0."""
         words: list[int] = []
         kinds = _kinds_of(arguments, words)
-        if kinds not in self._calls:
-            self._calls[kinds] = _Call(address_of(self.unit_for(kinds)))
-        result = self._calls[kinds](struct.pack(f"{len(words)}q", *words))
+        if not (call := self._calls.get(kinds)):
+            call = self._calls[kinds] = _Call(address_of(self.unit_for(kinds)))
+        result = call(struct.pack(f"{len(words)}q", *words))
         if result == FAILED:
             raise IndexError(f"an index is out of bounds in {self.function.__name__}")
         return result
@@ -41,17 +43,17 @@ class Kernel:
 
 
 def _kinds_of(values: tuple[Any, ...], words: list[int]) -> Kinds:
-    """This also adds the values' words to a block."""
+    """This also adds the values' words to a parcel."""
     kinds: list[Kind] = []
     for value in values:
         if isinstance(value, np.ndarray):
-            words += value.ctypes.data, *value.shape, *value.strides
+            words += _pointer_at(id(value) + _DATA_OFFSET).value, *value.shape, *value.strides
             kinds.append((value.dtype, value.ndim, value.flags.c_contiguous))
         elif isinstance(value, tuple):
             kinds.append((type(value), _kinds_of(value, words)))
         else:
-            kinds.append(bool if isinstance(value, bool | np.bool_) else int)
-            words.append(bool(value) if kinds[-1] is bool else value)
+            kinds.append(bool if type(value) in (bool, np.bool_) else int)
+            words.append(int(value))
     return tuple(kinds)
 
 
@@ -112,4 +114,5 @@ def _loader() -> Any:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     machine = llvm.Target.from_triple(this_processor().triple).create_target_machine(jit=True)
-    return llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
+    in_one_piece = this_processor().has_near_constants or None  # None leaves it to llvmlite.
+    return llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine, use_lmm=in_one_piece)

@@ -7,7 +7,8 @@ choose with `where`.
 
 Lanes are unsigned, and wrap round. A comparison gives a *condition*, true or false in each lane,
 which `&`, `|` and `~` combine. Masks and keys need 64 bits, so there are *wide* lanes too. A
-single number stands for itself in every lane. Both are signed, as numba's integers are.
+single number stands for itself in every lane. Both are signed, as numba's integers are. Card ids
+need only a byte, and then a register has twice as many lanes.
 """
 
 from collections.abc import Callable, Sequence
@@ -27,6 +28,7 @@ WIDEST = 32  # Records are sized by this, so that they are the same on every pro
 
 I8, I16, I32, I64 = map(ir.IntType, (8, 16, 32, 64))
 NARROW, WIDE = ir.VectorType(I16, WIDTH), ir.VectorType(I64, WIDTH)
+_LANES_BY_COUNT = {WIDTH: NARROW, 2 * WIDTH: ir.VectorType(I8, 2 * WIDTH)}
 
 BUILDER: ContextVar[Any] = ContextVar("builder")  # of the kernel that is being compiled
 
@@ -113,8 +115,9 @@ def intrinsic(name: str, result: Any, *values: Any) -> Any:
 
 
 def _lane_by_lane(name: str, *operands: Operand) -> Lanes:
-    values = [_as_kind(operand, NARROW) for operand in operands]
-    return Lanes(intrinsic(f"llvm.{name}.v{WIDTH}i16", NARROW, *values))
+    values = _alike(spread(operands[0]), *operands[1:])
+    kind = values[0].type
+    return Lanes(intrinsic(f"llvm.{name}.v{kind.count}{kind.element}", kind, *values))
 
 
 def spread(number: Operand) -> Lanes:
@@ -128,16 +131,20 @@ def lane_numbers() -> Lanes:
 
 def where(condition: Lanes, if_true: Operand, if_false: Operand = 0) -> Lanes:
     """A condition on single numbers chooses between single numbers."""
-    choices = (
-        _as_kind(choice, I64 if condition.is_single else NARROW) for choice in (if_true, if_false)
-    )
+    kind = I64 if condition.is_single else _LANES_BY_COUNT[condition.value.type.count]
+    choices = (_as_kind(choice, kind) for choice in (if_true, if_false))
     return Lanes(BUILDER.get().select(condition.value, *choices))
 
 
 def as_bits(condition: Lanes) -> Lanes:
     """A single number, with a bit for each lane in which the condition holds."""
-    builder = BUILDER.get()
-    return Lanes(builder.zext(builder.bitcast(condition.value, ir.IntType(WIDTH)), I64))
+    builder, bits = BUILDER.get(), ir.IntType(condition.value.type.count)
+    return Lanes(builder.zext(builder.bitcast(condition.value, bits), I64))
+
+
+def how_many(condition: Lanes) -> Lanes:
+    """A single number: in how many lanes the condition holds."""
+    return count_bits(as_bits(condition))
 
 
 def highest(first: Operand, *others: Operand) -> Lanes:
@@ -154,6 +161,8 @@ def exceeds(a: Operand, b: Operand) -> Lanes:
 
 
 def count_bits(bits: Lanes) -> Lanes:
+    if bits.is_single:
+        return Lanes(intrinsic("llvm.ctpop.i64", I64, bits.value))
     return _lane_by_lane("ctpop", bits)
 
 
@@ -161,6 +170,25 @@ def high_product(a: Operand, b: Operand) -> Lanes:
     """``a * b >> 16``, which most processors do in one instruction."""
     product = _long_product(a, b)
     return Lanes(BUILDER.get().trunc((product >> 16).value, NARROW))
+
+
+def clamped(number: Lanes, least: Operand, most: Operand) -> Lanes:
+    """All three count as signed."""
+    return _lane_by_lane("smin", _lane_by_lane("smax", number, least), most)
+
+
+def signed_share(whole: Lanes, share: Lanes) -> Lanes:
+    """``whole * share / 2**15``, with a half rounded up. Both count as signed."""
+    if PROCESSOR.has("ssse3"):
+        name = {8: "ssse3.pmul.hr.sw.128", 16: "avx2.pmul.hr.sw", 32: "avx512.pmul.hr.sw.512"}[
+            WIDTH
+        ]
+        return Lanes(intrinsic(f"llvm.x86.{name}", NARROW, whole.value, share.value))
+    if PROCESSOR.has("simd128"):
+        return Lanes(intrinsic("llvm.wasm.q15mulr.sat.signed", NARROW, whole.value, share.value))
+    builder, long = BUILDER.get(), ir.VectorType(I32, WIDTH)
+    left, right = (Lanes(builder.sext(factor.value, long)) for factor in (whole, share))
+    return narrowed((left * right + (1 << 14)) >> 15)
 
 
 def rounded_ratio(a: Operand, b: Operand, divisor: int) -> Lanes:
@@ -186,7 +214,13 @@ def joined(words: Sequence[Operand]) -> Lanes:
     return Lanes(_zipped(_zipped(a, b), _zipped(c, d)))
 
 
+def word_of(low: Lanes, high: Operand) -> Lanes:
+    """From lanes of a byte to as many of 16 bits, which fill two registers."""
+    return Lanes(_zipped(*_alike(low, high)))
+
+
 def _zipped(low: Any, high: Any) -> Any:
-    in_turn = [lane + side for lane in range(WIDTH) for side in (0, WIDTH)]
-    twice_as_long = ir.VectorType(ir.IntType(2 * low.type.element.width), WIDTH)
+    count = low.type.count
+    in_turn = [lane + side for lane in range(count) for side in (0, count)]
+    twice_as_long = ir.VectorType(ir.IntType(2 * low.type.element.width), count)
     return BUILDER.get().bitcast(shuffled(low, high, in_turn), twice_as_long)

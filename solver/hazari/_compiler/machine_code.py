@@ -16,10 +16,19 @@ class Link(NamedTuple):
     units: list[bytes]
 
 
+def prepare_llvm() -> None:
+    llvm.initialize_all_targets()
+    llvm.initialize_all_asmprinters()
+    # Loops on lanes are short, and have no register to spare for a constant that is moved out.
+    llvm.set_option("hazari", "-disable-machine-licm")
+
+
 def optimised(module: Any, symbol: str, processor: Processor) -> bytes:
     """An object file for this processor, or code to link for another."""
     machine = _machine(processor, processor.triple)
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
+    if processor.has_near_constants:
+        _call_by_address(module)
     _hide_all_but(module, {symbol}, "private")
     tuning = llvm.create_pipeline_tuning_options(speed_level=3)
     tuning.loop_vectorization, tuning.slp_vectorization = True, False
@@ -30,6 +39,15 @@ def optimised(module: Any, symbol: str, processor: Processor) -> bytes:
     if processor.is_here:
         return bytes(machine.emit_object(module))
     return bytes(_with_unwind_tables(module).as_bitcode())
+
+
+def _call_by_address(module: Any) -> None:
+    """Like a C compiler's -fno-plt. The loader would keep no room for a stub's address."""
+    flags = '!llvm.module.flags = !{!0}\n!0 = !{i32 7, !"RtLibUseGOT", i32 1}'
+    module.link_in(llvm.parse_assembly(flags))
+    for function in module.functions:
+        if function.is_declaration:
+            function.add_function_attribute("nonlazybind")
 
 
 def _with_unwind_tables(module: Any) -> Any:
@@ -60,12 +78,11 @@ def _hide_all_but(module: Any, names: set[str], linkage: str) -> None:
 
 
 def _machine(processor: Processor, triple: str) -> Any:
-    llvm.initialize_all_targets()
-    llvm.initialize_all_asmprinters()
     target = llvm.Target.from_triple(triple)
-    if processor.is_here:  # as numba makes code for the same loader
+    placing: dict[str, Any] = {"reloc": "pic", "codemodel": "small", "jit": processor.is_here}
+    if target.name == "wasm32":
+        placing["reloc"] = "static"
+    elif processor.is_here and not processor.has_near_constants:  # as numba has it
         reloc = {"x86": "static", "ppc": "pic"}.get(target.name[:3], "default")
-        placing = {"jit": True, "reloc": reloc, "codemodel": "jitdefault"}
-    else:
-        placing = {"reloc": "static" if target.name == "wasm32" else "pic", "codemodel": "small"}
+        placing |= {"reloc": reloc, "codemodel": "jitdefault"}
     return target.create_target_machine(processor.name, processor.features, opt=3, **placing)

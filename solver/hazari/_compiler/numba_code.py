@@ -17,8 +17,8 @@ from numba.np.numpy_support import as_dtype
 
 from hazari._compiler import marks
 from hazari._compiler.calls import Kernel
-from hazari._compiler.lanes import I8, I64, Lanes
-from hazari._compiler.tracing import UNIT_SHAPE, View, call_with_block, single, stack_room, tracing
+from hazari._compiler.lanes import I8, I64, WIDTH, Lanes
+from hazari._compiler.tracing import UNIT_SHAPE, View, call_with_parcel, single, stack_room, tracing
 from hazari._compiler.units import FAILED, Kind, Unit, is_tuple, record_kind
 
 # Without numba's runtime there is no reference counting in the loops, and no allocation either.
@@ -88,7 +88,9 @@ def _teach_shared(kernel: Kernel) -> None:
         symbol, module = unit.symbol, builder.module
         _shared_units[symbol] = unit
         callee = module.globals.get(symbol) or ir.Function(module, UNIT_SHAPE, symbol)
-        return call_with_block(callee, [*_words_of(context, builder, argument_types, values)]).value
+        return call_with_parcel(
+            callee, [*_words_of(context, builder, argument_types, values)]
+        ).value
 
     _teach_writer(kernel, types.int64, write)
 
@@ -232,17 +234,20 @@ def llvm_code_of(unit: Unit) -> tuple[Any, tuple[Unit, ...]]:
     (compiled,) = dispatcher.overloads.values()
     assert not compiled.library.has_dynamic_globals, "a constant array must be small and contiguous"
     module = compiled.library._final_module.clone()
-    module.link_in(llvm.parse_assembly(str(_taking_a_block(unit.symbol, compiled))))
+    module.link_in(llvm.parse_assembly(str(_taking_a_parcel(unit.symbol, compiled))))
     called = (_shared_units.get(each.name) for each in module.functions if each.is_declaration)
     return module, tuple(filter(None, called))
 
 
-def _taking_a_block(symbol: str, compiled: Any) -> Any:
-    """A module whose one function unpacks a block, and calls what numba has compiled."""
+def _taking_a_parcel(symbol: str, compiled: Any) -> Any:
+    """A module whose one function unpacks a parcel, and calls what numba has compiled."""
     context, signature, module = compiled.target_context, compiled.signature, ir.Module()
     function = ir.Function(module, UNIT_SHAPE, symbol)
-    builder, (block,) = ir.IRBuilder(function.append_basic_block()), function.args
-    words = (builder.load(builder.gep(block, [I64(place)])) for place in itertools.count())
+    function.attributes.add("nounwind")
+    if WIDTH > 8:  # Otherwise half the vectors on the stack would straddle a cache line.
+        function.attributes.alignstack = 2 * WIDTH
+    builder, (parcel,) = ir.IRBuilder(function.append_basic_block()), function.args
+    words = (builder.load(builder.gep(parcel, [I64(place)])) for place in itertools.count())
     values = [_value_from(context, builder, each, words) for each in signature.args]
     callee, result_type = context.declare_function(module, compiled.fndesc), signature.return_type
     status, result = context.call_conv.call_function(

@@ -18,6 +18,11 @@ class Processor(NamedTuple):
     is_here: bool = False  # Python calls the code. Otherwise it is linked into an object file.
     checks_bounds: bool = False
 
+    @property
+    def has_near_constants(self) -> bool:
+        """Is a unit loaded in one piece, so that its code can take the short way to its data?"""
+        return self.is_here and self.triple.startswith("x86_64") and "linux" in self.triple
+
     def has(self, feature: str) -> bool:
         return f"+{feature}" in self.features.split(",")
 

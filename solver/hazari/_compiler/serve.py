@@ -8,7 +8,7 @@ import threading
 import traceback
 from queue import SimpleQueue
 
-from hazari._compiler.machine_code import Link, linked, optimised
+from hazari._compiler.machine_code import Link, linked, optimised, prepare_llvm
 from hazari._compiler.processors import processor_of_kernels
 from hazari._compiler.units import Code, Unit
 
@@ -34,6 +34,7 @@ def _code_of(job: Unit | Link) -> Code:
 
 
 def _serve() -> None:
+    prepare_llvm()
     gc.disable()  # Compiling makes many objects and little garbage.
     jobs: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_take_jobs, args=[jobs], daemon=True).start()

@@ -20,6 +20,7 @@ from hazari._compiler.lanes import (
     Lanes,
     Operand,
     as_bits,
+    count_bits,
     intrinsic,
     shuffled,
     spread,
@@ -27,6 +28,8 @@ from hazari._compiler.lanes import (
 from hazari._compiler.units import FAILED
 
 UNIT_SHAPE = ir.FunctionType(I64, [I64.as_pointer()])
+# A de Bruijn sequence: however far it is moved up, its top four bits differ. Unmoved they are 0.
+_EVERY_FOUR_BITS = 0b0000_1001_1010_1111
 Fail = Callable[[], None] | None  # writes the kernel's way out, if bounds are checked
 _FAIL: ContextVar[Fail] = ContextVar("fail")
 _SIDE = 8  # the lanes in 128 bits, which is as far as the quick shuffles of any processor reach
@@ -54,12 +57,12 @@ def stack_room(element: Any, count: Any = None) -> Any:
         return builder.alloca(element, count)
 
 
-def call_with_block(unit: Any, words: Sequence[Any]) -> Lanes:
+def call_with_parcel(unit: Any, words: Sequence[Any]) -> Lanes:
     """`unit` is LLVM's name for a unit's function, and `words` are its 64-bit values."""
-    builder, block = BUILDER.get(), stack_room(I64, len(words))
+    builder, parcel = BUILDER.get(), stack_room(I64, len(words))
     for place, word in enumerate(words):
-        builder.store(word, builder.gep(block, [I32(place)]))
-    result = Lanes(builder.call(unit, [block]))
+        builder.store(word, builder.gep(parcel, [I32(place)]))
+    result = Lanes(builder.call(unit, [parcel]))
     if fail := _FAIL.get():
         with only_if(result == FAILED):
             fail()
@@ -71,6 +74,24 @@ def only_if(condition: Lanes) -> Iterator[None]:
     """The kernel runs this block if a condition on single numbers holds."""
     with BUILDER.get().if_then(condition.value):
         yield
+
+
+def either(
+    condition: Lanes,
+    if_true: Callable[[], Sequence[Lanes]],
+    if_false: Callable[[], Sequence[Lanes]],
+) -> list[Lanes]:
+    """The kernel runs only one of two functions, by a condition on single numbers."""
+    builder, outcomes = BUILDER.get(), []
+    with builder.if_else(condition.value) as branches:
+        for branch, function in zip(branches, (if_true, if_false), strict=True):
+            with branch:
+                outcomes.append(([each.value for each in function()], builder.block))
+    chosen = [builder.phi(value.type) for value in outcomes[0][0]]
+    for values, block in outcomes:
+        for result, value in zip(chosen, values, strict=True):
+            result.add_incoming(value, block)
+    return [*map(Lanes, chosen)]
 
 
 class View:
@@ -110,14 +131,17 @@ class View:
         shape = (length, *self.shape[1:])
         if not isinstance(start, Lanes) or start.is_single:
             return View(self._moved(start * stride), self._dtype, shape, self._offsets)
+        offsets = _Offsets(start, stride, self.shape[0])
         if self._offsets:
-            start = self._offsets.steps * (self._offsets.stride // stride) + start
-        return View(self.address, self._dtype, shape, _Offsets(start, stride))
+            offsets = self._offsets.with_inner(offsets)
+        return View(self.address, self._dtype, shape, offsets)
 
     def as_words(self) -> "View":
-        """With each number as a last axis of 16-bit words, lowest first."""
-        words = np.dtype((np.uint16, self._dtype.itemsize // 2))
-        return View(self.address, words, self.shape, self._offsets)
+        """With the numbers of the last axis cut into 16-bit words, lowest first."""
+        *others, last = self.shape
+        assert isinstance(last, int)
+        words = np.dtype((np.uint16, last * self._dtype.itemsize // 2))
+        return View(self.address, words, tuple(others), self._offsets)
 
     def _moved(self, by: Operand) -> Any:
         return BUILDER.get().gep(self.address, [single(by).value])
@@ -133,6 +157,8 @@ class View:
                 fail()
 
     def _pointer(self, kind: Any) -> Any:
+        if self._offsets:
+            raise TypeError("each lane sees a part of its own, and can only `read` it")
         return BUILDER.get().bitcast(self.address, kind.as_pointer())
 
     @property
@@ -152,22 +178,31 @@ class View:
         vectors = self.window(start, count)._gathered(ir.IntType(16 * count))
         return [*map(Lanes, _transposed(vectors))]
 
+    def look_up(self, index: Lanes) -> Lanes:
+        """Each lane's own of the 16 bytes that are in view. They are held in a register."""
+        table = BUILDER.get().load(self._piece_pointer(0, 16), align=1)
+        in_every_side = shuffled(table, table, [place % 16 for place in range(2 * WIDTH)])
+        return shuffled_bytes(Lanes(in_every_side), index)
+
     def _gathered(self, element: Any) -> list[Any]:
         """Each lane's element, in as many vectors as they fill. It stays in its lane's 128 bits.
 
         There is a load for each lane, as the gathers of some processors were no quicker.
         """
         assert self._offsets
-        builder, (steps, stride) = BUILDER.get(), self._offsets
-        parts, count = self._pointer(ir.ArrayType(I8, stride)), element.width // 16
-        vectors = [ir.VectorType(element, WIDTH // count)(None)] * count
-        per_side = _SIDE // count
-        for lane, step in enumerate(_one_by_one(steps)):
+        builder, (steps, stride, _) = BUILDER.get(), self._offsets
+        parts = builder.bitcast(self.address, ir.ArrayType(I8, stride).as_pointer())
+        count = element.width // 16
+        values = []
+        for step in _one_by_one(steps):
             pointer = builder.bitcast(builder.gep(parts, [step]), element.as_pointer())
-            which, place = lane % _SIDE // per_side, lane // _SIDE * per_side + lane % per_side
-            value = builder.load(pointer, align=1)
-            vectors[which] = builder.insert_element(vectors[which], value, I32(place))
-        return [builder.bitcast(vector, NARROW) for vector in vectors]
+            values.append(builder.load(pointer, align=1))
+        per_side = _SIDE // count
+        by_vector = (
+            [value for lane, value in enumerate(values) if lane % _SIDE // per_side == which]
+            for which in range(count)
+        )
+        return [builder.bitcast(_vector_of(some), NARROW) for some in by_vector]
 
     def write(self, number: Operand) -> None:
         builder = BUILDER.get()
@@ -181,8 +216,15 @@ class View:
         return Lanes(BUILDER.get().load(pointer, align=1))
 
     def store(self, start: Operand, lanes: Operand) -> None:
-        value = spread(lanes).value
-        BUILDER.get().store(value, self.window(start, WIDTH)._pointer(value.type), align=1)
+        """Numbers that are longer than those in view lose their high bits."""
+        self._store_piece(start, spread(lanes).value)
+
+    def load_bytes(self, start: Operand, columns: int) -> list[Lanes]:
+        """The columns of the next 2 * WIDTH rows of a flat array of bytes, in lanes of a byte."""
+        count = 2 * WIDTH * columns
+        rows = BUILDER.get().load(self._piece_pointer(start, count), align=1)
+        places = (range(first, count, columns) for first in range(columns))
+        return [Lanes(shuffled(rows, rows, some)) for some in places]
 
     def load_rows(self, first: Operand, columns: range) -> list[Lanes]:
         """Some columns of the next WIDTH rows, a row to a lane. Lanes past the last row repeat it.
@@ -217,7 +259,7 @@ class View:
         if isinstance(self.shape[0], Lanes):  # Only an array can end within a vector.
             numbers = [Lanes(intrinsic("llvm.smin.i64", I64, n.value, last.value)) for n in numbers]
         rows = (self[number] for number in numbers)
-        return [View(row.address, column, (columns,)) for row in rows]
+        return [View(row.address, column, (columns,), row._offsets) for row in rows]
 
     def _load_piece(self, start: int, count: int) -> Any:
         builder, pointer = BUILDER.get(), self._piece_pointer(start, count)
@@ -243,18 +285,18 @@ class View:
                 name = "llvm.x86.avx512.mask.compress.v32i16"
                 packed = intrinsic(name, NARROW, field.value, field.value, keep.value)
                 self[row].store(start, Lanes(packed))
-            return start + _count_bits(kept)
+            return start + count_bits(kept)
         # Other processors pack each 128 bits apart, with a shuffle that is looked up.
         squares = range(0, WIDTH, _SIDE)
-        order = _end_to_end([_packing_order(kept >> square & 0xFF) for square in squares])
-        starts = [start + _count_bits(kept & (1 << square) - 1) for square in squares]
+        order = _end_to_end([_packing_order((kept >> square) & 0xFF) for square in squares])
+        starts = [start + count_bits(kept & ((1 << square) - 1)) for square in squares]
         for row, field in enumerate(map(spread, fields)):
-            packed = _shuffled_bytes(field.value, order)
+            packed = shuffled_bytes(field, Lanes(order)).value
             for square, place in zip(squares, starts, strict=True):
                 self[row]._store_piece(
                     place, shuffled(packed, packed, range(square, square + _SIDE))
                 )
-        return start + _count_bits(kept)
+        return start + count_bits(kept)
 
 
 class _Offsets(NamedTuple):
@@ -262,25 +304,58 @@ class _Offsets(NamedTuple):
 
     steps: Lanes
     stride: int
+    limit: Operand  # Every lane has fewer steps.
+
+    def with_inner(self, inner: "_Offsets") -> "_Offsets":
+        """Two distances as one, whose steps must still fit a lane."""
+        ratio, rest = divmod(self.stride, inner.stride)
+        if rest or isinstance(self.limit, Lanes) or self.limit * ratio > (1 << 16):
+            raise TypeError("a lane has 16 bits, which cannot reach every part of this table")
+        return _Offsets(self.steps * ratio + inner.steps, inner.stride, self.limit * ratio)
+
+
+def _as_it_is(value: Any, register: str) -> Any:
+    """Pass a value through an empty piece of assembly, so that LLVM cannot see how it was made."""
+    shape = ir.FunctionType(value.type, [value.type])
+    return BUILDER.get().asm(shape, "", f"={register},0", [value], False)
 
 
 def _one_by_one(lanes: Lanes) -> list[Any]:
-    """Each lane's number, passed through memory, which beats taking it out of the register.
-
-    The compiler would undo that, so the address goes through an empty piece of assembly.
-    """
+    """Each lane's number. They leave the register four at a time, which is twice as quick."""
     builder = BUILDER.get()
-    slot = stack_room(NARROW)
-    builder.store(lanes.value, slot)
-    hidden = builder.asm(ir.FunctionType(slot.type, [slot.type]), "", "=r,0", [slot], False)
-    places = (
-        builder.gep(builder.bitcast(hidden, I16.as_pointer()), [I32(lane)]) for lane in range(WIDTH)
-    )
-    return [builder.zext(builder.load(place), I64) for place in places]
+    fours = builder.bitcast(lanes.value, ir.VectorType(I64, WIDTH // 4))
+    numbers: list[Any] = []
+    for place in range(WIDTH // 4):
+        four = _as_it_is(builder.extract_element(fours, I32(place)), "r")
+        for part in (four, builder.lshr(four, I64(32))):
+            two = _as_it_is(builder.trunc(part, I32), "r")
+            numbers += builder.and_(two, I32(0xFFFF)), builder.lshr(two, I32(16))
+    return [builder.zext(number, I64) for number in numbers]
 
 
-def _count_bits(bits: Lanes) -> Lanes:
-    return Lanes(intrinsic("llvm.ctpop.i64", I64, bits.value))
+def _vector_of(values: list[Any]) -> Any:
+    builder, element = BUILDER.get(), values[0].type
+    if PROCESSOR.has("avx2") and element != I16:
+        count = 256 // element.width
+        starts = range(0, len(values), count)
+        return _end_to_end([_blended(values[start : start + count]) for start in starts])
+    vector = ir.VectorType(element, len(values))(None)
+    for place, value in enumerate(values):
+        vector = builder.insert_element(vector, value, I32(place))
+    return vector
+
+
+def _blended(values: list[Any]) -> Any:
+    """AVX2 loads a number into every place of a vector for nothing, and blends two in one step."""
+    count, builder = len(values), BUILDER.get()
+    blank = ir.VectorType(values[0].type, count)(None)
+    firsts = (builder.insert_element(blank, value, I32(0)) for value in values)
+    vectors = [_as_it_is(shuffled(first, first, [0] * count), "x") for first in firsts]
+    while len(vectors) > 1:
+        settled = count // len(vectors)  # how many places of each are already right
+        places = [place + count * (place // settled % 2) for place in range(count)]
+        vectors = [shuffled(a, b, places) for a, b in zip(vectors[::2], vectors[1::2], strict=True)]
+    return vectors[0]
 
 
 def _end_to_end(vectors: list[Any]) -> Any:
@@ -312,7 +387,7 @@ def _transposed(vectors: list[Any]) -> list[Any]:
 
 def _packing_order(kept: Lanes) -> Any:
     """The order of 16 bytes that brings the kept ones of eight lanes to the front."""
-    is_dropped = np.arange(256)[:, None] >> np.arange(_SIDE) & 1 == 0
+    is_dropped = ((np.arange(256)[:, None] >> np.arange(_SIDE)) & 1) == 0
     lanes = np.argsort(is_dropped, axis=1, kind="stable").astype(np.uint8)
     orders = 2 * lanes[..., None] + np.array([0, 1], np.uint8)
     order = _constant("packing_orders", orders.reshape(256, 16))[kept]
@@ -329,9 +404,18 @@ def _constant(name: str, array: np.ndarray[Any, Any]) -> View:
     return View(address, array.dtype, array.shape)
 
 
-def _shuffled_bytes(vector: Any, order: Any) -> Any:
-    builder = BUILDER.get()
-    arguments = builder.bitcast(vector, order.type), order
+def place_of(bit: Lanes) -> Lanes:
+    """The number of a lane's only bit, or 0 if it has none."""
+    places = np.zeros(16, np.uint8)
+    places[[((_EVERY_FOUR_BITS << place) & 0xFFFF) >> 12 for place in range(16)]] = range(16)
+    table = Lanes(NARROW(np.tile(places.view("<u2"), WIDTH // _SIDE).tolist()))
+    return shuffled_bytes(table, (bit * _EVERY_FOUR_BITS) >> 12)
+
+
+def shuffled_bytes(source: Lanes, order: Lanes) -> Lanes:
+    """Each byte of `order`, from 0 to 15, picks one from the same 128 bits of `source`."""
+    builder, kind = BUILDER.get(), ir.VectorType(I8, 2 * WIDTH)
+    arguments = [builder.bitcast(lanes.value, kind) for lanes in (source, order)]
     if WIDTH == 32:
         name = "llvm.x86.avx512.pshuf.b.512"
     elif WIDTH == 16:
@@ -343,8 +427,8 @@ def _shuffled_bytes(vector: Any, order: Any) -> Any:
     elif PROCESSOR.triple.startswith(("aarch64", "arm64")):
         name = "llvm.aarch64.neon.tbl1.v16i8"
     else:
-        name = _portable_shuffle(builder.module, order.type)
-    return builder.bitcast(intrinsic(name, order.type, *arguments), NARROW)
+        name = _portable_shuffle(builder.module, kind)
+    return Lanes(builder.bitcast(intrinsic(name, kind, *arguments), source.value.type))
 
 
 def _portable_shuffle(module: Any, kind: Any) -> str:
@@ -356,7 +440,9 @@ def _portable_shuffle(module: Any, kind: Any) -> str:
         builder, (vector, order) = ir.IRBuilder(function.append_basic_block()), function.args
         result = kind(None)
         for place in map(I32, range(16)):
-            byte = builder.extract_element(vector, builder.extract_element(order, place))
+            byte = builder.extract_element(
+                vector, builder.and_(builder.extract_element(order, place), I8(15))
+            )
             result = builder.insert_element(result, byte, place)
         builder.ret(result)
     return name

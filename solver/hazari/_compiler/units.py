@@ -1,7 +1,7 @@
 """A *unit* is a kernel for some kinds of argument. It is compiled, cached and linked by itself.
 
-Whoever calls a unit, be it Python, C, JavaScript or another unit, passes the address of a block of
-64-bit words, and gets one word back. The block has each argument in turn:
+Whoever calls a unit, be it Python, C, JavaScript or another unit, passes the address of a *parcel*
+of 64-bit words, and gets one word back. The parcel has each argument in turn:
 
     a number           its value
     an array           its address, its shape and its strides

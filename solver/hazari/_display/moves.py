@@ -14,7 +14,7 @@ NamedGroups = Sequence[Sequence[str]]  # four groups of names such as "TH", the 
 def moved_cards(one: NamedGroups, other: NamedGroups) -> frozenset[str]:
     """The fewest cards that must change group. Three-card groups may change places for free."""
     moving = moving_ids(_ids(one), _ids(other))
-    return frozenset(name for card, name in enumerate(NAMES) if moving >> card & 1)
+    return frozenset(name for card, name in enumerate(NAMES) if (moving >> card) & 1)
 
 
 def suited_like(groups: NamedGroups, model: NamedGroups) -> list[list[str]]:

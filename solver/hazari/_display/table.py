@@ -1,6 +1,7 @@
 """Solved hands as an Arrow table, for `batch` and for `Solutions.to_arrow`."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,9 @@ from hazari._records import FORMAT_VERSION
 from hazari._runtime.forks import NO_FORK
 from hazari._runtime.threads import spans
 
-TYPE_OF_RANK = (np.searchsorted(TYPE_STARTS, np.arange(RANKS), side="right") - 1).astype(np.int8)
+TYPE_OF_RANK = (np.searchsorted(TYPE_STARTS, np.arange(RANKS), side="right") - 1).astype(np.int16)
+CODE = pa.int16()
+MAY_BE_CODED = (*(f"group{trick}" for trick in "123"), *(f"type{trick}" for trick in "1234"))
 _HANDS_PER_CHUNK = 1 << 18
 
 _FIELDS = [
@@ -54,13 +57,19 @@ def result_table(
 ) -> pa.Table:
     """`cards`, in arranged order, and `ranks` have a row for each row that is solved.
 
-    `others` are whole columns by name. Those of the schema that they lack are left empty.
+    `others` are whole columns by name. Those of the schema that they lack are left empty. A type
+    or a three-card group that the schema has as an integer is its place in `words_of`.
     """
     columns = {"hand": _strings(spelt(ids_of_hands(masks_of_rows(cards))))}
-    for trick, group in enumerate(GROUP_SLICES):
-        columns[f"group{trick + 1}"] = _strings(spelt(cards, group))
-        types = TYPE_OF_RANK.take(ranks[:, trick])
-        columns[f"type{trick + 1}"] = pc.take(pa.array(TYPES), types, boundscheck=False)
+    for trick, places in enumerate(GROUP_SLICES):
+        group, kind = f"group{trick + 1}", f"type{trick + 1}"
+        if schema.field(group).type == CODE:
+            columns[group] = pa.array(_codes_of_groups(cards[:, places]))
+        else:
+            columns[group] = _strings(spelt(cards, places))
+        columns[kind] = pa.array(TYPE_OF_RANK.take(ranks[:, trick]))
+        if schema.field(kind).type != CODE:
+            columns[kind] = pc.take(words_of(kind), columns[kind], boundscheck=False)
     if not is_solved.all():
         rows = null_unless(is_solved, is_solved.cumsum() - 1)
         columns = {name: column.take(rows) for name, column in columns.items()}
@@ -69,6 +78,32 @@ def result_table(
         if field.name not in columns:
             columns[field.name] = pa.nulls(len(is_solved), field.type)
     return pa.Table.from_pydict(columns, schema)
+
+
+def words_of(column: str) -> pa.Array:
+    """All that one of MAY_BE_CODED can hold."""
+    return (
+        pa.array(TYPES) if column.startswith("type") else _strings(spelt(_groups()[0], slice(0, 3)))
+    )
+
+
+@cache
+def _groups() -> tuple[Array, Array]:
+    """Every triple as an answer lays it out, and each one's place in that list by its three ids."""
+    high, middle, low = np.ogrid[:52, :52, :52]
+    triples = np.argwhere((high > middle) & (middle > low)).astype(np.int8)
+    values = triples // 4
+    is_low_pair = (values[:, 0] != values[:, 1]) & (values[:, 1] == values[:, 2])
+    triples[is_low_pair] = np.roll(triples[is_low_pair], -1, axis=1)
+    places = np.full((52, 52, 52), -1, np.int16)
+    places[*triples.T] = np.arange(len(triples))
+    return np.ascontiguousarray(triples), places
+
+
+def _codes_of_groups(groups: Array) -> Array:
+    a, b, c = groups.T.astype(np.int32, order="C")
+    codes: Array = _groups()[1].take((a * 52 + b) * 52 + c)
+    return codes
 
 
 def null_unless(is_present: Array, values: Array | None) -> pa.Array:

@@ -33,7 +33,7 @@ def headline(result: SolutionData | ReviewData) -> str:
     return f"Best for {result.objective}: expect {expectation(result.best)}"
 
 
-def standing(solution: SolutionData) -> list[str]:
+def against_par(solution: SolutionData) -> list[str]:
     """How good the hand is. An older pickle does not know."""
     if solution.percentile is None:
         return []

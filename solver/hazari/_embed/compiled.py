@@ -29,7 +29,7 @@ from hazari._compiler.calls import address_of, unit_for
 from hazari._compiler.lanes import BUILDER, I64, Lanes
 from hazari._compiler.marks import inline, kernel, pasted, traced
 from hazari._compiler.numba_code import act_on_marks
-from hazari._compiler.tracing import UNIT_SHAPE, View, call_with_block
+from hazari._compiler.tracing import UNIT_SHAPE, View, call_with_parcel
 from hazari._embed import playing
 from hazari._embed.desk import FOR_POINTS, FOR_TRICKS, card_odds, take_hands
 from hazari._embed.records import DESK, GAME, OBJECTIVE_NAMES
@@ -170,7 +170,7 @@ def _as_global(*_: Any) -> NoReturn:
 def _call_at(address: Lanes, game: View, desk: View) -> None:
     builder = BUILDER.get()
     entry = builder.inttoptr(address.value, UNIT_SHAPE.as_pointer())
-    call_with_block(entry, [builder.ptrtoint(record.address, I64) for record in (game, desk)])
+    call_with_parcel(entry, [builder.ptrtoint(record.address, I64) for record in (game, desk)])
 
 
 @traced

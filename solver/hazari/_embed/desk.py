@@ -7,8 +7,9 @@ from hazari._game.objectives import POINTS, TRICKS
 from hazari._kernels.bits import count_bits
 from hazari._kernels.convert import MASK_OF_ID, gather_masks, lay_out_rows
 from hazari._kernels.data import Array, Record, Splits
+from hazari._kernels.legality import is_illegal
 from hazari._kernels.odds.features import fill_ready, fill_ready_for
-from hazari._kernels.play.declare import is_illegal, rank_and_order
+from hazari._kernels.play.declare import rank_and_order
 from hazari._kernels.search.measure import Measured, Measures
 from hazari._kernels.search.weights import CardPoints, CardTricks
 
@@ -38,13 +39,12 @@ def _prepare_odds(game: Record, desk: Record, count: int) -> None:
     if not desk.has_ready_sums or desk.seat != desk.seat_of_model:
         _copy(game.places_by_seat[desk.seat], desk.model.places)
         _copy(game.pots, desk.model.pots)
-        _copy(game.top_pots, desk.model.top_pots)
         _copy(game.extra_loot_range, desk.model.extra_loot_range)
         desk.seat_of_model = desk.seat
     if not desk.has_ready_sums:
         _copy(game.coefficients, desk.linear.coefficients)
         if count < _WORTH_ALL_SUMS:
-            fill_ready_for(desk.linear, desk.hands[:count], desk.work.notes.terms)
+            fill_ready_for(desk.linear, desk.hands[:count], desk.work.surveys.terms)
         else:
             fill_ready(desk.linear)
             desk.has_ready_sums = True
@@ -78,7 +78,7 @@ def take_arrangements(game: Record, desk: Record, first: int) -> None:
             masks[row, min(place // 3, 3)] |= MASK_OF_ID[desk.cards[row, place]]
     rank_and_order(game.lookup, masks, ranks)
     for row in range(desk.count):
-        desk.illegal[first + row] = is_illegal(game.lookup, ranks[row])
+        desk.illegal[first + row] = is_illegal(game.lookup, ranks[row, 2], ranks[row, 3])
 
 
 @inline

@@ -18,7 +18,7 @@ class Export(NamedTuple):
     unit: Unit
     result: str
     arguments: Sequence[str]  # each an integer type, and "signext" after it if it has a sign
-    constants: Sequence[str] = ()  # the first words of the unit's block
+    constants: Sequence[str] = ()  # the first words of the unit's parcel
     attributes: str = ""
 
 
@@ -44,7 +44,7 @@ def object_on_its_way(
 
 
 def _definition(export: Export) -> str:
-    """It puts its arguments into a block. Should the unit fail, that is a trap."""
+    """It puts its arguments into a parcel. Should the unit fail, that is a trap."""
     names = [f"%argument{place}" for place in range(len(export.arguments))]
     words, lines = [*export.constants], []
     for name, argument in zip(names, export.arguments, strict=True):
@@ -53,16 +53,16 @@ def _definition(export: Export) -> str:
         lines.append(f"{name}.word = {cast} {kind} {name} to i64")
         words.append(f"{name}.word")
     for place, word in enumerate(words):
-        lines.append(f"%place{place} = getelementptr i64, ptr %block, i32 {place}")
+        lines.append(f"%place{place} = getelementptr i64, ptr %parcel, i32 {place}")
         lines.append(f"store i64 {word}, ptr %place{place}")
     arguments = ", ".join(map(" ".join, zip(export.arguments, names, strict=True)))
     cast = "bitcast" if export.result == "i64" else "trunc"
     return f"""
         declare i64 @{export.unit.symbol}(ptr)
         define {export.result} @{export.name}({arguments}) nounwind uwtable {export.attributes} {{
-            %block = alloca [{len(words)} x i64], align 8
+            %parcel = alloca [{len(words)} x i64], align 8
             {" ".join(lines)}
-            %word = call i64 @{export.unit.symbol}(ptr %block)
+            %word = call i64 @{export.unit.symbol}(ptr %parcel)
             %has_failed = icmp eq i64 %word, {FAILED}
             br i1 %has_failed, label %failed, label %done
         failed:

@@ -111,4 +111,4 @@ def compare(_game: Record, desk: Record) -> None:
     suit_like(desk.cards[1], desk.cards[0])
     moving = moving_ids(desk.cards[0], desk.cards[1])
     for card in range(52):
-        desk.moving[card] = moving >> card & 1
+        desk.moving[card] = (moving >> card) & 1

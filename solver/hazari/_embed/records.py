@@ -26,7 +26,7 @@ PLAYER_NAMES = tuple(name for name in PLAYERS if name != "sampled")
 # These go by a table of weights. The plain table's come first, in the order of the objectives.
 SCORED_PLAYERS = (*(objective.table_player for objective in OBJECTIVES.values()), "greedy", "card")
 
-SAME_FOR_EVERY_SEAT = ("pots", "top_pots", "extra_loot_range")  # the rest of a MODEL
+SAME_FOR_EVERY_SEAT = ("pots", "extra_loot_range")  # the rest of a MODEL
 
 GAME = np.dtype(
     [

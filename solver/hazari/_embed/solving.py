@@ -26,10 +26,10 @@ from hazari._kernels.search.choices import (
     suit_chosen,
     weigh_candidates,
 )
-from hazari._kernels.search.measure import Measures, measure_noted, solve_rows
+from hazari._kernels.search.measure import Measures, measure_surveyed, solve_rows
 from hazari._kernels.search.oversights import Oversights
 from hazari._kernels.search.pruned import search_rows
-from hazari._kernels.search.weights import AnyScores, Weights, note
+from hazari._kernels.search.weights import AnyScores, Weights, survey
 from hazari._odds.players import LEVELS
 
 inline(grade_number)  # `_game` is plain Python, and knows nothing of kernels.
@@ -48,8 +48,8 @@ def _choose_by(weights: Weights, game: Record, desk: Record) -> None:
     """The desk's `top` arrangements of its first hand, and after them the greedy one."""
     found, chosen = desk.candidates, desk.chosen
     list_candidates(game.lookup, game.catalogue, desk.hands[0], found)
-    note(weights, desk.hands[:1], desk.work.notes)
-    weigh_candidates(weights, desk.work.notes, found)
+    survey(weights, desk.hands[:1], desk.work.surveys)
+    weigh_candidates(weights, desk.work.surveys, found)
     listed = choose_best(found.merits[: found.count], desk.ranked != 0, chosen[: desk.top])
     chosen[listed], desk.listed, desk.legal = found.greedy, listed, found.legal
     suit_chosen(game.lookup, desk.hands[0], chosen[: listed + 1], desk.masks, desk.ranks)
@@ -66,7 +66,7 @@ def choose(game: Record, desk: Record) -> None:
     take_arrangements(game, desk, desk.listed + 1)
     rows = desk.listed + 1 + desk.count
     lay_out(game, desk, rows)
-    measure_noted(odds, desk.work.notes, 1, splits_on(desk, rows), figures_on(desk, rows))
+    measure_surveyed(odds, desk.work.surveys, 1, splits_on(desk, rows), figures_on(desk, rows))
     for row in range(rows):
         _judge(game, desk, row)
     score = desk.expected[desk.objective, 0] * _STEPS[desk.objective]

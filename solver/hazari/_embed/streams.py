@@ -18,7 +18,7 @@ _ROUNDS = (np.cbrt(_PRIMES) % 1 * 2**32).astype(np.int64)
 
 @inline
 def _turned(word: int, bits: int) -> int:
-    return (word >> bits | word << 32 - bits) & _WORD
+    return ((word >> bits) | (word << (32 - bits))) & _WORD
 
 
 @inline
@@ -28,15 +28,15 @@ def _fill_schedule(label: Array, words: Any) -> None:
         words[index] = 0
     length = 0
     while label[length]:
-        words[length // 4] |= widened(label[length]) << 24 - length % 4 * 8
+        words[length // 4] |= widened(label[length]) << (24 - length % 4 * 8)
         length += 1
-    words[length // 4] |= 0x80 << 24 - length % 4 * 8
+    words[length // 4] |= 0x80 << (24 - length % 4 * 8)
     words[15] = 8 * length
     for index in range(16, 64):
         early, late = words[index - 15], words[index - 2]
-        mixed = _turned(early, 7) ^ _turned(early, 18) ^ early >> 3
-        mixed += _turned(late, 17) ^ _turned(late, 19) ^ late >> 10
-        words[index] = words[index - 16] + words[index - 7] + mixed & _WORD
+        mixed = _turned(early, 7) ^ _turned(early, 18) ^ (early >> 3)
+        mixed += _turned(late, 17) ^ _turned(late, 19) ^ (late >> 10)
+        words[index] = (words[index - 16] + words[index - 7] + mixed) & _WORD
 
 
 @called
@@ -61,11 +61,11 @@ def stream_of(label: Array) -> int:
     _fill_schedule(label, words)
     a, b, c, d, e, f, g, h = _START
     for index in range(64):
-        choice = (_turned(e, 6) ^ _turned(e, 11) ^ _turned(e, 25)) + (e & f ^ ~e & g)
-        majority = (_turned(a, 2) ^ _turned(a, 13) ^ _turned(a, 22)) + (a & b ^ a & c ^ b & c)
+        choice = (_turned(e, 6) ^ _turned(e, 11) ^ _turned(e, 25)) + ((e & f) ^ (~e & g))
+        majority = (_turned(a, 2) ^ _turned(a, 13) ^ _turned(a, 22)) + ((a & b) ^ (a & c) ^ (b & c))
         step = h + choice + _ROUNDS[index] + words[index]
-        a, b, c, d, e, f, g, h = step + majority & _WORD, a, b, c, d + step & _WORD, e, f, g
-    digest, stream = (a + _START[0] & _WORD) << 32 | b + _START[1] & _WORD, 0
+        a, b, c, d, e, f, g, h = (step + majority) & _WORD, a, b, c, (d + step) & _WORD, e, f, g
+    digest, stream = (((a + _START[0]) & _WORD) << 32) | ((b + _START[1]) & _WORD), 0
     for byte in range(8):  # Its first eight bytes, read from the other end.
-        stream = stream << 8 | digest >> 8 * byte & 0xFF
-    return stream >> 1 & (1 << 63) - 1
+        stream = (stream << 8) | ((digest >> (8 * byte)) & 0xFF)
+    return (stream >> 1) & ((1 << 63) - 1)

@@ -21,19 +21,21 @@ GROUP_SLICES = (slice(0, 3), slice(3, 6), slice(6, 9), slice(9, 13))
 
 TEN = VALUES.index("T")
 ONE_SUIT = (1 << 13) - 1
-EVERY_SUIT = 1 | 1 << 13 | 1 << 26 | 1 << 39  # times a set of values: those values in all suits
+EVERY_SUIT = (
+    1 | (1 << 13) | (1 << 26) | (1 << 39)
+)  # times a set of values: those values in all suits
 PACK = ONE_SUIT * EVERY_SUIT
-HONOURS = (ONE_SUIT >> TEN << TEN) * EVERY_SUIT  # the 10-point cards
+HONOURS = ((ONE_SUIT >> TEN) << TEN) * EVERY_SUIT  # the 10-point cards
 CARD_POINTS = 5  # for every card, and as much again for an honour
 
 
 def mask_of(cards: Iterable[int]) -> int:
-    return sum(1 << 13 * (card % 4) + card // 4 for card in cards)
+    return sum(1 << (13 * (card % 4) + card // 4) for card in cards)
 
 
 def cards_of(mask: int) -> list[int]:
     """The ids in a mask, highest first."""
-    return [card for card in range(51, -1, -1) if mask >> 13 * (card % 4) + card // 4 & 1]
+    return [card for card in range(51, -1, -1) if (mask >> (13 * (card % 4) + card // 4)) & 1]
 
 
 def names_of(cards: Iterable[int]) -> tuple[str, ...]:

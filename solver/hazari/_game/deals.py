@@ -71,7 +71,7 @@ def _by_labels(text: str) -> list[str] | None:
     others = [label for label in labels if label[1].lower() not in ("s", "south")]
     if len(labels) > _MOST_LABELS or sorted(label[1][0].upper() for label in others) != [*"ENW"]:
         return None
-    splits = [_split_at(text, [*others, south]) for south in labels if south not in others]
+    splits = [_cut_at(text, [*others, south]) for south in labels if south not in others]
     readings = [hands for hands in splits if hands]
     whole = [hands for hands in readings if all(map(_is_one_hand, hands))]
     if len(found := whole or readings) > 1:
@@ -79,7 +79,7 @@ def _by_labels(text: str) -> list[str] | None:
     return found[0] if found else None
 
 
-def _split_at(text: str, labels: list[re.Match[str]]) -> list[str] | None:
+def _cut_at(text: str, labels: list[re.Match[str]]) -> list[str] | None:
     labels = sorted(labels, key=re.Match.start)
     if not is_blank(text[: labels[0].start()]):
         return None

@@ -46,13 +46,13 @@ def hands_without_troy(shape: Shape) -> int:
         before, ways = ways, {}
         for lacking, count in before.items():
             for suits in takers:
-                left = tuple(cards - (suits >> suit & 1) for suit, cards in enumerate(lacking))
+                left = tuple(cards - ((suits >> suit) & 1) for suit, cards in enumerate(lacking))
                 if min(left) >= 0:
                     ways[left] = ways.get(left, 0) + count
     return len(set(permutations(shape))) * ways.get((0, 0, 0, 0), 0)
 
 
-def _runs_of(shape: Shape) -> list[tuple[int, int]]:
+def _equal_lengths_of(shape: Shape) -> list[tuple[int, int]]:
     """Each length, with the number of suits that have it."""
     return [(length, len([*suits])) for length, suits in groupby(shape)]
 
@@ -64,7 +64,9 @@ def _ways_to_fill(choices: int, suits: int) -> int:
 
 def classes_in(shape: Shape) -> int:
     """The hands that still differ once suits are renamed."""
-    return prod(_ways_to_fill(comb(13, length), suits) for length, suits in _runs_of(shape))
+    return prod(
+        _ways_to_fill(comb(13, length), suits) for length, suits in _equal_lengths_of(shape)
+    )
 
 
 @cache
@@ -75,14 +77,14 @@ def _sets_of(length: int) -> list[int]:
 def numbered_class(shape: Shape, number: int) -> list[int]:
     """The values in each suit of a class, in the order that `list_classes` steps through them."""
     found: list[int] = []
-    for length, suits in reversed(_runs_of(shape)):
+    for length, suits in reversed(_equal_lengths_of(shape)):
         choices = _sets_of(length)
         number, own = divmod(number, _ways_to_fill(len(choices), suits))
-        run = []
+        alike = []
         for left in range(suits, 0, -1):
             classes_before = partial(_ways_to_fill, suits=left)
             place = bisect_right(range(len(choices)), own, key=classes_before) - 1
             own -= classes_before(place)
-            run.append(choices[place])
-        found = run + found
+            alike.append(choices[place])
+        found = alike + found
     return found

@@ -41,15 +41,15 @@ class Showdown(NamedTuple):
 def read_groups(arguments: Sequence[str]) -> list[list[int]]:
     """An argument is a group or several. Without quotes it is one card, and they run together."""
     within_limit(" ".join(arguments))
-    texts = [text for argument in arguments for text in _split(argument)]
+    texts = [text for argument in arguments for text in _cut(argument)]
     if not any(map(_has_several_cards, texts)):
-        texts = _split(" ".join(arguments))
+        texts = _cut(" ".join(arguments))
     if not 1 <= len(texts) <= _MOST_GROUPS:
         raise HazariError(f"give 1 to {_MOST_GROUPS} groups, not {len(texts)}")
     return [_read_numbered(text, number) for number, text in enumerate(texts, 1)]
 
 
-def _split(text: str) -> list[str]:
+def _cut(text: str) -> list[str]:
     """An empty argument is kept, to be refused: dropping it would renumber the later groups."""
     parts = _BETWEEN_GROUPS.split(text)
     return parts if len(parts) == 1 else [part for part in parts if not is_blank(part)]

@@ -23,7 +23,7 @@ def _next_of_its_length(values: int) -> int:
     if values == 0:
         return 1 << 13
     carried = values + (values & -values)
-    return carried | (values ^ carried) >> lowest_bit(values) + 2
+    return carried | ((values ^ carried) >> (lowest_bit(values) + 2))
 
 
 @inline
@@ -55,7 +55,7 @@ def _suit_orders(suits: Array) -> int:
 def list_classes(suits: Array, hands: Array, sizes: Array) -> None:
     """The next classes from `suits` on, which is left at the one after them."""
     for row in range(len(hands)):
-        hands[row] = suits[0] << 39 | suits[1] << 26 | suits[2] << 13 | suits[3]
+        hands[row] = (suits[0] << 39) | (suits[1] << 26) | (suits[2] << 13) | suits[3]
         sizes[row] = _suit_orders(suits)
         _step(suits)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from hazari._compiler.lanes import WIDTH, Lanes, as_bits, count_bits, highest, lowest, spread, where
 from hazari._compiler.marks import kernel, shared, traced
-from hazari._compiler.tracing import View
+from hazari._compiler.tracing import View, place_of
 from hazari._game.cards import ONE_SUIT, mask_of
 from hazari._kernels.data import Array, Record, Splits
 
@@ -20,7 +20,7 @@ Suits = list[Lanes]  # cards in lanes: the values held in clubs, diamonds, heart
 def _mask_some(cards: View, hands: View, first: Lanes) -> Lanes:
     suits = [spread(0)] * 4
     for card in cards.load_rows(first, range(13)):
-        value = 1 << lowest(card >> 2, 13) & ONE_SUIT
+        value = (1 << lowest(card >> 2, 13)) & ONE_SUIT
         suits = [a | b for a, b in zip(suits, in_suit(value, card & 3), strict=True)]
     hands.store_rows(first, range(4), words_of_suits(suits))
     return as_bits(sum(map(count_bits, suits), spread(0)) != 13)
@@ -35,10 +35,15 @@ def gather_masks(cards: Array, hands: Array) -> bool:
     return any_short == 0
 
 
+def as_bytes(cards: Array) -> Array:
+    """Ids as the kernels take them. Those that are bytes already are not copied."""
+    return np.ascontiguousarray(cards.view(np.uint8) if cards.itemsize == 1 else cards, np.uint8)
+
+
 def masks_of_rows(cards: Array) -> Array:
     """Masks of (n, 13) ids. A row that repeats a card gets fewer than 13 bits."""
     hands = np.empty(len(cards), np.int64)
-    gather_masks(cards.astype(np.uint8, order="C"), hands)
+    gather_masks(as_bytes(cards), hands)
     return hands
 
 
@@ -48,7 +53,7 @@ def _list_some(hands: View, cards: View, first: Lanes) -> None:
     for _ in range(13):
         value = lowest_of(suits[0] | suits[1] | suits[2] | suits[3])
         lowest_suit = 3 - highest_suit_with(suits[::-1], value)
-        ids.insert(0, 4 * count_bits(value - 1) + lowest_suit)
+        ids.insert(0, 4 * place_of(value) + lowest_suit)
         suits = without(suits, in_suit(value, lowest_suit))
     cards.store_rows(first, range(13), ids)
 
@@ -73,12 +78,15 @@ def suits_of_words(words: Sequence[Lanes]) -> Suits:
     ............ssss ssssssssshhhhhhh hhhhhhdddddddddd dddccccccccccccc
     """
     a, b, c, d = words
-    return [bits & ONE_SUIT for bits in (a, a >> 13 | b << 3, b >> 10 | c << 6, c >> 7 | d << 9)]
+    return [
+        bits & ONE_SUIT
+        for bits in (a, (a >> 13) | (b << 3), (b >> 10) | (c << 6), (c >> 7) | (d << 9))
+    ]
 
 
 def words_of_suits(suits: Suits) -> list[Lanes]:
     c, d, h, s = suits
-    return [c | d << 13, d >> 3 | h << 10, h >> 6 | s << 7, s >> 9]
+    return [c | (d << 13), (d >> 3) | (h << 10), (h >> 6) | (s << 7), s >> 9]
 
 
 def load_hands(hands: View, first: Lanes) -> Suits:
@@ -96,7 +104,7 @@ class Faces(NamedTuple):
 def faces_of(lookup: View, rank: Lanes) -> Faces:
     """The table's last word has four bits for each value, and one more for `is_suited`."""
     *sets, last = lookup.faces[rank].read_words(4)
-    return Faces(sets, [last >> 4 * place & 15 for place in range(3)], last >= 1 << 12)
+    return Faces(sets, [(last >> (4 * place)) & 15 for place in range(3)], last >= (1 << 12))
 
 
 def lowest_of(values: Lanes) -> Lanes:
@@ -107,7 +115,7 @@ def highest_suit_with(suits: Suits, values: Lanes) -> Lanes:
     """The number of the highest suit that holds all of some values, or 0 if none does."""
     found = spread(0)
     for suit in (1, 2, 3):
-        found = where(suits[suit] & values == values, suit, found)
+        found = where((suits[suit] & values) == values, suit, found)
     return found
 
 
@@ -138,7 +146,7 @@ def _lay_out(lookup: View, groups: View, ranks: View, cards: View, first: Lanes)
         three, left = _ids_of_group(lookup, suits_of_words(words[4 * trick : 4 * trick + 4]), rank)
         ids += three
     spare = highest(*left)
-    ids.append(4 * count_bits(spare - 1) + highest_suit_with(left, spare))
+    ids.append(4 * place_of(spare) + highest_suit_with(left, spare))
     cards.store_rows(first, range(13), ids)
 
 
@@ -148,9 +156,9 @@ def lay_out_rows(lookup: Record, groups: Array, ranks: Array, cards: Array) -> N
         _lay_out(lookup, groups, ranks[: len(groups)], cards[: len(groups)], first)
 
 
-def ids_of_splits(lookup: Record, splits: Splits) -> Array:
+def ids_of_splits(lookup: Record, splits: Splits, into: Array | None = None) -> Array:
     """(n, 13) ids in arranged order: a pair before its third card, else high first; spare last."""
-    cards = np.empty((len(splits.masks), 13), np.int8)
+    cards = np.empty((len(splits.masks), 13), np.int8) if into is None else into
     masks, ranks = map(np.ascontiguousarray, splits)
     lay_out_rows(lookup, masks, ranks, cards)
     return cards

@@ -1,45 +1,28 @@
-"""The evaluator: cards in, a rank from 0 to 740 out."""
+"""The evaluator for masks: cards in, a rank from 0 to 740 out. `triples` has that for ids."""
 
 from typing import TypeVar
 
 import numpy as np
 
-from hazari._compiler.lanes import Lanes, highest
+from hazari._compiler.lanes import Lanes
 from hazari._compiler.marks import inline, kernel
-from hazari._compiler.tracing import View
 from hazari._game.cards import CARD_POINTS, HONOURS, ONE_SUIT
 from hazari._game.rules import LOWEST_PAIR, LOWEST_TROY
-from hazari._kernels.bits import count_bits, greatest, highest_bit, unsigned, widened
+from hazari._kernels.bits import count_bits, greatest, highest_bit
 from hazari._kernels.data import Array, Record
 
-Ranks = TypeVar("Ranks", int, Array)
 Values = TypeVar("Values", int, Lanes)  # a set of values, a bit for each
-_ROWS_IN_CACHE = 1024
-
-
-@kernel
-def rank_rows(ranks_by_cards: Array, cards: Array, ranks: Array) -> bool:
-    """Rank a flat array of ids, three at a time. False if any three are not different cards."""
-    id_bits, rank_bits = cards.dtype.type(0), np.int16(0)
-    for start in range(0, len(ranks), _ROWS_IN_CACHE):
-        some, their_cards = ranks[start : start + _ROWS_IN_CACHE], cards[3 * start :]
-        for row in range(len(some)):
-            a = widened(their_cards[unsigned(3 * row)])
-            b = widened(their_cards[unsigned(3 * row + 1)])
-            c = widened(their_cards[unsigned(3 * row + 2)])
-            some[row] = ranks_by_cards[(a << 12 | b << 6 | c) & (1 << 18) - 1]  # never outside
-        # The checks have loops of their own, which take a vector at a time.
-        for place in range(3 * len(some)):
-            id_bits = cards.dtype.type(id_bits | their_cards[place])
-        for row in range(len(some)):
-            rank_bits = np.int16(rank_bits | some[row])
-    return bool(0 <= id_bits < 64 and rank_bits >= 0)
 
 
 @inline
 def suits_of(cards: int) -> tuple[int, int, int, int]:
     """The four 13-bit parts of a mask: the values held in clubs, diamonds, hearts and spades."""
-    return cards & ONE_SUIT, cards >> 13 & ONE_SUIT, cards >> 26 & ONE_SUIT, cards >> 39 & ONE_SUIT
+    return (
+        cards & ONE_SUIT,
+        (cards >> 13) & ONE_SUIT,
+        (cards >> 26) & ONE_SUIT,
+        (cards >> 39) & ONE_SUIT,
+    )
 
 
 @inline
@@ -47,8 +30,8 @@ def values_held(
     c: Values, d: Values, h: Values, s: Values
 ) -> tuple[Values, Values, Values, Values]:
     """The values that four suits hold at least once, twice, three times and four times."""
-    twice = c & d | h & s | (c | d) & (h | s)
-    thrice = c & d & (h | s) | h & s & (c | d)
+    twice = (c & d) | (h & s) | ((c | d) & (h | s))
+    thrice = (c & d & (h | s)) | (h & s & (c | d))
     return c | d | h | s, twice, thrice, c & d & h & s
 
 
@@ -64,23 +47,10 @@ def best_rank(lookup: Record, cards: int) -> int:
     once, twice, thrice, _ = values_held(c, d, h, s)
     suited = lookup.best_suited
     pair = highest_bit(twice | 1)
-    paired = pair_rank(pair, highest_bit(once ^ 1 << pair)) * (twice != 0)
+    paired = pair_rank(pair, highest_bit(once ^ (1 << pair))) * (twice != 0)
     troy = (LOWEST_TROY + highest_bit(thrice)) * (thrice != 0)
     mixed = lookup.best_mixed[once]
     return greatest((suited[c], suited[d], suited[h], suited[s], mixed, paired, troy))
-
-
-@inline
-def best_fourth(lookup: Record, third: Ranks) -> Ranks:
-    """The rule of legality: the highest rank that the four-card group may have after a third."""
-    allowed: Ranks = third + lookup["fourth_allowance"]
-    return allowed
-
-
-def weakest_third(lookup: View, fourth: Lanes) -> Lanes:
-    """The same rule from the other side, in lanes."""
-    allowance: Lanes = lookup.fourth_allowance.read()
-    return highest(fourth, allowance) - allowance
 
 
 @inline

@@ -20,12 +20,14 @@ from hazari._kernels.data import Array, Record, new_record
 
 Keys = TypeVar("Keys", int, Lanes)
 
-SCORE_SHIFT = 46  # which leaves 17 bits for the sum of four weights
-QUARTER_WORD = 3  # So the top 16 bits are a quarter of that sum, rounded down.
-SUITS_BITS = 6
+RANK_BITS, _SUIT_BITS, _WORD_BITS = 10, 2, 16
+SUITS_BITS = 3 * _SUIT_BITS
 BEST_SUITS = (1 << SUITS_BITS) - 1
-_RANK_BITS, _SUIT_BITS = 10, 2
-_FIRST_RANK, _FIRST_SUIT = 36, 4  # where the first trick's fields start
+SCORE_SHIFT = SUITS_BITS + 4 * RANK_BITS  # which leaves 17 bits for the sum of four weights
+QUARTER_WORD = 3  # So the top 16 bits are a quarter of that sum, rounded down.
+_UNDER_QUARTER = QUARTER_WORD * _WORD_BITS - SCORE_SHIFT  # the sum's two other bits
+_RANK_SHIFTS = tuple(SCORE_SHIFT - RANK_BITS * (1 + trick) for trick in range(4))
+_SUIT_SHIFTS = tuple(SUITS_BITS - _SUIT_BITS * (1 + trick) for trick in range(3))
 
 # Rows 0 to 2 are the first three tricks. Row FOURTH + n is the last group when it holds n honours.
 FOURTH = 3
@@ -66,15 +68,15 @@ def ceilings_of(values: Array) -> Array:
 
 def key_of(weights: Sequence[Lanes], ranks: Sequence[Lanes], suits: Operand = 0) -> list[Lanes]:
     """A key as four words, lowest first. A score outgrows a word, so it is summed in two parts."""
-    rest = sum((weight & 3 for weight in weights), spread(0))
-    quarter = sum((weight >> 2 for weight in weights), rest >> 2)
-    first, second, third, fourth = ranks
-    return [
-        fourth << SUITS_BITS | suits,
-        second << 10 | third,
-        rest << 14 | first << 4 | second >> 6,
-        quarter,
-    ]
+    rest = sum((weight & ((1 << _UNDER_QUARTER) - 1) for weight in weights), spread(0))
+    quarter = sum((weight >> _UNDER_QUARTER for weight in weights), rest >> _UNDER_QUARTER)
+    words = [spread(suits), spread(0), rest << (SCORE_SHIFT % _WORD_BITS), quarter]
+    for rank, shift in zip(ranks, _RANK_SHIFTS, strict=True):
+        word, place = divmod(shift, _WORD_BITS)
+        words[word] |= rank << place
+        if place + RANK_BITS > _WORD_BITS:
+            words[word + 1] |= rank >> (_WORD_BITS - place)
+    return words
 
 
 def is_higher(key: Sequence[Lanes], other: Sequence[Lanes]) -> Lanes:
@@ -87,17 +89,17 @@ def is_higher(key: Sequence[Lanes], other: Sequence[Lanes]) -> Lanes:
 
 def quarters_of(weights: Sequence[Lanes]) -> Lanes:
     """A quarter of the weights' sum, rounded up so that it is never too low. It fits a lane."""
-    return sum((weight + 3 >> 2 for weight in weights), spread(0))
+    return sum(((weight + 3) >> 2 for weight in weights), spread(0))
 
 
 def suit_key(trick: int, suit: Lanes) -> Lanes:
-    return suit << _FIRST_SUIT - _SUIT_BITS * trick
+    return suit << _SUIT_SHIFTS[trick]
 
 
 def suit_in_key(key: Lanes, trick: int) -> Lanes:
-    return key >> _FIRST_SUIT - _SUIT_BITS * trick & (1 << _SUIT_BITS) - 1
+    return (key >> _SUIT_SHIFTS[trick]) & ((1 << _SUIT_BITS) - 1)
 
 
 @inline
 def rank_in_key(key: Keys, trick: int) -> Keys:
-    return key >> _FIRST_RANK - _RANK_BITS * trick & (1 << _RANK_BITS) - 1
+    return (key >> _RANK_SHIFTS[trick]) & ((1 << RANK_BITS) - 1)

@@ -1,14 +1,11 @@
 """The tables that the rules produce, packed into one record for the kernels."""
 
-from itertools import permutations
-
 import numpy as np
 
 from hazari._game.cards import TEN
 from hazari._game.rules import LOWEST_PAIR, RANKS, Rules, cached_by_rules, strengths
 from hazari._kernels.data import Array, Record, new_record
 
-NO_RANK = -1
 _SETS = 1 << 13
 
 LOOKUP = np.dtype(
@@ -18,8 +15,6 @@ LOOKUP = np.dtype(
         ("best_mixed", np.uint16, (_SETS,)),  # the best indi or run, if of mixed suits
         # Its top three values as an indi's rank, and as a set. See `_top_threes` for sequences.
         ("top_three", np.uint16, (_SETS, 2)),
-        # The rank of three values in any order: in mixed suits, and then in one.
-        ("by_values", np.uint16, (2, 13, 13, 13)),
         # By rank, its three values as players order them:
         ("values", np.uint8, (RANKS, 4)),
         ("faces", np.uint16, (RANKS, 4)),  # the same for lanes: see `convert.faces_of`
@@ -43,8 +38,6 @@ def lookup_for(rules: Rules) -> Record:
     lookup["best_suited"] = _best_of_subsets(value_sets[suited], ranks[suited])
     lookup["best_mixed"] = _best_of_subsets(value_sets[mixed], ranks[mixed])
     lookup["top_three"] = _top_threes(value_sets[:LOWEST_PAIR])
-    for order in permutations(range(3)):
-        lookup["by_values"][suited.astype(int), *values[:, order].T] = ranks
     lookup["values"][:, :3] = values
     lookup["faces"] = np.c_[1 << values, np.c_[values, suited] @ [1, 1 << 4, 1 << 8, 1 << 12]]
     lookup["suited"] = suited
@@ -69,19 +62,3 @@ def _top_threes(indis: Array) -> Array:
     tops = _best_of_subsets(triples, triples)
     ranks = np.maximum(indis.searchsorted(tops, "right") - 1, 0)
     return np.transpose([ranks + IS_SEQUENCE * (indis[ranks] != tops), tops])
-
-
-@cached_by_rules
-def ranks_by_cards(rules: Rules) -> Array:
-    """The rank of any three ids, or NO_RANK unless they are three cards. The index is:
-
-    bit  17 .. 12  11 .. 6  5 .. 0
-           id a     id b     id c
-    """
-    by_values = lookup_for(rules)["by_values"].astype(np.int16)
-    a, b, c = np.ogrid[:52, :52, :52]
-    suited = (a % 4 == b % 4) & (b % 4 == c % 4)
-    ranks = by_values[suited.astype(int), a // 4, b // 4, c // 4]
-    table = np.full((64, 64, 64), NO_RANK, np.int16)
-    table[:52, :52, :52] = np.where((a == b) | (b == c) | (a == c), NO_RANK, ranks)
-    return table.reshape(-1)

@@ -56,7 +56,7 @@ def _suited_values(cards: Array, group: int) -> int:
     for a in range(first, first + 3 + (group == 3)):
         for b in range(first, a):
             for c in range(first, b):
-                values = 1 << cards[a] // 4 | 1 << cards[b] // 4 | 1 << cards[c] // 4
+                values = (1 << (cards[a] // 4)) | (1 << (cards[b] // 4)) | (1 << (cards[c] // 4))
                 suited = values * (cards[a] % 4 == cards[b] % 4 == cards[c] % 4)
                 colour = max(colour, suited)
                 if _is_sequence(values):
@@ -69,7 +69,7 @@ def _colours(cards: Array) -> int:
     """A swap of equal values that leaves this as it was changes no rank, whatever the rules."""
     colours = 0
     for group in range(4):
-        colours = colours << 13 | _suited_values(cards, group)
+        colours = (colours << 13) | _suited_values(cards, group)
     return colours
 
 

@@ -14,7 +14,7 @@ from hazari._kernels.play import tally
 from hazari._kernels.play.shuffle import deal_hands, stream_for
 from hazari._odds.fit import fit_card_model
 from hazari._odds.percentiles import measure_quantiles
-from hazari._odds.players import Player, arrange_deals, opponent_of, table_player
+from hazari._odds.players import Arranger, arrange_deals, opponent_of, table_player
 from hazari._odds.table import SHAPE, Table
 from hazari._runtime import progress
 from hazari._runtime.threads import ordered_map, spans
@@ -60,7 +60,7 @@ def _rounds(deals: int) -> Iterator[range]:
         yield range(start, done)
 
 
-def _play(rules: Rules, player: Player, field: Player, stream: int, numbers: range) -> Array:
+def _play(rules: Rules, player: Arranger, field: Arranger, stream: int, numbers: range) -> Array:
     deals = deal_hands(PACK, stream, numbers)
     others = arrange_deals(field, deals)
     own = others if player is field else arrange_deals(player, deals)

@@ -15,8 +15,8 @@ from hazari._kernels.search.choices import (
     weigh_candidates,
 )
 from hazari._kernels.search.every_partition import splits_of_listed, the_catalogue
-from hazari._kernels.search.measure import Measured, Measures, measure_noted
-from hazari._kernels.search.weights import Weights, notes_of
+from hazari._kernels.search.measure import Measured, Measures, measure_surveyed
+from hazari._kernels.search.weights import Weights, surveys_of
 
 
 class Candidates:
@@ -25,8 +25,8 @@ class Candidates:
     def __init__(self, hand: int, rules: Rules, weights: Weights) -> None:
         self._hand, self._lookup, self._found = hand, lookup_for(rules), np.empty((), CANDIDATES)
         list_candidates(self._lookup, the_catalogue(), hand, self._found)
-        self._notes = notes_of(weights, np.array([hand]))
-        weigh_candidates(weights, self._notes, self._found)
+        self._surveys = surveys_of(weights, np.array([hand]))
+        weigh_candidates(weights, self._surveys, self._found)
         self._merits = self._found["merits"][: self._found["count"]]
         self.legal_partitions = int(self._found["legal"])
 
@@ -43,7 +43,7 @@ class Candidates:
     def measure(self, measures: Measures, splits: Splits) -> Measured:
         """Any arrangements of the hand, by the odds that its weights belong to."""
         out = Measured.empty(len(splits.masks))
-        measure_noted(measures, self._notes, 1, splits, out)
+        measure_surveyed(measures, self._surveys, 1, splits, out)
         return out
 
 
@@ -59,7 +59,7 @@ class NumberedCandidates(Candidates):
     def real_choices(self, among: Array, most: int | None = None) -> Array:
         """Going down `among`, those that win one place and lose one to each earlier choice."""
         from_last = np.arange(len(among))[::-1]
-        merits = from_last << MERIT_SHIFT | self.merits[among] & MERIT_RANKS
+        merits = (from_last << MERIT_SHIFT) | (self.merits[among] & MERIT_RANKS)
         chosen: Array = among[::-1][_best_of(merits, most or len(among), False) >> MERIT_SHIFT]
         return chosen
 

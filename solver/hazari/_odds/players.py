@@ -19,7 +19,7 @@ from hazari._kernels.search.weights import RisingScores
 from hazari._odds.rule_card import aims_of_the_card, weights_of
 from hazari._odds.table import Table
 
-Player = Callable[[Array], Splits]  # given the masks of some hands
+Arranger = Callable[[Array], Splits]  # given the masks of some hands
 
 RANDOM_STREAM = "random player"
 LEVELS = {
@@ -28,40 +28,40 @@ LEVELS = {
 }
 
 
-def table_player(table: Table, objective: Objective = TRICKS, seat: int | None = None) -> Player:
+def table_player(table: Table, objective: Objective = TRICKS, seat: int | None = None) -> Arranger:
     weights = table.plain_measures(seat).of(objective)
     return partial(search_pruned, lookup_for(table.rules), weights)
 
 
-def master_player(table: Table) -> Player:
+def master_player(table: Table) -> Arranger:
     """The player who goes for the most tricks by the card odds, not knowing its seat."""
     if table.cards is None:
         raise HazariError("master needs the card odds, and this table has none: calibrate again")
     return partial(search_pruned, lookup_for(table.rules), table.card_measures().tricks)
 
 
-def greedy_player(rules: Rules) -> Player:
+def greedy_player(rules: Rules) -> Arranger:
     """The strongest first group, then the strongest second that any suiting of it leaves."""
     return partial(search_pruned, lookup_for(rules), RisingScores(no_weights()))
 
 
-def rule_card_player(rules: Rules) -> Player:
+def rule_card_player(rules: Rules) -> Arranger:
     """The player who follows the five rules of the rule card, and knows no odds."""
     return partial(search_pruned, lookup_for(rules), RisingScores(rule_card_weights(rules)))
 
 
-def fallible_player(level: str, rules: Rules, seed: int) -> Player:
+def fallible_player(level: str, rules: Rules, seed: int) -> Arranger:
     """Greedy, but for the runs and colours that it overlooks."""
     weights = Oversights(LEVELS[level], stream_for(level, seed))
     return partial(search_pruned, lookup_for(rules), weights)
 
 
-def random_player(rules: Rules, seed: int) -> Player:
+def random_player(rules: Rules, seed: int) -> Arranger:
     lookup, stream = lookup_for(rules), stream_for(RANDOM_STREAM, seed)
     return lambda hands: split_at_random(lookup, stream, hands)
 
 
-def opponent_of(table: Table, seed: int) -> Player:
+def opponent_of(table: Table, seed: int) -> Arranger:
     """The player that a table was calibrated against."""
     if table.opponents == "expert":
         return table_player(table)
@@ -72,7 +72,7 @@ def opponent_of(table: Table, seed: int) -> Player:
     return random_player(table.rules, seed)
 
 
-def arrange_deals(player: Player, deals: Array) -> Splits:
+def arrange_deals(player: Arranger, deals: Array) -> Splits:
     """Hands by (deal, seat) become splits by (deal, seat)."""
     return player(deals.reshape(-1)).shaped(*deals.shape)
 

@@ -17,7 +17,7 @@ from hazari._kernels.play.referee import spare_bits, standings_of
 from hazari._kernels.play.shuffle import deal_hands, stream_for
 from hazari._odds.interface import Figure, Outlook
 from hazari._odds.margins import Mean
-from hazari._odds.players import Player, arrange_deals, opponent_of
+from hazari._odds.players import Arranger, arrange_deals, opponent_of
 from hazari._odds.table import Table
 from hazari._runtime.progress import Advance, ignore
 from hazari._runtime.threads import ordered_map, spans
@@ -38,7 +38,7 @@ class Sample:
         table: Table,
         options: Options,
         advance: Advance = ignore,
-        opponent: Player | None = None,
+        opponent: Arranger | None = None,
     ) -> None:
         self._unseen, self._options, self._advance = PACK ^ hand, options, advance
         self._stream = stream_for("sample", options.seed, hand)

@@ -71,7 +71,7 @@ class WeighedOdds(Odds):
 
     @staticmethod
     def hands_per_chunk(options: Options, fastest: int) -> int:
-        return fastest if options.objective.rises_with_rank else fastest // 8
+        return fastest if options.objective.rises_with_rank else fastest // 2
 
     def _outlooks(self, measured: Measured) -> list[Outlook]:
         tricks, points = measured.tricks.tolist(), measured.points.tolist()

@@ -20,7 +20,7 @@ from hazari._kernels.search.weights import AnyScores, CardPoints, CardTricks, Ri
 MOST_LOOT = 30 * np.array([3, 3, 3, 4])[:, None] * POINTS.search_steps  # by trick
 # After the first trick a little under CERTAIN. Then, roundings and all, a chance falls by no more
 # than the one before it rose, and their sum cannot fall.
-MOST_TIES = np.array([CERTAIN, *[CERTAIN**2 >> SHARE_BITS] * 3])[:, None]
+MOST_TIES = np.array([CERTAIN, *[(CERTAIN**2) >> SHARE_BITS] * 3])[:, None]
 
 
 def led_by_winner(rules: Rules) -> Array:
@@ -54,8 +54,8 @@ class CardModel(NamedTuple):
         model, loot = new_record(MODEL), self.mean_loot.astype(np.int64)
         model["places"] = self._places(rules, seat)
         own = own_points(lookup_for(rules)["honours"]) * POINTS.search_steps
-        model["pots"] = own + loot[TRICK_OF_ROW]
-        model["top_pots"] = ceilings_of(model["pots"])
+        pots = own + loot[TRICK_OF_ROW]
+        model["pots"] = np.stack([pots, ceilings_of(pots)[TRICK_OF_ROW]], axis=-1)
         model["extra_loot_range"] = np.transpose([-loot.min(1), (MOST_LOOT - loot).min(1)])
         return model
 
@@ -63,8 +63,8 @@ class CardModel(NamedTuple):
         under, through = np.swapaxes([*map(_shares, self.buckets, self.tops)], 0, 1)
         # Nobody can equal a troy, since the pack has four of a value. So A-A-A always wins.
         under[:, LOWEST_TROY:] = through[:, LOWEST_TROY:]
-        ties = ((through - under) * self.ties[seat or 0] << SHARE_BITS) // CERTAIN**2
-        at_best = under + (ties * CERTAIN >> SHARE_BITS)
+        ties = (((through - under) * self.ties[seat or 0]) << SHARE_BITS) // CERTAIN**2
+        at_best = under + ((ties * CERTAIN) >> SHARE_BITS)
         if rules.fixed_order:  # The trick before has no say, so ties won count as ranks beaten.
             under, ties = at_best, np.zeros_like(ties)
         return np.stack([self.buckets, at_best, under, ties], axis=-1)
@@ -86,7 +86,9 @@ def _shares(buckets: Array, tops: Array) -> Array:
         counts[buckets.searchsorted(buckets)],
         counts[buckets.searchsorted(buckets, "right")],
     )
-    return np.asarray((np.array([counts[:-1], counts[1:]]) - start << SHARE_BITS) // (end - start))
+    return np.asarray(
+        ((np.array([counts[:-1], counts[1:]]) - start) << SHARE_BITS) // (end - start)
+    )
 
 
 # The table, which holds both kinds of odds.

@@ -366,10 +366,13 @@ def test_nothing_is_lost_between_blocks(read, form):
     }[form]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(tasks, "_HANDS_PER_CHUNK", 100)
-        patch.setattr(text_source, "BLOCK_BYTES", 1001)
+        patch.setattr(text_source, "PIECE_BYTES", 1001)
         found = read(content)
     assert [*map(list, zip(found["id"], found["hand"], strict=True))] == rows
     assert found["line"] == list(range(2, 3002))
+
+
+CHECKSUMMED = ("gzip", "xlsx")  # These are read as they were saved, or not at all.
 
 
 @pytest.mark.parametrize(
@@ -393,9 +396,11 @@ def test_mangled_input_gives_rows_or_a_clear_error(read, form):
         SAVED
         | {"pbn": f"{{ note }}\n{PBN}\n{PBN}", "text": " / ".join(WORKED_DEAL) + f"\n{HAND}\n"}
     )[form]
-    read_whole = 0
+    original = original if isinstance(original, bytes) else original.encode()
+    hands, with_good_rows = read(original)["hand"], 0
+    assert hands
     for _ in range(120):
-        content = bytearray(original if isinstance(original, bytes) else original.encode())
+        content = bytearray(original)
         for _ in range(rng.randint(1, 5)):
             at = rng.randrange(len(content) + 1)
             content[at : at + rng.choice([0, 1, 1, 30])] = rng.choice(
@@ -407,8 +412,9 @@ def test_mangled_input_gives_rows_or_a_clear_error(read, form):
             assert str(error).isprintable()
         else:
             assert [error is None for error in found["error"]] == [*map(bool, found["group4"])]
-            read_whole += 1
-    assert read_whole > 0 or form in ("gzip", "xlsx")  # Those have checksums.
+            with_good_rows += any(hand in hands for hand in found["hand"])
+            assert form not in CHECKSUMMED or found["hand"] == hands
+    assert with_good_rows >= (0 if form in CHECKSUMMED else 3)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-32"])

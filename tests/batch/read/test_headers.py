@@ -136,7 +136,7 @@ def test_a_row_of_totals_is_passed_over(read, save, totals):
 
 
 def test_cells_are_those_that_the_csv_module_finds(monkeypatch):
-    monkeypatch.setattr(text, "BLOCK_BYTES", 300)
+    monkeypatch.setattr(text, "PIECE_BYTES", 300)
     rng, odd = (
         random.Random(0),
         ["", " x", "a,b", 'a"b', '"', "a\nb", "a\n\n;b", "é", "\\", "|", "a;"],

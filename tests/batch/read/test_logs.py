@@ -69,7 +69,7 @@ def test_rows_in_any_order_and_chunks_give_the_same_results(read, monkeypatch, h
     rows[9][4] = "oops"
     in_order, order = results(rows), random.Random(0).sample(range(160), 160)
     monkeypatch.setattr(tasks, "_HANDS_PER_CHUNK", 7)
-    monkeypatch.setattr(text, "BLOCK_BYTES", 900)
+    monkeypatch.setattr(text, "PIECE_BYTES", 900)
     assert results([rows[at] for at in order]) == [in_order[at] for at in order]
     assert sum(points or 0 for _, _, points, *_ in in_order) == 39 * 360
 

@@ -162,7 +162,7 @@ def test_a_late_arrangement_is_graded_as_it_is_alone(given, read, name):
 @pytest.mark.parametrize("form", ["{}", "hand\n{}"])
 @pytest.mark.parametrize("is_late", [False, True])
 def test_what_settles_a_spelling_may_be_far_away(read, monkeypatch, form, is_late):
-    monkeypatch.setattr(text, "BLOCK_BYTES", 500)
+    monkeypatch.setattr(text, "PIECE_BYTES", 500)
     for doubtful, filler, evidence, column, value in [
         (BY_SUITS.replace(",", ";"), HAND, ARRANGED.replace(" |", ";"), "loss", None),
         (

@@ -40,7 +40,7 @@ def test_the_bytes_are_those_that_pyarrow_writes(nulls):
         }
     )
     for part in (table, table.slice(3, 50), table.slice(0, 0), pa.concat_tables([table, table])):
-        assert csv_lines(part) == by_pyarrow(part)
+        assert bytes(csv_lines(part)) == by_pyarrow(part)
 
 
 def test_figures_at_the_edges_of_the_fast_path():
@@ -48,4 +48,4 @@ def test_figures_at_the_edges_of_the_fast_path():
     figures += [99999.9999999999, 1e5, 1e15, 1e300, float("inf"), float("nan")]
     for figure in figures:
         table = pa.table({"loss": [1.0, figure]})
-        assert csv_lines(table) == by_pyarrow(table)
+        assert bytes(csv_lines(table)) == by_pyarrow(table)

@@ -101,7 +101,7 @@ def record_of(analysis: Analysis, odds: Odds, heading: Heading) -> bytes:
     hands = analysis.masks[chunk.deals.hands]
     is_a_pack = chunk.deals.is_seated & (union_of(hands) == PACK) & chunk.is_first
     packs = hands if is_a_pack.all() else hands[is_a_pack]
-    shuffles = keys_of_rows(packs.ravel()).reshape(-1, 4) @ np.ones(4, np.int64) | 1
+    shuffles = (keys_of_rows(packs.ravel()).reshape(-1, 4) @ np.ones(4, np.int64)) | 1
     sections = {"shuffles": shuffles, "seatings": keys_of_rows(packs), "packs": packs}
     if chunk.players is not None:
         sections |= _of_players(analysis, odds)

@@ -53,7 +53,7 @@ class PlayerResult:
         percent = percent if self.best_share == 1 else min(percent, 99)  # Only the perfect get 100.
         return amount(self.loss_a_hand, None, objective), f"{percent}%"
 
-    def split(self, objective: str) -> LuckParts:
+    def luck_parts(self, objective: str) -> LuckParts:
         """The table's luck takes up the rounding, so that what is shown adds up, as on the page."""
         decimals = max(OBJECTIVES[objective].decimals - 2, 0)
 
@@ -82,7 +82,7 @@ class MatchResult:
     running: tuple[tuple[int, ...], ...]
 
     @property
-    def standing(self) -> list[tuple[str, int]]:
+    def from_first(self) -> list[tuple[str, int]]:
         return sorted(zip(self.players, self.points, strict=True), key=lambda score: -score[1])
 
     @property

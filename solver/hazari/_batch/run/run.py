@@ -7,7 +7,7 @@ rest of the way (`tasks.run_task`), and their results are put together here, in 
 import os
 import sys
 from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from itertools import chain
@@ -45,11 +45,10 @@ _IN_LINES = ("csv", "jsonl")
 
 
 def batch_table(request: Request, scheduler: str | None) -> pa.Table:
-    if scheduler is None:
-        request = replace(request, form=formats.IN_MEMORY)
+    request = replace(request, form=formats.IN_MEMORY)
     prepare_arrow()
     with ExitStack() as cleanup:
-        run = _Run(request, scheduler, cleanup)
+        run = _Batch(request, scheduler, cleanup)
         table = pa.concat_tables(
             formats.decode(encoded) for encoded, _ in run.results(run.task_list.start())
         )
@@ -65,19 +64,19 @@ def run_batch(request: Request, scheduler: str | None, resume: bool) -> Summary:
     with ExitStack() as cleanup:
         if output is None:
             check_standard_output(request)
-            return _Run(request, scheduler, cleanup, sys.stdout.isatty()).to_stream(
+            return _Batch(request, scheduler, cleanup, sys.stdout.isatty()).to_stream(
                 sys.stdout.buffer
             )
         with explaining_failure(output):
             if not is_stream(output):
-                return _Run(request, scheduler, cleanup).to_file(
+                return _Batch(request, scheduler, cleanup).to_file(
                     Path(os.path.realpath(output)), resume
                 )
             with written_whole(output) as stream:
-                return _Run(request, scheduler, cleanup, stream.isatty()).to_stream(stream)
+                return _Batch(request, scheduler, cleanup, stream.isatty()).to_stream(stream)
 
 
-class _Run:
+class _Batch:
     def __init__(
         self,
         request: Request,
@@ -101,7 +100,7 @@ class _Run:
     def _schema(self) -> pa.Schema:
         return self._request.schema(self.task_list.names_players)
 
-    def results(self, tasks: Tasks) -> Generator[tuple[bytes, int], None, None]:
+    def results(self, tasks: Tasks) -> Generator[tuple[formats.Encoded, int], None, None]:
         """Each chunk's bytes and the input's checksum so far, once it is in the totals."""
         bookmarks: deque[Bookmark] = deque()
 
@@ -145,16 +144,16 @@ class _Run:
     def to_stream(self, stream: IO[bytes]) -> Summary:
         form = self._request.form
         with closing(self.results(self.task_list.start())) as results:
-            chunks: Iterator[bytes] = (encoded for encoded, _ in results)
+            chunks: Iterator[formats.Encoded] = (encoded for encoded, _ in results)
             try:
                 if form in _IN_LINES:
                     stream.writelines(
                         chain([formats.preamble(form, self._schema, in_file=False)], chunks)
                     )
                 elif form == "parquet":
-                    formats.write_parquet(chunks, self._schema, stream)
+                    formats.write_parquet(map(formats.decode, chunks), self._schema, stream)
                 else:
-                    self._write_workbook(iter([*chunks]), self.summary(), stream)
+                    self._write_workbook([*map(formats.decode, chunks)], self.summary(), stream)
                 stream.flush()
             except OSError as error:
                 if self._request.report and is_closed_pipe(error):
@@ -196,7 +195,6 @@ class _Run:
             draft.stream.close()
             put_in_place(draft.rows, output)
         else:
-            draft.stream.seek(0)
             with written_whole(output) as stream:
                 if self._request.form == "parquet":
                     formats.write_parquet(formats.stored_chunks(draft.stream), self._schema, stream)
@@ -204,11 +202,13 @@ class _Run:
                     self._write_workbook(formats.stored_chunks(draft.stream), summary, stream)
         draft.finish()
 
-    def _write_workbook(self, chunks: Iterator[bytes], summary: Summary, stream: IO[bytes]) -> None:
+    def _write_workbook(
+        self, chunks: Iterable[pa.Table], summary: Summary, stream: IO[bytes]
+    ) -> None:
         from hazari._batch.write.workbook import write_workbook  # openpyxl is slow to import.
 
         def tables() -> Iterator[pa.Table]:
-            for table in map(formats.decode, chunks):
+            for table in chunks:
                 yield table
                 advance(len(table))
 

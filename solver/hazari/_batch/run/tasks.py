@@ -18,7 +18,7 @@ from hazari._batch.read.reading import Reading
 from hazari._batch.run.request import Request
 from hazari._batch.source.inputs import InputFile, InputTable
 from hazari._batch.source.table import in_sheet
-from hazari._batch.write.formats import encode
+from hazari._batch.write.formats import Encoded, encode, schema_of_chunks
 from hazari._batch.write.rows import result_rows
 from hazari._errors import HazariError
 from hazari._odds.interface import Odds
@@ -42,7 +42,7 @@ class Task:
 
 
 class Done(NamedTuple):
-    encoded: bytes
+    encoded: Encoded
     totals: Totals
     record: bytes  # for the journal
 
@@ -54,7 +54,7 @@ def run_task(task: Task) -> Done:
         task.odds.options,
         task.heading.origin,
     )
-    rows = result_rows(analysis, options.rules, task.schema, origin)
+    rows = result_rows(analysis, options.rules, schema_of_chunks(task.schema, task.form), origin)
     return Done(
         encode(rows, task.form, task.for_terminal),
         totals_of(analysis, options, origin),

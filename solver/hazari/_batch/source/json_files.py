@@ -15,7 +15,7 @@ from hazari._batch.cells import words
 from hazari._batch.cells.cards import HALF_A_HAND, Fault
 from hazari._batch.source.nested import add_records, add_tree, without_collecting
 from hazari._batch.source.table import Table, Tables
-from hazari._batch.source.text import BLOCK_BYTES, MAX_LINE_BYTES, Passage, passages
+from hazari._batch.source.text import MAX_LINE_BYTES, PIECE_BYTES, Passage, passages
 from hazari._batch.source.tree import PLAYER_LISTS, LinedList, too_deep, tree_of
 from hazari._errors import HazariError, quoted
 from hazari._kernels.text.card_lists import with_lists_spelt
@@ -278,7 +278,7 @@ class _Document:
                 self._is_cut = True
 
     def _add_if_due(self) -> None:
-        if self._cursor.taken - self._added > BLOCK_BYTES:
+        if self._cursor.taken - self._added > PIECE_BYTES:
             self._add()
 
     def _add(self) -> None:

@@ -18,7 +18,7 @@ from hazari._kernels.data import Array
 from hazari._kernels.text.scan import line_bounds
 
 MAX_LINE_BYTES = 1_000_000
-BLOCK_BYTES = 1 << 20
+PIECE_BYTES = 1 << 20
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _SAVE_IT = "save it as UTF-8"
@@ -28,24 +28,24 @@ _CONTROLS = bytes(set(range(32)) - set(b"\t\n\v\f\r\x1a\x1b"))
 
 def as_utf_8(stream: IO[bytes]) -> Iterator[bytes]:
     """Blocks of UTF-8, with plain newlines and no byte-order mark."""
-    blocks = iter(lambda: stream.read(BLOCK_BYTES) + stream.readline(BLOCK_BYTES), b"")
+    pieces = iter(lambda: stream.read(PIECE_BYTES) + stream.readline(PIECE_BYTES), b"")
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
-    for text in _decoded(blocks):
+    for text in _decoded(pieces):
         yield newlines.decode(text).encode()
     yield newlines.decode("", final=True).encode()
 
 
-def _decoded(blocks: Iterator[bytes]) -> Iterator[str]:
-    """ASCII is the same in every encoding, so the library is shown the first block that is not."""
-    for block in blocks:
-        if block.isascii():
-            yield block.decode()
+def _decoded(pieces: Iterator[bytes]) -> Iterator[str]:
+    """ASCII is the same in every encoding, so the library is shown the first piece that is not."""
+    for piece in pieces:
+        if piece.isascii():
+            yield piece.decode()
             continue
         from charset_normalizer import from_bytes
 
         # It takes suit signs for noise, so it may judge only by which encodings can decode. The
-        # zeros complete a wide newline, of which a block has only the first byte.
-        whole = block + bytes(-len(block) % 4)
+        # zeros complete a wide newline, of which a piece has only the first byte.
+        whole = piece + bytes(-len(piece) % 4)
         best = from_bytes(
             whole, steps=1, chunk_size=1, threshold=100, cp_isolation=_ENCODINGS
         ).best()
@@ -53,7 +53,7 @@ def _decoded(blocks: Iterator[bytes]) -> Iterator[str]:
             raise HazariError("it is a binary file, not text, xlsx, Parquet or gzip")
         try:
             encoding = best.encoding.replace("utf_8", "utf_8_sig")
-            yield from codecs.iterdecode(chain([block], blocks), encoding)
+            yield from codecs.iterdecode(chain([piece], pieces), encoding)
         except UnicodeError:
             raise HazariError(f"only its start is in {best.encoding}: {_SAVE_IT}") from None
 
@@ -86,11 +86,11 @@ def passage_of(first_line: int, data: bytes) -> Passage:
     return Passage(first_line, data, line_bounds(np.frombuffer(data, np.uint8)))
 
 
-def passages(blocks: Iterable[bytes]) -> Iterator[Passage]:
-    """The lines that end in each block."""
+def passages(pieces: Iterable[bytes]) -> Iterator[Passage]:
+    """The lines that end in each piece."""
     line, carried = 1, b""
-    for block in chain(blocks, [None]):
-        data = carried + block if block is not None else carried and carried + b"\n"
+    for piece in chain(pieces, [None]):
+        data = carried + piece if piece is not None else carried and carried + b"\n"
         end = data.rfind(b"\n") + 1
         passage, carried = passage_of(line, data[:end]), data[end:]
         lengths = np.append(np.diff(passage.bounds) - 1, len(carried))
@@ -102,6 +102,6 @@ def passages(blocks: Iterable[bytes]) -> Iterator[Passage]:
             line += len(passage.bounds) - 1
 
 
-def without_fences(blocks: Iterable[bytes]) -> Iterator[bytes]:
+def without_fences(pieces: Iterable[bytes]) -> Iterator[bytes]:
     """Text that was copied from a chat or a page, with the ``` lines around it left empty."""
-    return (_FENCE.sub(b"", block) for block in blocks)
+    return (_FENCE.sub(b"", piece) for piece in pieces)

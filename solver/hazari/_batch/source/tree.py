@@ -188,14 +188,14 @@ class _Folder:
                 or (words.is_known(key) and words.place_in(key) == words.NO_PLACE)
             ),
         )[children.keys]
-        is_entry = (children.keys != NONE) & (children.kinds != NULL)
-        is_a_hand = is_entry & (children.cards >= NEARLY_A_HAND) & (children.cards < 2 * HAND_SIZE)
-        entries, hands = family.sum(is_entry), family.sum(is_a_hand)
+        is_member = (children.keys != NONE) & (children.kinds != NULL)
+        is_a_hand = is_member & (children.cards >= NEARLY_A_HAND) & (children.cards < 2 * HAND_SIZE)
+        members, hands = family.sum(is_member), family.sum(is_a_hand)
         free_hands = family.sum(is_a_hand & ~is_a_field)
-        is_a_map = (entries == 4) & ((free_hands >= 3) | (hands == 4) & (free_hands >= 2))
-        is_a_map &= (hands == 4) | (family.sum(is_entry & is_a_field) == 0)
-        is_a_map |= (entries == free_hands) & self._is(nodes, (*words.ARRANGEMENTS, "hands"))
-        is_a_map |= (entries == 4) & (hands == 0) & self._is(nodes, (*PLAYER_LISTS, *words.POINTS))
+        is_a_map = (members == 4) & ((free_hands >= 3) | ((hands == 4) & (free_hands >= 2)))
+        is_a_map &= (hands == 4) | (family.sum(is_member & is_a_field) == 0)
+        is_a_map |= (members == free_hands) & self._is(nodes, (*words.ARRANGEMENTS, "hands"))
+        is_a_map |= (members == 4) & (hands == 0) & self._is(nodes, (*PLAYER_LISTS, *words.POINTS))
         has_players = (free_hands >= 3) & (free_hands <= 4)
         is_keyed = is_a_map[children.parents] | (
             has_players[children.parents] & is_a_hand & ~is_a_field
@@ -204,7 +204,7 @@ class _Folder:
             is_a_place = flags_by_key(self._keys, lambda key: words.place_in(key) != words.NO_PLACE)
             is_column = is_a_place[children.keys] & (children.kinds == TEXT)
             is_keyed &= (family.sum(is_keyed & ~is_column) > 0)[children.parents]
-        children.is_keyed = is_keyed & is_entry
+        children.is_keyed = is_keyed & is_member
 
     def _fold_lists(self, family: "_Family") -> None:
         nodes, children = family.nodes, family.children

@@ -2,13 +2,14 @@
 
 Each chunk is encoded where it was solved, and a file is its chunks' bytes in order. Parquet and
 workbooks cannot be appended to, so their chunks travel as Arrow streams and are converted at the
-end. Those are compressed for a disk or a network, but not in the form IN_MEMORY.
+end. For Parquet they hold codes in the place of most words, and its writer takes those as they are.
 """
 
 import codecs
 import json
+import os
 from collections.abc import Iterable, Iterator
-from typing import IO
+from typing import IO, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -17,15 +18,15 @@ import pyarrow.compute as pc
 from hazari._batch.cells.spreadsheet_guard import guarded
 from hazari._batch.cells.texts import bytes_and_offsets
 from hazari._batch.write.rows import with_column
-from hazari._display.table import schema_for
+from hazari._display.table import CODE, MAY_BE_CODED, schema_for, words_of
 from hazari._errors import printable
 from hazari._kernels.data import Array
 from hazari._kernels.text.cells import DECIMAL_SCALE, csv_of, decimals
 
+Encoded: TypeAlias = bytes | pa.Buffer  # The second kind saves a copy.
 IN_MEMORY = "arrow"
 _IN_BAD_ROWS = ("hand", "error")  # Only there do these hold users' text.
 _NEVER_USERS_TEXT = frozenset(schema_for(True).names) - {"id"}
-_LENGTH_BYTES = 8
 _ROWS_PER_GROUP, _BYTES_PER_GROUP = 1 << 17, 1 << 25
 
 
@@ -41,7 +42,16 @@ def preamble(form: str, schema: pa.Schema, in_file: bool) -> bytes:
     return codecs.BOM_UTF8 + header if in_file else header
 
 
-def encode(table: pa.Table, form: str, for_terminal: bool) -> bytes:
+def schema_of_chunks(schema: pa.Schema, form: str) -> pa.Schema:
+    return _retyped(schema, CODE) if form == "parquet" else schema
+
+
+def _retyped(schema: pa.Schema, kind: pa.DataType) -> pa.Schema:
+    fields = (field.with_type(kind) if field.name in MAY_BE_CODED else field for field in schema)
+    return pa.schema(fields, schema.metadata)
+
+
+def encode(table: pa.Table, form: str, for_terminal: bool) -> Encoded:
     for name in _as_given(table) if for_terminal else ():
         texts = [text and printable(text) for text in table[name].to_pylist()]
         table = with_column(table, name, pa.array(texts, pa.string()))
@@ -49,12 +59,10 @@ def encode(table: pa.Table, form: str, for_terminal: bool) -> bytes:
         return json_lines(table, (*_as_given(table), *_IN_BAD_ROWS))
     if form == "csv":
         return csv_lines(_guarded(table))
-    sink, compression = pa.BufferOutputStream(), None if form == IN_MEMORY else "lz4"
-    options = pa.ipc.IpcWriteOptions(compression=compression, use_threads=False)
-    with pa.ipc.new_stream(sink, table.schema, options=options) as writer:
+    sink = pa.BufferOutputStream()
+    with pa.ipc.new_stream(sink, table.schema) as writer:
         writer.write_table(table)
-    record = sink.getvalue()  # With its length in front, `stored_chunks` can find it among others.
-    return b"".join([len(record).to_bytes(_LENGTH_BYTES, "little"), record])
+    return sink.getvalue()
 
 
 def _as_given(table: pa.Table) -> list[str]:
@@ -62,36 +70,70 @@ def _as_given(table: pa.Table) -> list[str]:
     return [name for name in table.column_names if name not in _NEVER_USERS_TEXT]
 
 
+def _is_all_good(table: pa.Table) -> bool:
+    return "error" in table.column_names and table["error"].null_count == len(table)
+
+
 def _guarded(table: pa.Table) -> pa.Table:
-    any_bad = table["error"].null_count < len(table)
-    for name in [*_as_given(table), *_IN_BAD_ROWS] if any_bad else _as_given(table):
+    for name in _as_given(table) if _is_all_good(table) else [*_as_given(table), *_IN_BAD_ROWS]:
         if table[name].null_count < len(table):
             table = with_column(table, name, guarded(table[name].chunk(0)))
     return table
 
 
-def decode(encoded: bytes) -> pa.Table:
+def decode(encoded: Encoded) -> pa.Table:
     """A chunk that was encoded for Parquet or a workbook, or IN_MEMORY."""
-    return pa.ipc.open_stream(pa.py_buffer(memoryview(encoded)[_LENGTH_BYTES:])).read_all()
+    return pa.ipc.open_stream(encoded).read_all()
 
 
-def stored_chunks(stream: IO[bytes]) -> Iterator[bytes]:
-    while length := stream.read(_LENGTH_BYTES):
-        yield length + stream.read(int.from_bytes(length, "little"))
+def stored_chunks(stream: IO[bytes]) -> Iterator[pa.Table]:
+    """The same for a file of them. Each says where it ends."""
+    size = stream.seek(0, os.SEEK_END)
+    stream.seek(0)
+    while stream.tell() < size:
+        yield pa.ipc.open_stream(stream).read_all()
 
 
-def write_parquet(chunks: Iterable[bytes], schema: pa.Schema, stream: IO[bytes]) -> None:
+def write_parquet(chunks: Iterable[pa.Table], schema: pa.Schema, stream: IO[bytes]) -> None:
     from pyarrow import parquet
 
-    with parquet.ParquetWriter(stream, schema, compression="zstd") as writer:
-        group = schema.empty_table()
-        for encoded in chunks:
-            group = pa.concat_tables([group, decode(encoded)])
-            if len(group) >= _ROWS_PER_GROUP or group.nbytes >= _BYTES_PER_GROUP:
-                writer.write_table(group.combine_chunks())
-                group = schema.empty_table()
-        if len(group):
-            writer.write_table(group.combine_chunks())
+    # Hands and four-card groups seldom repeat, and take zstd twice as long as snappy.
+    cards = ["hand", "group4"]
+    varied = [*cards, "line", "expected_tricks", "expected_points"]
+    with parquet.ParquetWriter(
+        stream,
+        _retyped(schema, pa.dictionary(CODE, pa.string())),
+        compression={name: "snappy" if name in cards else "zstd" for name in schema.names},
+        use_dictionary=[name for name in schema.names if name not in varied],
+        column_encoding={"line": "DELTA_BINARY_PACKED"},
+        write_statistics=[name for name in schema.names if name not in (*MAY_BE_CODED, *cards)],
+        store_schema=False,  # Readers then see plain text, as in any other column.
+    ) as writer:
+        writer.add_key_value_metadata(schema.metadata)
+        for group in _row_groups(chunks):
+            writer.write_table(_with_dictionaries(group))
+
+
+def _row_groups(chunks: Iterable[pa.Table]) -> Iterator[pa.Table]:
+    tables: list[pa.Table] = []
+    for table in chunks:
+        tables.append(table)
+        group = pa.concat_tables(tables)
+        if len(group) >= _ROWS_PER_GROUP or group.nbytes >= _BYTES_PER_GROUP:
+            yield group
+            tables = []
+    if tables:
+        yield pa.concat_tables(tables)
+
+
+def _with_dictionaries(table: pa.Table) -> pa.Table:
+    for name in MAY_BE_CODED:
+        codes, words = table[name].combine_chunks(), words_of(name)
+        if len(codes) < len(words):  # A short file should not hold every word.
+            used = codes.drop_null().unique()
+            codes, words = pc.index_in(codes, used).cast(CODE), words.take(used)
+        table = with_column(table, name, pa.DictionaryArray.from_arrays(codes, words))
+    return table
 
 
 # CSV. These are the bytes that pyarrow's writer gives, but a whole batch is slower with that.
@@ -102,19 +144,20 @@ _OUR_WORDS = {f"{stem}{trick}" for stem in ("group", "type") for trick in "1234"
 _NO_TEXT = np.empty(0, np.uint8)
 
 
-def csv_lines(table: pa.Table) -> bytes:
+def csv_lines(table: pa.Table) -> Encoded:
     """Text is always in quotes, figures never are, and a null is empty."""
     offsets = np.empty((table.num_columns, len(table) + 1), np.int32)
     present = np.zeros((table.num_columns, len(table)), bool)
     texts = [_NO_TEXT] * table.num_columns
+    ours = _OUR_WORDS | {"hand"} if _is_all_good(table) else _OUR_WORDS
     for place, chunks in enumerate(table.columns):
         if chunks.null_count < len(table):
             column = chunks.chunk(0) if chunks.num_chunks == 1 else chunks.combine_chunks()
             present[place] = column.is_valid() if column.null_count else True
-            as_text = bytes_and_offsets if table.field(place).name in _OUR_WORDS else _as_text
+            as_text = bytes_and_offsets if table.field(place).name in ours else _as_text
             texts[place], offsets[place] = as_text(column)
     quoted = np.array([pa.types.is_string(kind) for kind in table.schema.types])
-    return csv_of(texts, offsets, present, quoted)
+    return pa.py_buffer(csv_of(texts, offsets, present, quoted))
 
 
 def _as_text(column: pa.Array) -> tuple[Array, Array]:

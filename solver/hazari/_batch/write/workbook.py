@@ -37,7 +37,7 @@ def write_workbook(
 def _match_rows(matches: Sequence[MatchResult]) -> Iterator[Sequence[object]]:
     for number, match in enumerate(matches, 1):
         about = match.outcome, match.deals, match.missed_deals, match.source, match.line
-        yield from ((number, *score, *about) for score in match.standing)
+        yield from ((number, *score, *about) for score in match.from_first)
 
 
 def _add_sheet(

@@ -121,7 +121,7 @@ def _save_table(built: Callable[[], bytes], path: Path, as_typed: str | None) ->
 
 
 @click.command()
-@flags.number("--hands", 1_000_000, "Random hands to solve.")
+@flags.number("--hands", 1_000_000, "Random hands to solve for the checksum.")
 @flags.flags(
     flags.objective, flags.odds, flags.seed, flags.house_rules, flags.workers, flags.as_json
 )

@@ -17,7 +17,7 @@ def show_solution(solution: Solution, top: int, grouping: str | None) -> None:
     """`grouping` is the hand as it was typed, if that was as an arrangement."""
     screen, best = Screen(), solution.best
     screen.say(words.headline(solution), style="bold")
-    screen.say(*words.standing(solution), "", _panels(screen, best))
+    screen.say(*words.against_par(solution), "", _panels(screen, best))
     screen.say("", *words.why(solution, screen.face))
     if best.trick_chances and best.trick_chance_margins:
         chances = [*map(chance, best.trick_chances, best.trick_chance_margins)]

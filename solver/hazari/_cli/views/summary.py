@@ -79,7 +79,7 @@ def _show_mistake(screen: Screen, mistake: RowMistake, objective: str) -> None:
 def _show_players(screen: Screen, summary: ClubSummary) -> None:
     def row(player: PlayerResult) -> list[str]:
         counts = ("-" if count is None else f"{count:,}" for count in (player.hands, player.points))
-        return [_short(player.name), *counts, *player.skill(unit), *player.split(unit)]
+        return [_short(player.name), *counts, *player.skill(unit), *player.luck_parts(unit)]
 
     unit, players = summary.objective, best_first(summary.players)
     if len(players) > _PLAYERS:  # A bot with many hands matters more than who was perfect once.
@@ -99,7 +99,7 @@ def _show_players(screen: Screen, summary: ClubSummary) -> None:
 def _show_matches(screen: Screen, summary: ClubSummary) -> None:
     lines = [
         f"Match {number}: {match.outcome}. "
-        + ", ".join(f"{_short(who)} {total:,}" for who, total in match.standing)
+        + ", ".join(f"{_short(who)} {total:,}" for who, total in match.from_first)
         for number, match in enumerate(summary.matches, 1)
     ]
     screen.say(*_some(lines, _MATCHES, summary.match_count, "matches"))

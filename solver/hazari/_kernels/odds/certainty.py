@@ -15,7 +15,7 @@ from hazari._kernels.evaluate import suits_of, values_held
 def is_certain(hand: int, free_fourth: bool, trick: int, rank: int) -> bool:
     if rank < LOWEST_TROY:
         return False
-    higher_troys = values_held(*suits_of(PACK ^ hand))[2] >> rank - LOWEST_TROY
+    higher_troys = values_held(*suits_of(PACK ^ hand))[2] >> (rank - LOWEST_TROY)
     for _ in range(0 if trick == 3 and free_fourth else trick):  # Earlier tricks each use one up.
         higher_troys &= higher_troys - 1
     return higher_troys == 0

@@ -66,7 +66,7 @@ def _add_sequence(row: Array, coefficients: Array, low: int, a: int, b: int, c: 
     """The features of a sequence with these counts, and of its middle value. Returns its ways."""
     ways = a * b * c - _USUAL_WAYS
     _add(row, coefficients[_WAYS + low], ways)
-    _add(row, coefficients[_WAYS_SQUARED + low], ways * ways >> 5)
+    _add(row, coefficients[_WAYS_SQUARED + low], (ways * ways) >> 5)
     _add(row, coefficients[AMOUNTS + 5 * low + b], 1)
     return ways
 
@@ -80,7 +80,7 @@ def _fill_row(linear: Record, table: int, case: int) -> None:
     if table < _PAIRS:
         ways = _add_sequence(row, coefficients, 2 * table, a, b, c)
         next_ways = _add_sequence(row, coefficients, 2 * table + 1, b, c, d)
-        _add(row, coefficients[_WAYS_BY_NEXT + 2 * table], ways * next_ways >> 5)
+        _add(row, coefficients[_WAYS_BY_NEXT + 2 * table], (ways * next_ways) >> 5)
     else:
         for place in range(4):
             feature = _SUITED_WAYS + 4 * (table - _PAIRS) + place
@@ -117,7 +117,7 @@ def linear_for(coefficients: Array) -> Record:
 
 
 def _suits_with(sets: Suits, bit: int) -> Lanes:
-    a, b, c, d = (values >> bit & 1 for values in sets)
+    a, b, c, d = ((values >> bit) & 1 for values in sets)
     return a + b + c + d
 
 
@@ -127,7 +127,7 @@ def _suit_features(unseen: Suits) -> list[Lanes]:
         under = count_bits(values)
         unevenness += (under - 10) * (under - 10)
         for head in range(_HEADS):
-            is_unseen = values >> _ACE - head & 1
+            is_unseen = (values >> (_ACE - head)) & 1
             under -= is_unseen
             colours[head] += is_unseen * under
     return [*colours, unevenness]
@@ -137,34 +137,34 @@ def _suit_features(unseen: Suits) -> list[Lanes]:
 def find_terms(hands: View, first: Lanes, terms: View) -> None:
     """Store the terms of the next WIDTH hands."""
     unseen = [held ^ ONE_SUIT for held in load_hands(hands, first)]
-    lines = [values << 1 | values >> _ACE for values in unseen]  # with the ace at both ends
+    lines = [(values << 1) | (values >> _ACE) for values in unseen]  # with the ace at both ends
     counts = [_suits_with(lines, place) for place in range(_VALUES + 1)]
     ways = [prod(counts[low : low + 3]) - _USUAL_WAYS for low in range(_SEQUENCES)]
-    sequences = [line & line >> 1 & line >> 2 for line in lines]
+    sequences = [line & (line >> 1) & (line >> 2) for line in lines]
     suited_ways = [_suits_with(sequences, low) for low in range(_SEQUENCES)]
     fours = [counts[low : low + 4] for low in range(0, _SEQUENCES, 2)]
     fours += [suited_ways[low : low + 4] for low in range(0, _SEQUENCES, 4)]
     cases = [125 * a + 25 * b + 5 * c + d for a, b, c, d in fours]
     # Lanes are unsigned, so a product is made positive before it is divided by 32.
-    by_next = [(a * b + 32 * 32 >> 5) - 32 for a, b in [*pairwise(ways)][1::2]]
+    by_next = [((a * b + 32 * 32) >> 5) - 32 for a, b in [*pairwise(ways)][1::2]]
     for place, term in enumerate(cases + by_next + _suit_features(unseen)):
         terms[place].store(0, term)
 
 
 @traced
 def store_sums(linear: View, terms: View, lane: Lanes, sums: View) -> None:
-    for start, some in sums_of(linear, terms, lane).items():
+    for start, some in zip(range(0, SUMS, WIDTH), sums_of(linear, terms, lane), strict=True):
         sums.store(start, some)
 
 
-def sums_of(linear: View, terms: View, lane: Lanes) -> dict[int, Lanes]:
-    """The sums of the hand in one lane of `terms`. Here a lane is a sum: WIDTH from each key on."""
+def sums_of(linear: View, terms: View, lane: Lanes) -> list[Lanes]:
+    """All the sums of one hand, WIDTH to a vector. Its terms are those in one lane of `terms`."""
     rows = [linear.ready[table, terms[table, lane].read()] for table in range(_TABLES)]
     amounts = [spread(terms[_TABLES + place, lane].read()) for place in range(len(_MULTIPLIED))]
-    found = {}
+    vectors = []
     for start in range(0, SUMS, WIDTH):
         parts = [row.load(start) for row in rows]
         for feature, amount in zip(_MULTIPLIED, amounts, strict=True):
             parts.append(amount * linear.coefficients[feature].load(start))
-        found[start] = sum(parts[1:], parts[0])
-    return found
+        vectors.append(sum(parts[1:], parts[0]))
+    return vectors

@@ -7,14 +7,14 @@ chance of being under a bucket is the product of (1 - hazard) from the top down 
 
 import numpy as np
 
-from hazari._compiler.lanes import WIDTH, Lanes, high_product, lowest, spread, where
+from hazari._compiler.lanes import WIDTH, Lanes, clamped, signed_share, spread
 from hazari._compiler.marks import shared, traced
 from hazari._compiler.tracing import View
 from hazari._game.objectives import TRICKS
 from hazari._game.rules import RANKS
 from hazari._kernels.data import Array, Record
 from hazari._kernels.keys import ROWS
-from hazari._kernels.odds.features import TERMS, find_terms, sums_of
+from hazari._kernels.odds.features import SUMS, TERMS, find_terms, sums_of
 
 BUCKETS = 32
 LOOT = 0  # The lowest bucket's hazard is 1, so its sum predicts the trick's loot instead.
@@ -27,62 +27,65 @@ SHARE_BITS = 15
 MODEL = np.dtype(
     [
         ("places", np.uint16, (4, RANKS, 4)),
-        ("pots", np.uint16, (ROWS, RANKS)),  # of a won trick, for an average hand
-        ("top_pots", np.uint16, (4, RANKS)),  # the highest of those, at a rank or below
+        # The pot of a won trick for an average hand, and the trick's highest at a rank or below.
+        ("pots", np.uint16, (ROWS, RANKS, 2)),
         ("extra_loot_range", np.int16, (4, 2)),
     ]
 )
 
-BLOCK = 1024  # hands that are noted, and then searched, at a time
-# What is noted of a hand for one trick:
-#   column   0            1   2                  ...  32                  33
-#            extra loot   0   under bucket 1     ...  under bucket 31     CERTAIN
-EXTRA_LOOT, FIRST_BUCKET = 0, 1
-NOTES = np.dtype([("by_trick", np.int16, (4, BLOCK, FIRST_BUCKET + BUCKETS + 1)), ("terms", TERMS)])
+BLOCK = 1024  # hands that are surveyed, and then searched, at a time
+SURVEYS = np.dtype(
+    [
+        # The chances of being under each bucket, then CERTAIN, and a word that keeps rows even.
+        ("by_trick", np.int16, (4, BLOCK, BUCKETS + 2)),
+        ("extra_loot", np.int16, (4, BLOCK + 8)),  # A look-up may read one past the last.
+        ("terms", TERMS),
+    ]
+)
 
 
 @traced
-def _note_sums(linear: View, notes: View, first: Lanes, lane: Lanes) -> None:
+def _store_sums(linear: View, surveys: View, first: Lanes, lane: Lanes) -> None:
     """Each bucket's sum goes where the chance of being under it will be."""
-    for start, sums in sums_of(linear, notes.terms, lane).items():
+    for start, sums in zip(
+        range(0, SUMS, WIDTH), sums_of(linear, surveys.terms, lane), strict=True
+    ):
         trick, bucket = divmod(start, BUCKETS)
-        notes.by_trick[trick, first + lane].store(FIRST_BUCKET + bucket, sums)
+        surveys.by_trick[trick, first + lane].store(bucket, sums)
+    for trick in range(4):
+        surveys.by_trick[trick, first + lane, BUCKETS].write(CERTAIN)
 
 
 def _after_hazard(under: Lanes, linear_sum: Lanes) -> Lanes:
     """``under * (1 - hazard)``, rounded. A hazard is kept from 0 to 1, so no chance can rise."""
-    is_negative = linear_sum >= 1 << 15
-    survival = (1 << HAZARD_BITS) - where(~is_negative, lowest(linear_sum, 1 << HAZARD_BITS))
-    # Doubling both puts the product's whole part in its high word, and the half just under that.
-    a, b = 2 * under, 2 * survival
-    return high_product(a, b) + (a * b >> 15)
+    hazard = clamped(linear_sum, 0, 1 << HAZARD_BITS)
+    # A signed share can be -1 but not 1, so this adds a loss that is negative.
+    return under + signed_share(under, -(hazard << (SHARE_BITS - HAZARD_BITS)))
 
 
 @traced
-def _multiply_down(notes: View, trick: Lanes, first: Lanes) -> None:
+def _multiply_down(model: View, surveys: View, trick: Lanes, first: Lanes) -> None:
     """Turn the sums of WIDTH hands into chances, eight buckets at a time."""
-    rows, under = notes.by_trick[trick], spread(CERTAIN)
-    for start in reversed(range(FIRST_BUCKET, FIRST_BUCKET + BUCKETS, 8)):
+    rows, under = surveys.by_trick[trick], spread(CERTAIN)
+    for start in reversed(range(0, BUCKETS, 8)):
         columns, chances = range(start, start + 8), list[Lanes]()
-        for linear_sum in reversed(rows.load_rows(first, columns)):
+        sums = rows.load_rows(first, columns)
+        for linear_sum in reversed(sums):
             under = _after_hazard(under, linear_sum)
             chances.insert(0, under)
-        if start == FIRST_BUCKET:
+        if start == 0:
             chances[LOOT] = spread(0)
+            least, most = (model.extra_loot_range[trick, end].read() for end in (0, 1))
+            surveys.extra_loot[trick].store(first, clamped(sums[LOOT], least, most))
         rows.store_rows(first, columns, chances)
 
 
 @shared
-def predict(linear: Record, model: Record, hands: Array, notes: Record) -> None:
-    """Note the odds of up to BLOCK hands."""
+def predict(linear: Record, model: Record, hands: Array, surveys: Record) -> None:
+    """Work out the odds of up to BLOCK hands."""
     for first in range(0, len(hands), WIDTH):
-        find_terms(hands, first, notes.terms)
+        find_terms(hands, first, surveys.terms)
         for lane in range(WIDTH):
-            _note_sums(linear, notes, first, lane)
+            _store_sums(linear, surveys, first, lane)
         for trick in range(4):
-            least, most = model.extra_loot_range[trick, 0], model.extra_loot_range[trick, 1]
-            for lane in range(WIDTH):
-                row = notes.by_trick[trick, np.uint64(first + lane)]
-                row[EXTRA_LOOT] = min(max(row[FIRST_BUCKET + LOOT], least), most)
-                row[FIRST_BUCKET + BUCKETS] = CERTAIN
-            _multiply_down(notes, trick, first)
+            _multiply_down(model, surveys, trick, first)

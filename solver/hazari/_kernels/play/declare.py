@@ -1,10 +1,8 @@
-"""What a player declares: groups put in the order of play, and whether the rules allow them."""
-
-from typing import Any
+"""What a player declares: groups put in the order of play."""
 
 from hazari._compiler.marks import inline, kernel
 from hazari._kernels.data import Array, Record
-from hazari._kernels.evaluate import best_fourth, best_rank
+from hazari._kernels.evaluate import best_rank
 
 
 @inline
@@ -22,9 +20,3 @@ def rank_and_order(lookup: Record, masks: Array, ranks: Array) -> None:
             ranks[row, trick] = best_rank(lookup, masks[row, trick])
         for step in range(3):
             _stronger_first(masks[row], ranks[row], step % 2)
-
-
-@inline
-def is_illegal(lookup: Record, ranks: Array) -> Any:
-    """`ranks` are those of one arrangement in the order of play, or rows of them."""
-    return ranks[..., 3] > best_fourth(lookup, ranks[..., 2])

@@ -20,7 +20,7 @@ def spare_value(lookup: Record, quad: int, rank: int) -> int:
     """The value that is left when those of its rank are taken from a four-card group."""
     spare = 0
     for value in range(13):
-        spare += value * count_bits(quad >> value & EVERY_SUIT)
+        spare += value * count_bits((quad >> value) & EVERY_SUIT)
     for place in range(3):
         spare -= widened(lookup.values[rank, place])
     return spare
@@ -57,10 +57,10 @@ def trick_winner(leader: int, a: int, b: int, c: int, d: int) -> int:
                               standing   turns after the leader
     """
     best = max(
-        a << 2 | (0 - leader) & 3,
-        b << 2 | (1 - leader) & 3,
-        c << 2 | (2 - leader) & 3,
-        d << 2 | (3 - leader) & 3,
+        (a << 2) | ((0 - leader) & 3),
+        (b << 2) | ((1 - leader) & 3),
+        (c << 2) | ((2 - leader) & 3),
+        (d << 2) | ((3 - leader) & 3),
     )
     return (leader + best) & 3
 

@@ -22,9 +22,9 @@ def stream_for(*labels: int | str) -> int:
 
 @inline
 def _scramble(state: np.uint64) -> np.uint64:
-    state = (state ^ state >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
-    state = (state ^ state >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
-    return state ^ state >> np.uint64(31)
+    state = (state ^ (state >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    state = (state ^ (state >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return state ^ (state >> np.uint64(31))
 
 
 @inline
@@ -39,7 +39,7 @@ def draw_cards(state: np.uint64, pile: Array, left: int, count: int) -> tuple[np
     for size in range(left, left - count, -1):
         state += _STEP
         # 57 random bits scaled to the pile: no card is favoured by more than 1 part in 10**15.
-        pick = (_scramble(state) >> np.uint64(7)) * np.uint64(size) >> np.uint64(57)
+        pick = ((_scramble(state) >> np.uint64(7)) * np.uint64(size)) >> np.uint64(57)
         card = pile[pick]
         pile[pick] = pile[size - 1]
         pile[size - 1] = card

@@ -26,7 +26,7 @@ def _tally_seat(
         loot = points_in(groups[left, trick] | groups[across, trick] | groups[right, trick])
         rank, top = own[trick] >> shift, max(a, b, c) >> shift
         spare = own[trick] - (rank << shift)
-        bar = top + (trick_winner(leader, top << shift | spare, a, b, c) != 0)
+        bar = top + (trick_winner(leader, (top << shift) | spare, a, b, c) != 0)
         winner = trick_winner(leader, own[trick], a, b, c)
         leader = next_leader(fixed_order, leader, winner)
         counts[PLAYED, seat, trick, rank] += 1

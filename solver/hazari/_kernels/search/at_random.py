@@ -4,8 +4,9 @@ import numpy as np
 
 from hazari._compiler.marks import kernel
 from hazari._kernels.data import Array, Record, Splits
+from hazari._kernels.legality import is_illegal
 from hazari._kernels.play.shuffle import draw_cards, fill_pile, generator_for
-from hazari._kernels.search.partitions import group_of, in_order, is_legal, store
+from hazari._kernels.search.partitions import group_of, in_order, rank_of, store
 
 
 @kernel
@@ -24,7 +25,7 @@ def split_rows_at_random(
             partition = in_order(
                 group_of(lookup, a), group_of(lookup, b), group_of(lookup, c), fourth
             )
-            if is_legal(lookup, partition):
+            if not is_illegal(lookup, rank_of(partition[2]), rank_of(fourth)):
                 break
         store(partition, masks[row], ranks[row])
 

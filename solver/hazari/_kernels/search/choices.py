@@ -17,6 +17,7 @@ from hazari._kernels.bits import unsigned
 from hazari._kernels.data import Array, Record
 from hazari._kernels.keys import SCORE_SHIFT, SUITS_BITS, key_of, rank_in_key
 from hazari._kernels.search.every_partition import (
+    HONOURS_BITS,
     HONOURS_SHIFT,
     QUADS,
     RANKS_SHIFT,
@@ -25,7 +26,7 @@ from hazari._kernels.search.every_partition import (
 )
 from hazari._kernels.search.partitions import store
 from hazari._kernels.search.suiting import real_partition
-from hazari._kernels.search.weights import NotedHand, Weights, worths_of
+from hazari._kernels.search.weights import SurveyedHand, Weights, worths_of
 
 MERIT_SHIFT = SCORE_SHIFT - SUITS_BITS
 MERIT_RANKS = (1 << MERIT_SHIFT) - 1
@@ -76,27 +77,32 @@ def list_candidates(lookup: Record, catalogue: Record, hand: int, found: Record)
 
 @traced
 def _weigh_some(
-    weights: Weights, notes: View, hand: Lanes, listed: View, merits: View, first: Lanes
+    weights: Weights, surveys: View, hand: Lanes, listed: View, merits: View, first: Lanes
 ) -> None:
     some = joined(listed.load_rows(first, range(4)))
-    ranks = [narrowed(rank_in_key(some >> RANKS_SHIFT - SUITS_BITS, trick)) for trick in range(4)]
+    ranks = [narrowed(rank_in_key(some >> (RANKS_SHIFT - SUITS_BITS), trick)) for trick in range(4)]
     four = worths_of(
-        weights, NotedHand(notes, spread(hand)), ranks, narrowed(some >> HONOURS_SHIFT & 7)
+        weights,
+        SurveyedHand(surveys, spread(hand)),
+        ranks,
+        narrowed((some >> HONOURS_SHIFT) & ((1 << HONOURS_BITS) - 1)),
     )
     merits.store(first, joined(key_of([worth.weight for worth in four], ranks)) >> SUITS_BITS)
 
 
 @inline
-def weigh_listed(weights: Weights, notes: Record, hand: int, listed: Array, merits: Array) -> None:
-    """Find the merits of a noted hand's partitions. `merits` needs WIDTH places to spare."""
+def weigh_listed(
+    weights: Weights, surveys: Record, hand: int, listed: Array, merits: Array
+) -> None:
+    """Find the merits of a surveyed hand's partitions. `merits` needs WIDTH places to spare."""
     for first in range(0, len(listed), WIDTH):
-        _weigh_some(weights, notes, hand, listed, merits, first)
+        _weigh_some(weights, surveys, hand, listed, merits, first)
 
 
 @kernel
-def weigh_candidates(weights: Weights, notes: Record, found: Record) -> None:
-    """Find the merits of the candidates, which must be those of the first noted hand."""
-    weigh_listed(weights, notes, 0, found.listed[: found.count], found.merits[:])
+def weigh_candidates(weights: Weights, surveys: Record, found: Record) -> None:
+    """Find the merits of the candidates, which must be those of the first surveyed hand."""
+    weigh_listed(weights, surveys, 0, found.listed[: found.count], found.merits[:])
 
 
 @inline

@@ -27,23 +27,23 @@ from hazari._compiler.tracing import View
 from hazari._game.cards import HONOURS
 from hazari._kernels.bits import count_bits, widened
 from hazari._kernels.data import Array, Record, Splits, new_record
-from hazari._kernels.evaluate import weakest_third
 from hazari._kernels.keys import FOURTH, SUITS_BITS, quarters_of
-from hazari._kernels.odds.predict import NOTES
+from hazari._kernels.legality import weakest_third
+from hazari._kernels.odds.predict import SURVEYS
 from hazari._kernels.search.choices import MERIT_SHIFT, weigh_listed
 from hazari._kernels.search.every_partition import (
     QUADS,
-    SPLITS,
+    TRIOS,
     TRIPLES,
     list_beside,
     rank_subsets,
     the_catalogue,
 )
-from hazari._kernels.search.partitions import RANK_SHIFT, store
+from hazari._kernels.search.partitions import rank_of, store
 from hazari._kernels.search.suiting import real_partition
-from hazari._kernels.search.weights import NotedHand, Weights, note
+from hazari._kernels.search.weights import SurveyedHand, Weights, survey
 
-_IN_A_ROW = 10  # So many splits share their first triple: the ways to halve the other six cards.
+_IN_A_ROW = 10  # So many trios share their first triple: the ways to halve the other six cards.
 
 
 class Triple(NamedTuple):
@@ -65,9 +65,9 @@ _WORK = np.dtype(
         ("best", np.uint16, (QUADS, WIDTH)),
         ("legal", np.uint16, (QUADS, WIDTH)),
         ("ranked", np.int64, (WIDTH, TRIPLES + QUADS)),
-        ("listed", np.int64, (SPLITS,)),
-        ("merits", np.int64, (SPLITS + WIDTH,)),
-        ("notes", NOTES),
+        ("listed", np.int64, (TRIOS,)),
+        ("merits", np.int64, (TRIOS + WIDTH,)),
+        ("surveys", SURVEYS),
     ]
 )
 
@@ -80,16 +80,18 @@ def _fill_lane(lookup: Record, catalogue: Record, work: Record, hand: int, lane:
     ranked = work.ranked[lane]
     rank_subsets(lookup, catalogue, hand, ranked)
     for triple in range(TRIPLES):
-        work.triples[triple, 0, lane] = ranked[triple] >> RANK_SHIFT
+        work.triples[triple, 0, lane] = rank_of(ranked[triple])
     for quad in range(QUADS):
-        work.quads[quad, 0, lane] = ranked[TRIPLES + quad] >> RANK_SHIFT
+        work.quads[quad, 0, lane] = rank_of(ranked[TRIPLES + quad])
         work.quads[quad, 1, lane] = count_bits(ranked[TRIPLES + quad] & HONOURS)
 
 
 def _at_best(
     weights: Weights, work: View, trick: int, rank: Lanes, honours: Lanes | int = 0
 ) -> Lanes:
-    worth = weights.worth(NotedHand(work.notes, lane_numbers()), trick, rank, spread(0), honours)
+    worth = weights.worth(
+        SurveyedHand(work.surveys, lane_numbers()), trick, rank, spread(0), honours
+    )
     return quarters_of([worth.weight])
 
 
@@ -104,8 +106,8 @@ def _weigh_triple(weights: Weights, work: View, number: Lanes) -> None:
 # Step 2.
 
 
-def _load_triple(catalogue: View, work: View, quad: Lanes, split: Lanes, place: int) -> Triple:
-    fields = work.triples[catalogue.beside[quad, catalogue.splits[split, place].read()].read()]
+def _load_triple(catalogue: View, work: View, quad: Lanes, trio: Lanes, place: int) -> Triple:
+    fields = work.triples[catalogue.beside[quad, catalogue.trios[trio, place].read()].read()]
     return Triple(*(fields[field].load() for field in range(len(Triple._fields))))
 
 
@@ -122,8 +124,8 @@ def _score_of(a: Triple, b: Triple, c: Triple) -> Lanes:
 
 
 @traced
-def _score_splits(lookup: View, catalogue: View, work: View, quad: Lanes, first: Lanes) -> None:
-    """Score the next _IN_A_ROW splits beside a quad. The quad's own weight comes later."""
+def _score_trios(lookup: View, catalogue: View, work: View, quad: Lanes, first: Lanes) -> None:
+    """Score the next _IN_A_ROW trios beside a quad. The quad's own weight comes later."""
     best, legal = work.best[quad].load(), work.legal[quad].load() + _IN_A_ROW
     least_third = weakest_third(lookup, work.quads[quad, 0].load())
     a = _load_triple(catalogue, work, quad, first, 0)
@@ -164,9 +166,9 @@ def _best_merit(
     best = 0
     for step in range(top, top + QUADS):
         quad = step if step < QUADS else step - QUADS
-        if 4 * work.best[quad, lane] >= best >> MERIT_SHIFT:
+        if 4 * work.best[quad, lane] >= (best >> MERIT_SHIFT):
             count = list_beside(lookup, catalogue, work.ranked[lane], quad, work.listed)
-            weigh_listed(weights, work.notes, lane, work.listed[:count], work.merits)
+            weigh_listed(weights, work.surveys, lane, work.listed[:count], work.merits)
             for place in range(count):
                 best = max(best, work.merits[place])
     return best
@@ -177,15 +179,15 @@ def _score_all(
     lookup: Record, weights: Weights, catalogue: Record, work: Record, hands: Array
 ) -> None:
     """Steps 1 and 2, for up to WIDTH hands."""
-    note(weights, hands, work.notes)
+    survey(weights, hands, work.surveys)
     for lane in range(len(hands)):
         _fill_lane(lookup, catalogue, work, hands[lane], lane)
     for triple in range(TRIPLES):
         _weigh_triple(weights, work, triple)
     for quad in range(QUADS):
         _clear_quad(work, quad)
-        for split in range(0, SPLITS, _IN_A_ROW):
-            _score_splits(lookup, catalogue, work, quad, split)
+        for trio in range(0, TRIOS, _IN_A_ROW):
+            _score_trios(lookup, catalogue, work, quad, trio)
         _add_quad(weights, work, quad)
 
 

@@ -15,10 +15,10 @@ from hazari._kernels.odds.predict import BLOCK
 from hazari._kernels.search.pruned import WORK, search_block
 from hazari._kernels.search.weights import (
     CardPoints,
-    NotedHand,
+    SurveyedHand,
     Weights,
     honours_in,
-    notes_of,
+    surveys_of,
     worths_of,
 )
 
@@ -28,7 +28,7 @@ _TRICK_SCALE, _POINT_SCALE = (
 
 
 class Measures(NamedTuple):
-    """One kind of odds, as weights for each objective. Both note the same of a hand."""
+    """One kind of odds, as weights for each objective. Both survey the same of a hand."""
 
     tricks: Weights
     points: Weights
@@ -57,9 +57,9 @@ class Measured(NamedTuple):
 
 @traced
 def _weigh(
-    measures: Measures, notes: View, noted: Lanes, splits: Any, out: View, first: Lanes
+    measures: Measures, surveys: View, surveyed: Lanes, splits: Any, out: View, first: Lanes
 ) -> None:
-    hand = NotedHand(notes, lowest(first + lane_numbers(), noted - 1))
+    hand = SurveyedHand(surveys, lowest(first + lane_numbers(), surveyed - 1))
     four_ranks = splits.ranks.load_rows(first, range(4))
     honours = honours_in(suits_of_words(splits.masks.load_rows(first, range(12, 16))))
     points = worths_of(measures.points, hand, four_ranks, honours)
@@ -71,12 +71,12 @@ def _weigh(
 
 
 @shared
-def measure_noted(
-    measures: Measures, notes: Record, noted: int, splits: Splits, out: Measured
+def measure_surveyed(
+    measures: Measures, surveys: Record, surveyed: int, splits: Splits, out: Measured
 ) -> None:
-    """One arrangement of each of the `noted` hands, or any number of them if only one is noted."""
+    """One arrangement of each of the `surveyed` hands, or any number of them if there is one."""
     for first in range(0, len(splits.masks), WIDTH):
-        _weigh(measures, notes, noted, splits, out.weights, first)
+        _weigh(measures, surveys, surveyed, splits, out.weights, first)
     for row in range(len(splits.masks)):
         tricks = points = 0
         for trick in range(4):
@@ -90,8 +90,8 @@ def measure(measures: Measures, splits: Splits) -> Measured:
     out = Measured.empty(len(splits.masks))
     for first in range(0, len(splits.masks), BLOCK):
         some, their_out = _block_of(Splits(*map(np.ascontiguousarray, splits)), out, first)
-        notes = notes_of(measures.tricks, some.hands)
-        measure_noted(measures, notes, len(some.masks), some, their_out)
+        surveys = surveys_of(measures.tricks, some.hands)
+        measure_surveyed(measures, surveys, len(some.masks), some, their_out)
     return out
 
 
@@ -112,11 +112,11 @@ def solve_rows(
     best: Splits,
     out: Measured,
 ) -> None:
-    """Each block is measured straight after its search, so that its hands are noted only once."""
+    """Each block is measured straight after its search, so its hands are surveyed only once."""
     for first in range(0, len(hands), BLOCK):
         some, their_out = _block_of(best, out, first)
         search_block(lookup, weights, work, hands[first : first + BLOCK], some)
-        measure_noted(measures, work.notes, len(some.masks), some, their_out)
+        measure_surveyed(measures, work.surveys, len(some.masks), some, their_out)
 
 
 def search_and_measure(

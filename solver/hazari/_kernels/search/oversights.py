@@ -8,10 +8,10 @@ from hazari._game.rules import LOWEST_COLOUR, LOWEST_COLOUR_RUN, LOWEST_RUN, LOW
 from hazari._kernels.bits import unsigned, widened
 from hazari._kernels.data import Array, Record
 from hazari._kernels.play.shuffle import generator_for
-from hazari._kernels.search.weights import NotedHand, Worth
+from hazari._kernels.search.weights import SurveyedHand, Worth
 
 _SEQUENCES = LOWEST_COLOUR_RUN - LOWEST_RUN
-# The columns of a hand's notes. Each has a bit for every sequence that is overlooked, lowest first.
+# The columns of a hand's survey. Each has a bit for every sequence that is overlooked.
 _COLOURS, _RUNS, _COLOUR_RUNS = range(3)
 
 
@@ -42,7 +42,7 @@ class Oversights(NamedTuple):
     def rises(self) -> bool:
         return False
 
-    def note(self, hands: Array, notes: Record) -> None:
+    def survey(self, hands: Array, surveys: Record) -> None:
         for row in range(len(hands)):
             own_stream = widened(generator_for(self.stream, hands[row]))
             runs = colour_runs = 0
@@ -50,24 +50,29 @@ class Oversights(NamedTuple):
                 attention = _percent(own_stream, 1 + sequence)
                 runs |= (attention < self.level.run) << sequence
                 colour_runs |= (attention < self.level.colour_run) << sequence
-            noted = notes.by_trick[0, row]
-            noted[_COLOURS] = _percent(own_stream, 0) < self.level.colours
-            noted[_RUNS], noted[_COLOUR_RUNS] = runs, colour_runs
+            surveyed = surveys.by_trick[0, row]
+            surveyed[_COLOURS] = _percent(own_stream, 0) < self.level.colours
+            surveyed[_RUNS], surveyed[_COLOUR_RUNS] = runs, colour_runs
 
     def worth(
-        self, hand: NotedHand, trick: int, rank: Lanes, chance_before: Lanes, honours: Operand = 0
+        self,
+        hand: SurveyedHand,
+        trick: int,
+        rank: Lanes,
+        chance_before: Lanes,
+        honours: Operand = 0,
     ) -> Worth:
-        noted = hand.noted_for(0)
-        runs, colour_runs = noted.read_words(2, _RUNS)
+        surveyed = hand.survey_for(0)
+        runs, colour_runs = surveyed.read_words(2, _RUNS)
         missed = spread(0)
         for start, bits in (
-            (LOWEST_COLOUR, noted[_COLOURS].read()),
+            (LOWEST_COLOUR, surveyed[_COLOURS].read()),
             (LOWEST_RUN, runs >> lowest(rank - LOWEST_RUN, _SEQUENCES)),
             (LOWEST_COLOUR_RUN, colour_runs >> lowest(rank - LOWEST_COLOUR_RUN, _SEQUENCES)),
             (LOWEST_TROY, spread(0)),
         ):
             missed = where(rank >= start, bits & 1, missed)
-        return Worth(1 - missed, spread(0))
+        return Worth(1 - missed, spread(0), self.ceiling(hand, trick, rank))
 
-    def ceiling(self, hand: NotedHand, trick: int, rank: Lanes) -> Lanes:
+    def ceiling(self, hand: SurveyedHand, trick: int, rank: Lanes) -> Lanes:
         return spread(1)

@@ -11,15 +11,25 @@ from hazari._compiler.marks import inline
 from hazari._game.cards import PACK
 from hazari._kernels.bits import lowest_bit, unsigned, widened
 from hazari._kernels.data import Array, Record
-from hazari._kernels.evaluate import best_fourth, best_rank
+from hazari._kernels.evaluate import best_rank
 
-RANK_SHIFT = 52
+_CARD_BITS = 52
 Partition = tuple[int, int, int, int]
 
 
 @inline
+def with_rank(cards: int, rank: int) -> int:
+    return (rank << _CARD_BITS) | cards
+
+
+@inline
+def rank_of(group: int) -> int:
+    return group >> _CARD_BITS
+
+
+@inline
 def group_of(lookup: Record, cards: int) -> int:
-    return best_rank(lookup, cards) << RANK_SHIFT | cards
+    return with_rank(cards, best_rank(lookup, cards))
 
 
 @inline
@@ -29,24 +39,13 @@ def in_order(a: int, b: int, c: int, fourth: int) -> Partition:
 
 
 @inline
-def is_legal(lookup: Record, partition: Partition) -> bool:
-    return partition[3] >> RANK_SHIFT <= best_fourth(lookup, partition[2] >> RANK_SHIFT)
-
-
-@inline
-def ranks_in(partition: Partition) -> tuple[int, int, int, int]:
-    a, b, c, d = partition
-    return a >> RANK_SHIFT, b >> RANK_SHIFT, c >> RANK_SHIFT, d >> RANK_SHIFT
-
-
-@inline
 def _suits_in(lookup: Record, partition: Partition) -> int:
     """The suits of the colours and colour runs, two bits a trick with the first on top."""
     suits = 0
     for group in partition:
         # Even beside a spare, the second bit of a suited group is in its suit.
-        suit = lowest_bit(group & group - 1) // 13
-        suits = suits << 2 | suit * widened(lookup.suited[unsigned(group >> RANK_SHIFT)])
+        suit = lowest_bit(group & (group - 1)) // 13
+        suits = (suits << 2) | (suit * widened(lookup.suited[unsigned(rank_of(group))]))
     return suits
 
 
@@ -61,4 +60,4 @@ def has_higher_cards(lookup: Record, partition: Partition, rival: Partition) -> 
 def store(partition: Partition, masks: Array, ranks: Array) -> None:
     for trick in range(4):
         masks[trick] = partition[trick] & PACK
-        ranks[trick] = partition[trick] >> RANK_SHIFT
+        ranks[trick] = rank_of(partition[trick])

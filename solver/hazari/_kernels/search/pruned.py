@@ -4,7 +4,7 @@ A *start* is a hand with up to three groups taken, in descending rank. Starts wa
 each *stage*. A stage takes WIDTH of them at a time, from any hands of a block, a start to a lane.
 It does the same in every lane, and passes on those that go further. So nothing branches on a card.
 
-    step 1    WHOLE, or SET_ASIDE
+    step 1    a whole hand, or SET_ASIDE
                 |      \
     step 2      |    STRONG 0 --> STRONG 1 --> STRONG 2 --+
                 v           \            \                |
@@ -19,8 +19,8 @@ start back on its own list, to try the next group. `stock` says how groups are f
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
-from typing import Any, NamedTuple
+from itertools import repeat
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -30,13 +30,14 @@ from hazari._compiler.lanes import (
     Lanes,
     as_bits,
     highest,
+    how_many,
     lane_numbers,
     lowest,
     spread,
     where,
 )
 from hazari._compiler.marks import inline, kernel, shared, traced
-from hazari._compiler.tracing import View, only_if
+from hazari._compiler.tracing import View, either, only_if
 from hazari._kernels.bits import unsigned
 from hazari._kernels.convert import load_hands, lowest_of, words_of_suits
 from hazari._kernels.data import Array, Record, Splits, scratch_record
@@ -51,174 +52,221 @@ from hazari._kernels.keys import (
     rank_in_key,
     suit_key,
 )
-from hazari._kernels.odds.predict import BLOCK, NOTES
+from hazari._kernels.legality import is_fourth_free, strongest_fourth
+from hazari._kernels.odds.predict import BLOCK, SURVEYS
 from hazari._kernels.search import stock as stocks
 from hazari._kernels.search.partitions import store
-from hazari._kernels.search.stock import Stock, Strong, WeakGroup
+from hazari._kernels.search.stock import Stock, Strong, Untried
 from hazari._kernels.search.suiting import deal_out, is_stronger, real_partition
 from hazari._kernels.search.weights import (
-    NotedHand,
+    SurveyedHand,
     Weights,
+    Worth,
     honours_in,
-    note,
     rises,
+    survey,
     unless_rising,
 )
 
 # Stage STRONG + n is for trick n, and so on. A stage adds to its own list, and to later ones only.
-WHOLE, SET_ASIDE, STRONG, SCREEN, WEAK, FINISH, STAGES = 0, 1, 2, 5, 8, 11, 12
+SET_ASIDE, STRONG, SCREEN, WEAK, FINISH, STAGES = 0, 1, 4, 7, 10, 11
 
+_NEW_HANDS = 128  # that begin at a time, so that the lists stay short
 _TURN = 128  # the most starts that a stage takes before the next stage is chosen
-_CAPACITY = 8 * BLOCK + WIDEST  # `_next_stage` proves that any size from 2 * BLOCK up is enough.
-_MOST_FIELDS = 20  # Two more rows hold an `Aside`, but only under a free fourth.
+_CAPACITY = 4 * BLOCK + WIDEST  # of a list
+_CROWDED = _CAPACITY - _TURN - WIDEST  # see `_next_stage`
+_WORTH_A_TURN = 32  # starts; the stages that can wait do so, rather than go with empty lanes
 
-WORK = np.dtype(
-    [
-        ("lists", np.uint16, (STAGES, _MOST_FIELDS + 2, _CAPACITY)),
-        ("notes", NOTES),
-        # By hand:
-        ("best", np.int64, (BLOCK,)),  # the highest key so far
-        ("is_wanted", np.uint16, (BLOCK,)),
-        ("room", np.uint16, (3, BLOCK, 2)),  # see `_note_room`
-        # The claims that FINISH made in its last turn:
-        ("claimed_keys", np.int64, (_TURN,)),
-        ("claimed_hands", np.uint16, (_TURN,)),
-        ("lengths", np.int64, (STAGES,)),  # of the lists
-    ]
-)
+NO_WEIGHTS: Any = ()  # for steps that need none, so that every search shares their code
 
+_BEST_KEY, _KEY_WORDS = 0, 4
 Fields = Iterator[Lanes]
+Named = TypeVar("Named", Stock, Strong, Untried, "Aside")
+
+
+def _next_of(kind: type[Named], fields: Fields) -> Named:
+    return kind._make(next(fields) for _ in kind._fields)
 
 
 class Aside(NamedTuple):
-    """A free fourth's triple, if it was taken out before the other groups."""
+    """A free fourth's triple, if it was taken out before the other groups. Otherwise zeros."""
 
-    rank: Lanes  # 0 if none was
+    rank: Lanes
     weight: Lanes  # the most that it can have
-
-    @property
-    def exists(self) -> Lanes:
-        return self.rank != 0
 
 
 class Start(NamedTuple):
-    """In a list, each start is a column, and each field a row. With two groups taken:
+    """In a list, each start is a column, and each of its `fields` a row.
 
-    row   0     1 .. 4   5 .. 7   8       9      10 11    12 13   14 .. 19   20 21
-          hand  suits    counts   chance  suits  weights  ranks   the rest   aside
-                `---- stock ---'
-
-    The rest are the stage's own: the strong groups yet to try, or the weak one that was tried last.
+    After those come the stage's own: the strong groups or the weak ones that are yet to be tried.
+    An `Aside` has the last rows, which are used only while there are any.
     """
 
     hand: Lanes  # its number in the block
-    stock: Stock  # seven fields
-    chance: Lanes  # of winning the last trick that has its group
-    suits: Lanes  # of the groups taken, as a key holds them
-    weights: tuple[Lanes, ...]  # a field for each group taken
-    ranks: tuple[Lanes, ...]  # likewise
+    stock: Stock
     aside: Aside
+    ranks: tuple[Lanes, ...] = ()  # one for each group taken
+    weights: tuple[Lanes, ...] = ()  # of each two of those together, which fit a lane
+    suits: Lanes = spread(0)  # of those groups, as a key holds them
+    chance: Lanes = spread(0)  # of winning the last trick that has its group
 
     @classmethod
     def of(cls, fields: Fields, trick: int, aside: Aside) -> "Start":
-        hand, stock, chance, suits = next(fields), Stock(*islice(fields, 7)), *islice(fields, 2)
-        weights, ranks = tuple(islice(fields, trick)), tuple(islice(fields, trick))
-        return cls(hand, stock, chance, suits, weights, ranks, aside)
+        start = cls(next(fields), _next_of(Stock, fields), aside)
+        if trick == 0:
+            return start
+        ranks = tuple(next(fields) for _ in range(trick))
+        weights = tuple(next(fields) for _ in range(0, trick, 2))
+        return start._replace(ranks=ranks, weights=weights, suits=next(fields), chance=next(fields))
 
     def fields(self) -> list[Lanes]:
-        return [self.hand, *self.stock, self.chance, self.suits, *self.weights, *self.ranks]
+        of_groups = [*self.ranks, *self.weights, self.suits, self.chance] if self.ranks else []
+        return [self.hand, *self.stock, *of_groups]
 
     @property
     def trick(self) -> int:
         """The first trick that has no group yet."""
         return len(self.ranks)
 
+    def with_group(self, rank: Lanes, suit: Lanes, worth: Worth, left: Stock) -> "Start":
+        """The start with one more group, which leaves this stock."""
+        weights = (
+            (self.weights[0] + worth.weight,) if self.trick == 1 else (*self.weights, worth.weight)
+        )
+        suits = self.suits | suit_key(self.trick, suit)
+        return Start(self.hand, left, self.aside, (*self.ranks, rank), weights, suits, worth.chance)
+
+
+_LONGEST_START = Start.of(repeat(spread(0)), 2, Aside(spread(0), spread(0)))
+_ASIDE_ROW = len(_LONGEST_START.fields()) + len(Strong._fields)
+_ROWS = _ASIDE_ROW + len(Aside._fields)
+
+WORK = np.dtype(
+    [
+        ("lists", np.uint16, (STAGES, _ROWS, _CAPACITY)),
+        ("surveys", SURVEYS),
+        # By hand:
+        ("hopes", np.int64, (BLOCK, 2)),  # see `Search.hopes`
+        ("is_wanted", np.uint16, (BLOCK,)),
+        ("room", np.uint16, (3, 2, BLOCK)),  # see `_find_room`
+        # The claims that FINISH made in its last turn:
+        ("claimed_keys", np.int64, (_TURN,)),
+        ("claimed_hands", np.uint16, (_TURN,)),
+        ("lengths", np.int64, (STAGES,)),  # of the lists
+        ("has_asides", np.int64),  # Either every start in the lists has one, or none has.
+    ]
+)
+
 
 class Search(NamedTuple):
-    lookup: View
+    """Traced code sees its two records as a `View`."""
+
+    lookup: Record
     weights: Weights
-    work: View
+    work: Record
 
     @property
-    def is_fourth_free(self) -> Lanes:
-        return self.lookup.fourth_allowance.read() != 0
+    def has_asides(self) -> Lanes:
+        return self.work.has_asides.read() != 0
 
     def add(self, stage: int, keep: Lanes, start: Start, *own_fields: Lanes) -> None:
         rows, length = self.work.lists[stage], self.work.lengths[stage].read()
-        self.work.lengths[stage].write(
-            rows.store_kept(length, keep, [*start.fields(), *own_fields])
-        )
-        with only_if(self.is_fourth_free):
-            rows.window(_MOST_FIELDS, 2).store_kept(length, keep, start.aside)
+        fields = [*start.fields(), *own_fields]
+        self.work.lengths[stage].write(rows.store_kept(length, keep, fields))
+        with only_if(self.has_asides):
+            rows.window(_ASIDE_ROW, len(start.aside)).store_kept(length, keep, start.aside)
 
-    def hand(self, start: Start) -> NotedHand:
-        return NotedHand(self.work.notes, start.hand)
+    def add_all(self, stage: int, present: Lanes, start: Start, *own_fields: Lanes) -> None:
+        """The lanes that are present come first, so none has to move."""
+        rows, length = self.work.lists[stage], self.work.lengths[stage].read()
+        for row, field in enumerate([*start.fields(), *own_fields]):
+            rows[row].store(length, field)
+        with only_if(self.has_asides):
+            for row, field in enumerate(start.aside, _ASIDE_ROW):
+                rows[row].store(length, field)
+        self.work.lengths[stage].write(length + how_many(present))
 
-    def best_key(self, start: Start) -> View:
-        """The highest key so far of the start's hand, as four words."""
-        return self.work.best.as_words()[start.hand]
+    def hand(self, start: Start) -> SurveyedHand:
+        return SurveyedHand(self.work.surveys, start.hand)
 
-    def extended(self, start: Start, rank: Lanes, suit: Lanes, left: Stock) -> Start:
-        """The start with one more group, which leaves this stock."""
-        weight, chance = self.weights.worth(self.hand(start), start.trick, rank, start.chance)
-        return start._replace(
-            stock=left,
-            chance=chance,
-            suits=start.suits | suit_key(start.trick, suit),
-            weights=(*start.weights, weight),
-            ranks=(*start.ranks, rank),
-        )
+    def hopes(self, start: Start) -> View:
+        """Eight words on the start's hand, which are neighbours so that one look-up serves.
 
-    def ceilings(self, start: Start, last_ranks: Sequence[Lanes]) -> list[Lanes]:
-        """The most that the last tricks can weigh, if their groups have at most these ranks."""
-        by_trick = enumerate(last_ranks, 4 - len(last_ranks))
-        return [
-            self.weights.ceiling(self.hand(start), *trick_and_rank) for trick_and_rank in by_trick
-        ]
+        word  0 .. 3                  4 .. 6
+              the highest key so far  by trick, the quarters that weak groups could add from it on
+        """
+        return self.work.hopes.as_words()[start.hand]
+
+    def worth(self, start: Start, rank: Lanes, honours: Lanes | int = 0) -> Worth:
+        """That of the start's next group."""
+        return self.weights.worth(self.hand(start), start.trick, rank, start.chance, honours)
+
+    def ceilings(self, start: Start, first_trick: int, ranks: Sequence[Lanes]) -> list[Lanes]:
+        """The most that some tricks can weigh, if their groups have at most these ranks."""
+        by_trick = enumerate(ranks, first_trick)
+        return [self.weights.ceiling(self.hand(start), trick, rank) for trick, rank in by_trick]
 
 
 # Step 1: each hand becomes a start with no groups.
 
 
+def _whole_hands(hands: View, first: Lanes) -> Start:
+    numbers = lowest(first + lane_numbers(), hands.shape[0] - 1)
+    return Start(numbers, Stock.of(load_hands(hands, first)), Aside(spread(0), spread(0)))
+
+
+def _are_wanted(work: View, hands: View, first: Lanes) -> Lanes:
+    return (first + lane_numbers() < hands.shape[0]) & (work.is_wanted.load(first) != 0)
+
+
 @traced
-def _begin(search: Search, hands: View, first: Lanes) -> None:
-    numbers, last, zero = first + lane_numbers(), hands.shape[0] - 1, spread(0)
-    keep = (numbers <= last) & (search.work.is_wanted.load(first) != 0)
-    with only_if(as_bits(keep) != 0):
-        stock = Stock.of(load_hands(hands, first))
-        start = Start(lowest(numbers, last), stock, zero, zero, (), (), Aside(zero, zero))
-        _note_room(search, start, first)
-        search.add(WHOLE, keep, start)
-        with only_if(search.is_fourth_free):
-            strong = stocks.strong_groups(search.lookup, stock)
-            search.add(SET_ASIDE, keep & strong.exist, start, *strong)
-
-
-def _note_room(search: Search, start: Start, first: Lanes) -> None:
+def _find_room(search: Search, hands: View, first: Lanes) -> None:
     """The most that weak groups can add from each trick on: up to the third, and in the fourth.
 
     Whatever a start can make, its whole hand can make too. So this bounds all the hand's starts.
     """
-    top = stocks.next_weak(search.lookup, start.stock, stocks.above_every_weak_group()).group.rank
+    lookup, start = search.lookup, _whole_hands(hands, first)
+    top = stocks.next_weak(lookup, start.stock, Untried.every()).group.rank
     for trick in range(3):
-        ranks = [top, *stocks.weak_bounds(search.lookup, start.stock, trick, top)]
-        *up_to_third, fourth = search.ceilings(start, ranks)
-        search.work.room[trick].store_rows(first, range(2), [quarters_of(up_to_third), fourth])
+        fourth = stocks.fourth_bound(lookup, start.stock, trick, top).rank
+        ranks = [top, *stocks.middle_bounds(lookup, start.stock, trick, top)]
+        ranks.append(lowest(fourth, strongest_fourth(lookup, top)))
+        *up_to_third, in_fourth = search.ceilings(start, trick, ranks)
+        for part, ceilings in enumerate((up_to_third, [in_fourth])):
+            search.work.room[trick, part].store(first, quarters_of(ceilings))
 
 
-def _go_on(search: Search, keep: Lanes, start: Start, strong: Strong) -> None:
+@traced
+def _begin(search: Search, hands: View, first: Lanes) -> None:
+    keep, start = _are_wanted(search.work, hands, first), _whole_hands(hands, first)
+    with only_if(as_bits(keep) != 0):
+        _put_room_with_hopes(search, first)
+        strong = stocks.strong_groups(search.lookup, start.stock)
+        with only_if(search.has_asides):
+            search.add(SET_ASIDE, keep & strong.exist, start, *strong)
+        with only_if(~search.has_asides):
+            search.add(STRONG, keep & strong.exist, start, *strong)
+            search.add(SCREEN, keep, start)
+
+
+def _put_room_with_hopes(search: Search, first: Lanes) -> None:
+    """A fourth that is set aside takes the place of a weak one."""
+    is_fourth_weak, room = spread(search.work.has_asides.read()) == 0, []
+    for trick in range(3):
+        up_to_third, in_fourth = (search.work.room[trick, part].load(first) for part in range(2))
+        room.append(up_to_third + where(is_fourth_weak, in_fourth))
+    search.work.hopes.store_rows(first, range(_KEY_WORDS, 2 * _KEY_WORDS), [*room, 0])
+
+
+def _go_on(search: Search, present: Lanes, start: Start, strong: Strong) -> None:
     """A start's next group is one of these strong ones, or else all its other groups are weak."""
-    search.add(STRONG + start.trick, keep & strong.exist, start, *strong)
-    search.add(SCREEN + start.trick, keep, start)
-
-
-def _keep_whole(search: Search, present: Lanes, start: Start, _fields: Fields) -> None:
-    _go_on(search, present, start, stocks.strong_groups(search.lookup, start.stock))
+    search.add(STRONG + start.trick, present & strong.exist, start, *strong)
+    search.add_all(SCREEN + start.trick, present, start)
 
 
 def _set_aside(search: Search, present: Lanes, start: Start, fields: Fields) -> None:
     """Rule 7: a free fourth may be any strong group, so each in turn is taken out first."""
-    chosen, untried = Strong(*islice(fields, 6)).pop_highest()
+    chosen, untried = _next_of(Strong, fields).pop_highest()
     search.add(SET_ASIDE, present & untried.exist, start, *untried)
     step = stocks.take_strong(search.lookup, start.stock, chosen)
     weight = _most_as_fourth(search, start, step.rank)
@@ -227,22 +275,26 @@ def _set_aside(search: Search, present: Lanes, start: Start, fields: Fields) -> 
 
 
 def _most_as_fourth(search: Search, start: Start, rank: Lanes) -> Lanes:
-    """This is tighter than a ceiling, as only the spare is in doubt: it is an honour or not."""
-    hand, honours = search.hand(start), stocks.honours_aside(search.lookup, rank)
-    either = (search.weights.worth(hand, FOURTH, rank, spread(0), honours + n) for n in (0, 1))
-    return highest(*(worth.weight for worth in either))
+    """Where honours count, only the spare is in doubt, so this is tighter than a ceiling."""
+    hand = search.hand(start)
+    if search.weights.rises:
+        return search.weights.ceiling(hand, FOURTH, rank)
+    honours = stocks.honours_aside(search.lookup, rank)
+    both = (search.weights.worth(hand, FOURTH, rank, spread(0), honours + n) for n in (0, 1))
+    return highest(*(worth.weight for worth in both))
 
 
 # Step 2: take strong groups, every way (rule 4).
 
 
 def _take_strong(search: Search, present: Lanes, start: Start, fields: Fields) -> None:
-    chosen, untried = Strong(*islice(fields, 6)).pop_lowest()
-    search.add(STRONG + start.trick, present & untried.exist, start, *untried)
+    chosen, untried = _next_of(Strong, fields).pop_lowest()
     step = stocks.take_strong(search.lookup, start.stock, chosen)
-    longer = search.extended(start, step.rank, step.suit, step.left)
+    worth = search.worth(start, step.rank)
+    search.add(STRONG + start.trick, present & untried.exist, start, *untried)
+    longer = start.with_group(step.rank, step.suit, worth, step.left)
     if longer.trick == FOURTH:
-        _add_to_finish(search, present, longer)
+        search.add_all(FINISH, present, longer, *_fourths_to_try(search, longer))
     else:
         strong = stocks.strong_groups(search.lookup, step.left).within(step.allowed)
         _go_on(search, present, longer, strong)
@@ -252,66 +304,69 @@ def _take_strong(search: Search, present: Lanes, start: Start, fields: Fields) -
 
 
 def _screen(search: Search, present: Lanes, start: Start, _fields: Fields) -> None:
-    up_to_third, fourth = search.work.room[start.trick, start.hand].read_words(2)
-    fourth = where(start.aside.exists, start.aside.weight, fourth)
-    most = quarters_of([*start.weights, fourth]) + up_to_third
-    keep = present & (most >= search.best_key(start)[QUARTER_WORD].read())
-    search.add(WEAK + start.trick, keep, start, *stocks.above_every_weak_group())
+    best, *room = search.hopes(start).read_words(4, QUARTER_WORD)
+    keep = present & (quarters_of([*start.weights, start.aside.weight]) + room[start.trick] >= best)
+    search.add(WEAK + start.trick, keep, start, *Untried.every())
 
 
 # Step 4: take weak groups from the best down, while a bound leaves hope (rule 5).
 
 
 def _take_weak(search: Search, present: Lanes, start: Start, fields: Fields) -> None:
-    last_tried = WeakGroup(*islice(fields, 4))
-    group, exists, is_sequence = stocks.next_weak(search.lookup, start.stock, last_tried)
-    longer = search.extended(start, group.rank, group.suit, stocks.take_weak(start.stock, group))
-    # The bound falls with the group's rank. So once it fails, no later group needs a try.
-    hopeful = is_higher(_most_from(search, start, longer), search.best_key(start).read_words(4))
-    hopeful &= present & exists
-    search.add(WEAK + start.trick, hopeful, start, *group)
-    if longer.trick == FOURTH:
-        _add_to_finish(search, hopeful & ~is_sequence, longer)
-    else:
-        search.add(
-            WEAK + longer.trick, hopeful & ~is_sequence, longer, *stocks.and_its_equals(group)
-        )
-
-
-def _most_from(search: Search, start: Start, longer: Start) -> list[Lanes]:
-    """No key is higher, if the start's next group is the weak one in `longer`, or a lower one."""
-    rank, weight = longer.ranks[-1], longer.weights[-1]
-    if not search.weights.rises:
-        weight = search.weights.ceiling(search.hand(start), start.trick, rank)
-    later = stocks.weak_bounds(search.lookup, start.stock, start.trick, rank)
-    ranks, weights = (
-        [*longer.ranks, *later],
-        [*start.weights, weight, *search.ceilings(start, later)],
+    best = search.hopes(start).read_words(_KEY_WORDS)
+    group, exists, is_sequence = stocks.next_weak(
+        search.lookup, start.stock, _next_of(Untried, fields)
     )
-    ranks[FOURTH] = where(start.aside.exists, start.aside.rank, ranks[FOURTH])
-    weights[FOURTH] = where(start.aside.exists, start.aside.weight, weights[FOURTH])
-    return key_of(weights, ranks, BEST_SUITS)
+    worth, left = search.worth(start, group.rank), stocks.take_weak(start.stock, group)
+    middle = stocks.middle_bounds(search.lookup, start.stock, start.trick, group.rank)
+    fourth, in_fourth, is_left = _hope_for_fourth(search, start, group.rank, left)
+    ceilings = [worth.ceiling, *search.ceilings(start, start.trick + 1, middle), in_fourth]
+    most = key_of(
+        [*start.weights, *ceilings], [*start.ranks, group.rank, *middle, fourth], BEST_SUITS
+    )
+    # The bound falls with the group's rank. So once it fails, no later group needs a try.
+    hopeful = present & exists & is_higher(most, best)
+    goes_on, longer = hopeful & ~is_sequence, start.with_group(group.rank, group.suit, worth, left)
+    if longer.trick == FOURTH:
+        search.add(FINISH, goes_on, longer, *_fourths_to_try(search, longer))
+        if search.weights.rises:  # A claim that reaches the bound beats all that would follow.
+            hopeful &= ~(goes_on & is_left)
+    else:
+        search.add(WEAK + longer.trick, goes_on, longer, *Untried.up_to(group))
+    search.add(WEAK + start.trick, hopeful, start, *Untried.after(group))
+
+
+def _hope_for_fourth(search: Search, start: Start, limit: Lanes, left: Stock) -> list[Lanes]:
+    """Its highest rank and weight after a next group of at most `limit`. Can `left` reach them?"""
+
+    def if_weak() -> list[Lanes]:
+        group = stocks.fourth_bound(search.lookup, start.stock, start.trick, limit)
+        rank = lowest(group.rank, strongest_fourth(search.lookup, limit))
+        return [rank, *search.ceilings(start, FOURTH, [rank]), stocks.can_make(left, group)]
+
+    return either(search.has_asides, lambda: [*start.aside, spread(0) == 0], if_weak)
 
 
 # Step 5: the last four cards are the fourth group, and that makes a claim (rules 1, 2 and 6).
 
 
-def _add_to_finish(search: Search, keep: Lanes, start: Start) -> None:
-    spares = [] if search.weights.rises else [stocks.suited_spares(start.stock)]
-    search.add(FINISH, keep, start, *spares)
+def _fourths_to_try(search: Search, start: Start) -> list[Lanes]:
+    return [] if search.weights.rises else [stocks.suited_spares(start.stock)]
 
 
 def _finish(search: Search, present: Lanes, start: Start, fields: Fields) -> list[Lanes]:
     """Returns the claims' keys, which are 0 where there is no claim."""
-    most = start.ranks[2] + search.lookup.fourth_allowance.read()
-    if search.weights.rises:
-        rank, keep = lowest(stocks.best_rank(search.lookup, start.stock), most), present
-    else:
+
+    def from_the_stock() -> list[Lanes]:
+        most = strongest_fourth(search.lookup, start.ranks[2])
+        if search.weights.rises:
+            return [lowest(stocks.best_rank(search.lookup, start.stock), most), present]
         rank, is_possible = _next_fourth(search, present, start, next(fields))
-        keep = present & is_possible & (rank <= most)
-    rank = where(start.aside.exists, start.aside.rank, rank)
+        return [rank, present & is_possible & (rank <= most)]
+
+    rank, keep = either(search.has_asides, lambda: [start.aside.rank, present], from_the_stock)
     honours = honours_in(start.stock.counts) + stocks.honours_aside(search.lookup, start.aside.rank)
-    weight, _ = search.weights.worth(search.hand(start), FOURTH, rank, start.chance, honours)
+    weight = search.worth(start, rank, honours).weight
     key = key_of([*start.weights, weight], [*start.ranks, rank], start.suits)
     return [where(keep, word) for word in key]
 
@@ -333,7 +388,7 @@ def _next_fourth(
 def _raise_bests(work: Record, count: int) -> None:
     for place in range(count):
         hand, key = work.claimed_hands[unsigned(place)], work.claimed_keys[unsigned(place)]
-        work.best[hand] = max(work.best[hand], key)
+        work.hopes[hand, _BEST_KEY] = max(work.hopes[hand, _BEST_KEY], key)
 
 
 @unless_rising
@@ -348,50 +403,56 @@ def _raise_bests_if_real(lookup: Record, work: Record, hands: Array, count: int)
     """A claim counts only if some suiting has exactly its ranks (rule 6)."""
     for place in range(count):
         hand, key = work.claimed_hands[unsigned(place)], work.claimed_keys[unsigned(place)]
-        if key > work.best[hand] and real_partition(lookup, hands[hand], key, True)[0]:
-            work.best[hand] = key | BEST_SUITS
+        if key > work.hopes[hand, _BEST_KEY] and real_partition(lookup, hands[hand], key, True)[0]:
+            work.hopes[hand, _BEST_KEY] = key | BEST_SUITS
 
 
-# Running the stages.
+# Taking turns.
 
 
 def _load(
     search: Search, stage: int, trick: int, at: Lanes, end: Lanes
 ) -> tuple[Lanes, Start, Fields]:
     """Lanes past the end of the list are not present. They hold zeros, which index safely."""
-    present, rows = lane_numbers() < end - at, search.work.lists[stage]
-    fields = iter([where(present, rows[row].load(at)) for row in range(_MOST_FIELDS)])
-    # Rows that were never written are very slow to read, so then the first two stand in for them.
-    asides = rows.window(where(search.is_fourth_free, _MOST_FIELDS), 2)
-    aside = Aside(*(where(present & search.is_fourth_free, asides[row].load(at)) for row in (0, 1)))
-    return present, Start.of(fields, trick, aside), fields
+    rows = search.work.lists[stage]
+    fields = iter([rows[row].load(at) for row in range(_ASIDE_ROW)])
+    aside = either(
+        search.has_asides,
+        lambda: [rows[row].load(at) for row in range(_ASIDE_ROW, _ROWS)],
+        lambda: [spread(0) for _ in Aside._fields],
+    )
+    return lane_numbers() < end - at, Start.of(fields, trick, Aside(*aside)), fields
 
 
-def _running(*stages: tuple[int, Callable[[Search, Lanes, Start, Fields], None], int]) -> Any:
-    """A traced function that runs one of some stages on the WIDTH starts from `at`, up to `end`.
+@traced
+def _clear_after(work: View, stage: Lanes, end: Lanes) -> None:
+    for row in range(_ROWS):
+        work.lists[stage, row].store(end, 0)
+
+
+def _stepping(*stages: tuple[int, Callable[[Search, Lanes, Start, Fields], None], int]) -> Any:
+    """A traced function that does one of some stages on the WIDTH starts from `at`, up to `end`.
 
     Each stage is given as its number, its function and its trick.
     """
 
-    def run_stage(search: Search, stage: Lanes, at: Lanes, end: Lanes) -> None:
-        for number, run, trick in stages:
+    def step_stage(search: Search, stage: Lanes, at: Lanes, end: Lanes) -> None:
+        for number, step, trick in stages:
             with only_if(stage == number):
-                run(search, *_load(search, number, trick, at, end))
+                step(search, *_load(search, number, trick, at, end))
 
-    return traced(run_stage)
+    return traced(step_stage)
 
 
-_run_unweighed = _running(
-    (WHOLE, _keep_whole, 0), *((SCREEN + trick, _screen, trick) for trick in range(3))
-)
-_run_strong = _running(
+_step_screen = _stepping(*((SCREEN + trick, _screen, trick) for trick in range(3)))
+_step_strong = _stepping(
     (SET_ASIDE, _set_aside, 0), *((STRONG + trick, _take_strong, trick) for trick in range(3))
 )
-_run_weak = _running(*((WEAK + trick, _take_weak, trick) for trick in range(3)))
+_step_weak = _stepping(*((WEAK + trick, _take_weak, trick) for trick in range(3)))
 
 
 @traced
-def _run_finish(search: Search, first: Lanes, at: Lanes, end: Lanes) -> None:
+def _step_finish(search: Search, first: Lanes, at: Lanes, end: Lanes) -> None:
     present, start, fields = _load(search, FINISH, FOURTH, at, end)
     keys = _finish(search, present, start, fields)
     search.work.claimed_keys.store_rows(at - first, range(4), keys)
@@ -403,109 +464,136 @@ def _run_finish(search: Search, first: Lanes, at: Lanes, end: Lanes) -> None:
 
 
 @shared
-def _unweighed_turn(search: Search, stage: int, first: int, end: int) -> None:
+def _screen_turn(search: Search, stage: int, first: int, end: int) -> None:
     for at in range(first, end, WIDTH):
-        _run_unweighed(search, stage, at, end)
+        _step_screen(search, stage, at, end)
 
 
 @shared
 def _strong_turn(search: Search, stage: int, first: int, end: int) -> None:
     for at in range(first, end, WIDTH):
-        _run_strong(search, stage, at, end)
+        _step_strong(search, stage, at, end)
 
 
 @shared
 def _weak_turn(search: Search, stage: int, first: int, end: int) -> None:
     for at in range(first, end, WIDTH):
-        _run_weak(search, stage, at, end)
+        _step_weak(search, stage, at, end)
 
 
 @shared
 def _finish_turn(search: Search, first: int, end: int) -> None:
     for at in range(first, end, WIDTH):
-        _run_finish(search, first, at, end)
+        _step_finish(search, first, at, end)
 
 
 @shared
-def _begin_all(search: Search, hands: Array) -> None:
+def _find_all_room(search: Search, hands: Array) -> None:
     for first in range(0, len(hands), WIDTH):
+        _find_room(search, hands, first)
+
+
+@shared
+def _begin_some(search: Search, hands: Array, start: int) -> None:
+    for first in range(start, min(start + _NEW_HANDS, len(hands)), WIDTH):
         _begin(search, hands, first)
 
 
 # Strong groups need no bound. After them, the starts nearest to a claim go first, because a high
-# best key lets the bounds drop more of the others. New starts come last, those with a fourth set
-# aside before the whole hands.
+# best key lets the bounds drop more of the others.
 _BY_URGENCY = (
-    *(STRONG, STRONG + 1, STRONG + 2, FINISH),
-    *(WEAK + 2, SCREEN + 2, WEAK + 1, SCREEN + 1, WEAK, SCREEN, SET_ASIDE, WHOLE),
+    *(SET_ASIDE, STRONG, STRONG + 1, STRONG + 2, FINISH),
+    *(WEAK + 2, SCREEN + 2, WEAK + 1, SCREEN + 1, WEAK, SCREEN),
 )
 
 
 @inline
-def _next_stage(lengths: Array) -> int:
-    """The stage to run next, or -1 when all lists are empty. No order changes the answer.
+def _next_stage(lengths: Array, to_the_end: bool) -> int:
+    """The stage to go next, or -1 when none is worth it. No order changes the answer.
 
     No list can overflow. A turn takes at most _TURN starts. For each, it puts back at most one, and
     adds at most one to each later list; it may write WIDTH places beyond those. So a turn is safe
     if no later list is crowded, and that holds both when none is and for the last one that is.
+    New hands begin only when every list is short.
     """
-    for stage in range(STAGES - 1, -1, -1):
-        if lengths[stage] > _CAPACITY - _TURN - WIDEST:
-            return stage
+    longest = 0
+    for stage in range(STAGES):
+        longest = max(longest, lengths[stage])
+    if longest > _CROWDED:
+        return _last_with(lengths, _CROWDED + 1)
     for stage in _BY_URGENCY:
-        if lengths[stage] >= _fewest_for(stage):
+        if lengths[stage] >= (_WORTH_A_TURN if stage >= SCREEN else 1):
             return stage
-    longest = WEAK  # Only short lists are left, and the longest wastes the fewest lanes.
-    for stage in range(WEAK, STAGES):
-        if lengths[stage] > lengths[longest]:
-            longest = stage
-    return longest if lengths[longest] > 0 else -1
+    # Only short lists are left, and the longest wastes the fewest lanes.
+    return _last_with(lengths, longest) if to_the_end and longest > 0 else -1
 
 
 @inline
-def _fewest_for(stage: int) -> int:
-    """Weak steps are dear, so they wait for enough starts to fill the lanes."""
-    return WIDTH if stage >= WEAK else 1
+def _last_with(lengths: Array, least: int) -> int:
+    stage = STAGES - 1
+    while lengths[stage] < least:
+        stage -= 1
+    return stage
 
 
 @inline
 def _want_all(weights: Weights, work: Record, hands: Array) -> None:
-    note(weights, hands, work.notes)
+    survey(weights, hands, work.surveys)
     for hand in range(len(hands)):
         work.is_wanted[hand] = True
 
 
+@inline
+def _take_turn(search: Search, stage: int, hands: Array, check: bool) -> None:
+    lookup, weights, work = search
+    end = work.lengths[stage]
+    count = min(end, _TURN)
+    if stage >= SCREEN and count > WIDTH:
+        count -= count % WIDTH
+    if count % WIDTH:
+        _clear_after(work, stage, end)
+    # What a turn puts back is written over what it has read, and never gets ahead of that.
+    first = work.lengths[stage] = end - count
+    if stage < SCREEN:
+        _strong_turn(search, stage, first, end)
+    elif stage < WEAK:
+        _screen_turn(Search(lookup, NO_WEIGHTS, work), stage, first, end)
+    elif stage < FINISH:
+        _weak_turn(search, stage, first, end)
+    else:
+        _finish_turn(search, first, end)
+        if check:
+            _check_claims(weights, lookup, work, hands, count)
+        else:
+            _raise_bests(work, count)
+
+
+@inline
+def _take_turns(search: Search, hands: Array, check: bool, to_the_end: bool) -> None:
+    while True:
+        stage = _next_stage(search.work.lengths, to_the_end)
+        if stage < 0:
+            return
+        _take_turn(search, stage, hands, check)
+
+
 @shared
 def _find_keys(lookup: Record, weights: Weights, work: Record, hands: Array, check: bool) -> None:
-    """Run steps 1 to 5 for the hands that are wanted."""
+    """Do steps 1 to 5 for the hands that are wanted."""
     search = Search(lookup, weights, work)
+    if not check:
+        _find_all_room(search, hands)
     for stage in range(STAGES):
         work.lengths[stage] = 0
     for hand in range(len(hands)):
-        work.best[hand] = 0
-    _begin_all(search, hands)
-    while True:
-        stage = _next_stage(work.lengths)
-        if stage < 0:
-            return
-        end = work.lengths[stage]
-        count = min(end, _TURN)
-        if count > _fewest_for(stage):
-            count -= count % _fewest_for(stage)
-        # What a turn puts back is written over what it has read, and never gets ahead of that.
-        first = work.lengths[stage] = end - count
-        if WEAK <= stage < FINISH:
-            _weak_turn(search, stage, first, end)
-        elif SET_ASIDE <= stage < SCREEN:
-            _strong_turn(search, stage, first, end)
-        elif stage != FINISH:
-            _unweighed_turn(Search(lookup, (), work), stage, first, end)
-        else:
-            _finish_turn(search, first, end)
-            if check:
-                _check_claims(weights, lookup, work, hands, count)
-            else:
-                _raise_bests(work, count)
+        work.hopes[hand, _BEST_KEY] = 0
+    # Starts with a free fourth set aside go first, as the best claim is usually one of theirs.
+    for has_asides in (True, False):
+        if is_fourth_free(lookup) or not has_asides:
+            work.has_asides = has_asides
+            for first in range(0, len(hands), _NEW_HANDS):
+                _begin_some(Search(lookup, NO_WEIGHTS, work), hands, first)
+                _take_turns(search, hands, check, first + _NEW_HANDS >= len(hands))
 
 
 # Step 6: deal out the best claim's cards (rule 3), and check that they make its ranks (rule 6).
@@ -515,7 +603,7 @@ def _find_keys(lookup: Record, weights: Weights, work: Record, hands: Array, che
 def search_block(
     lookup: Record, weights: Weights, work: Record, hands: Array, best: Splits
 ) -> None:
-    """Find the best partitions of up to BLOCK hands, and leave their notes in `work`.
+    """Find the best partitions of up to BLOCK hands, and leave their surveys in `work`.
 
     The few hands whose best claim turns out false are searched again, with every claim checked.
     """
@@ -533,7 +621,7 @@ def _deal_all_out(lookup: Record, work: Record, hands: Array, best: Splits, chec
 
 @traced
 def _deal_out(lookup: View, work: View, hands: View, best: Any, check: Lanes, first: Lanes) -> None:
-    keys = work.best.window(0, hands.shape[0]).load_rows(first, range(4))
+    keys = work.hopes.window(0, hands.shape[0]).load_rows(first, range(_KEY_WORDS))
     groups, ranks = deal_out(lookup, load_hands(hands, first), keys)
     words = [word for group in groups for word in words_of_suits(group)]
     best.masks.store_rows(first, range(16), words)
@@ -554,7 +642,7 @@ def _search_wanted_again(
 def _suit_wanted(lookup: Record, work: Record, hands: Array, best: Splits) -> None:
     for hand in range(len(hands)):
         if work.is_wanted[hand]:
-            partition = real_partition(lookup, hands[hand], work.best[hand], False)
+            partition = real_partition(lookup, hands[hand], work.hopes[hand, _BEST_KEY], False)
             store(partition, best.masks[hand], best.ranks[hand])
 
 
@@ -581,7 +669,7 @@ def _score_rows(
         _want_all(weights, work, block)
         _find_keys(lookup, weights, work, block, False)
         for hand in range(len(block)):
-            row, key = unsigned(first + hand), work.best[hand]
+            row, key = unsigned(first + hand), work.hopes[hand, _BEST_KEY]
             scores[row] = key >> SCORE_SHIFT
             for trick in range(4):
                 ranks[row, trick] = rank_in_key(key, trick)

@@ -9,10 +9,20 @@ those of the rules in docs/method.md. Every field is a set of values:
 Comparing two sets as numbers compares their highest values first, as colours and indis compare.
 """
 
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
-from hazari._compiler.lanes import Lanes, Operand, count_bits, highest, lowest, spread, where
-from hazari._compiler.tracing import View
+from hazari._compiler.lanes import (
+    Lanes,
+    count_bits,
+    exceeds,
+    highest,
+    lowest,
+    spread,
+    where,
+)
+from hazari._compiler.tracing import View, either, place_of
 from hazari._game.rules import (
     LOWEST_COLOUR,
     LOWEST_COLOUR_RUN,
@@ -22,6 +32,7 @@ from hazari._game.rules import (
 )
 from hazari._kernels.convert import Suits, highest_suit_with, in_suit, lowest_of, without
 from hazari._kernels.evaluate import values_held
+from hazari._kernels.legality import allows_any_fourth
 from hazari._kernels.lookup import IS_SEQUENCE
 
 _ACE_TWO_THREE = 0b1_0000_0000_0011
@@ -35,16 +46,21 @@ def _up_to_top(values: Lanes) -> Lanes:
     return values
 
 
+def _without_top(values: Lanes) -> Lanes:
+    return values & (_up_to_top(values) >> 1)
+
+
 def _top_of(values: Lanes) -> tuple[Lanes, Lanes]:
     """The highest value: as a set, and as a number."""
     filled = _up_to_top(values)
-    return filled ^ filled >> 1, count_bits(filled >> 1)
+    top = filled ^ (filled >> 1)
+    return top, place_of(top)
 
 
 def _if_three(values: Lanes) -> Lanes:
     """The set if it has three values or more, and else the empty one."""
-    fewer = values & values - 1
-    return where(fewer & fewer - 1 != 0, values)
+    fewer = values & (values - 1)
+    return where((fewer & (fewer - 1)) != 0, values)
 
 
 # Rule 3: suits can wait.
@@ -93,7 +109,7 @@ class Stock(NamedTuple):
         counts = self.counts
         for values in taken:
             one_more = [*counts[1:], spread(0)]
-            counts = [a & ~values | b & values for a, b in zip(counts, one_more, strict=True)]
+            counts = [(a & ~values) | (b & values) for a, b in zip(counts, one_more, strict=True)]
         suits = [suit & counts[0] for suit in without(self.suits, claimed)]
         return Stock._make(suits + counts[1:])
 
@@ -117,20 +133,20 @@ class Strong(NamedTuple):
 
     @property
     def exist(self) -> Lanes:
-        return self.runs | self.colour_runs | self.troys != 0
+        return (self.runs | self.colour_runs | self.troys) != 0
 
     def within(self, allowed: "Strong") -> "Strong":
         return Strong(*(a & b for a, b in zip(self, allowed, strict=True)))
 
     def pop_lowest(self) -> tuple["Strong", "Strong"]:
         """The lowest run, or else colour run, or else troy; and the other groups."""
-        return self._split(_first_of([lowest_of(groups) for groups in self]))
+        return self._parted(_first_of([lowest_of(groups) for groups in self]))
 
     def pop_highest(self) -> tuple["Strong", "Strong"]:
         """The same from the other end, which takes more instructions."""
-        return self._split(_first_of([_top_of(groups)[0] for groups in self[::-1]])[::-1])
+        return self._parted(_first_of([_top_of(groups)[0] for groups in self[::-1]])[::-1])
 
-    def _split(self, chosen: list[Lanes]) -> tuple["Strong", "Strong"]:
+    def _parted(self, chosen: list[Lanes]) -> tuple["Strong", "Strong"]:
         return Strong(*chosen), Strong(*(a ^ b for a, b in zip(self, chosen, strict=True)))
 
 
@@ -145,10 +161,10 @@ def _first_of(sets: list[Lanes]) -> list[Lanes]:
 
 def _sequences_in(lookup: View, values: Lanes) -> Lanes:
     a23 = lookup.a23_bit.read()
-    by_low_value = values & values >> 1 & values >> 2
+    by_low_value = values & (values >> 1) & (values >> 2)
     # Adding the sequences that beat A-2-3 to themselves moves them up a bit, which leaves it room.
     with_room = by_low_value + (by_low_value & -a23)
-    return with_room | where(values & _ACE_TWO_THREE == _ACE_TWO_THREE, a23)
+    return with_room | where((values & _ACE_TWO_THREE) == _ACE_TWO_THREE, a23)
 
 
 def _values_of_sequence(lookup: View, bit: Lanes) -> Lanes:
@@ -176,11 +192,11 @@ def take_strong(lookup: View, stock: Stock, chosen: Strong) -> StrongStep:
     lowest_rank = where(is_run, LOWEST_RUN, where(is_troy, LOWEST_TROY, LOWEST_COLOUR_RUN))
     values = where(is_troy, troy, _values_of_sequence(lookup, bit))
     claimed = [where(suited != 0, values) for suited in by_suit]
-    up_to_bit = bit | bit - 1
+    up_to_bit = bit | (bit - 1)
     colour_runs = where(is_troy, _EVERYTHING, where(~is_run, up_to_bit))
     runs, troys = where(is_run, up_to_bit, _EVERYTHING), where(is_troy, up_to_bit)
     return StrongStep(
-        rank=lowest_rank + count_bits(up_to_bit >> 1 & (1 << 12) - 1),
+        rank=lowest_rank + place_of(bit),
         suit=highest_suit_with(by_suit, bit),
         left=stock.less([values, troy, troy], claimed),
         allowed=Strong(runs, colour_runs, colour_runs, colour_runs, colour_runs, troys),
@@ -209,7 +225,7 @@ def _best_weak(lookup: View, colour: Lanes, pairs: Lanes, thirds: Lanes, indi: L
     is_colour = colour != 0
     is_pair = ~is_colour & (pair != 0) & (third != 0)
     flagged_rank, three = lookup.top_three[where(is_colour, colour, indi)].read_words(2)
-    rank = (flagged_rank & IS_SEQUENCE - 1) + where(is_colour, LOWEST_COLOUR)
+    rank = (flagged_rank & (IS_SEQUENCE - 1)) + where(is_colour, LOWEST_COLOUR)
     group = WeakGroup(
         where(is_pair, pair_rank, rank),
         spread(0),
@@ -219,39 +235,65 @@ def _best_weak(lookup: View, colour: Lanes, pairs: Lanes, thirds: Lanes, indi: L
     return Weak(group, group.values != 0, ~is_pair & (flagged_rank >= IS_SEQUENCE))
 
 
-def above_every_weak_group() -> WeakGroup:
-    """A colour of three values that would beat an ace, from which `next_weak` can start."""
-    return WeakGroup(*map(spread, (LOWEST_RUN, 0, 0b111 << 13, 0)))
+class Untried(NamedTuple):
+    """The weak groups that are under one group, and its equals in the lowest few suits."""
+
+    rank: Lanes
+    equal_suits: Lanes  # how many; a pair or an indi counts as of the lowest suit
+    values: Lanes
+    twice: Lanes
+
+    @classmethod
+    def every(cls) -> "Untried":
+        """With no values, nothing is ruled out: one less than an empty set is the full one."""
+        return cls._make(map(spread, (LOWEST_RUN, 0, 0, 0)))
+
+    @classmethod
+    def after(cls, group: WeakGroup) -> "Untried":
+        """What comes after it for the same trick."""
+        return cls(group.rank, group.suit, group.values, group.twice)
+
+    @classmethod
+    def up_to(cls, group: WeakGroup) -> "Untried":
+        """What may follow it in the next trick, which includes its very equal."""
+        return cls.after(group)._replace(equal_suits=group.suit + 1)
 
 
-def and_its_equals(group: WeakGroup) -> WeakGroup:
-    """The group to give `next_weak` as the last, if it may also find this one's equal."""
-    return group._replace(suit=group.suit + 1)
+def _untried_part(values: Lanes, untried: Untried, suit: int) -> Lanes:
+    """Those of some values whose top three are the best triple under the one that was tried.
+
+    A lower triple has a lower high card, or else middle card, or else low card.
+    """
+    low = lowest_of(untried.values)
+    middle = lowest_of(untried.values ^ low)
+    high = untried.values ^ low ^ middle
+    lower_low = high | middle | (low - 1) | where(untried.equal_suits > suit, low)
+    return highest(
+        *(_if_three(values & mask) for mask in (high - 1, high | (middle - 1), lower_low))
+    )
 
 
-def next_weak(lookup: View, stock: Stock, last: WeakGroup) -> Weak:
-    """The best colour, pair or indi that is under `last`, or equal to it in a lower suit."""
-    low = lowest_of(last.values)
-    middle = lowest_of(last.values ^ low)
-    high = last.values ^ low ^ middle
+def _untried_pairs(stock: Stock, untried: Untried) -> tuple[Lanes, Lanes]:
+    """The pairs and the third cards to choose from: the same pair again, or else the lower ones."""
+    third = untried.values ^ untried.twice
+    lower_thirds = (
+        stock.once & ~untried.twice & ((third - 1) | where(untried.equal_suits != 0, third))
+    )
+    is_same_pair = ((stock.twice & untried.twice) != 0) & (lower_thirds != 0)
+    # After a colour `twice` is empty, and so every pair is lower.
+    lower_pairs = where(untried.rank >= LOWEST_PAIR, stock.twice & (untried.twice - 1))
+    return where(is_same_pair, untried.twice, lower_pairs), where(
+        is_same_pair, lower_thirds, stock.once
+    )
 
-    def under_last(values: Lanes, suit: int) -> Lanes:
-        """A lower triple has a lower high card, or else middle card, or else low card."""
-        lower_low = high | middle | low - 1 | where(last.suit > suit, low)
-        allowed = high - 1, high | middle - 1, lower_low
-        return highest(*(_if_three(values & mask) for mask in allowed))
 
-    after_colour, after_indi = last.rank >= LOWEST_COLOUR, last.rank < LOWEST_PAIR
-    by_suit = [under_last(values, suit) for suit, values in enumerate(stock.suits)]
-    colour = where(after_colour, highest(*by_suit))
-    indi = where(after_indi, under_last(stock.once, 0), _if_three(stock.once))
-
-    third = last.values ^ last.twice
-    lower_thirds = stock.once & ~last.twice & (third - 1 | where(last.suit > 0, third))
-    is_same_pair = (stock.twice & last.twice != 0) & (lower_thirds != 0)
-    # After a colour, `last.twice - 1` is every value.
-    pairs = where(is_same_pair, last.twice, where(~after_indi, stock.twice & last.twice - 1))
-    best = _best_weak(lookup, colour, pairs, where(is_same_pair, lower_thirds, stock.once), indi)
+def next_weak(lookup: View, stock: Stock, untried: Untried) -> Weak:
+    """The best colour, pair or indi that is yet to be tried."""
+    by_suit = [_untried_part(values, untried, suit) for suit, values in enumerate(stock.suits)]
+    colour = where(untried.rank >= LOWEST_COLOUR, highest(*by_suit))
+    indis_begun = untried.rank < LOWEST_PAIR
+    indi = where(indis_begun, _untried_part(stock.once, untried, 0), _if_three(stock.once))
+    best = _best_weak(lookup, colour, *_untried_pairs(stock, untried), indi)
     suit = where(colour != 0, highest_suit_with(by_suit, best.group.values))
     return best._replace(group=best.group._replace(suit=suit))
 
@@ -261,46 +303,67 @@ def take_weak(stock: Stock, group: WeakGroup) -> Stock:
     return stock.less([group.values, group.twice], claimed)
 
 
-def _colour_bounds(stock: Stock) -> list[Lanes]:
+def can_make(stock: Stock, group: WeakGroup) -> Lanes:
+    """Does the stock have a weak group's values? A colour's may be in any one suit."""
+    in_a_suit = reduce(or_, ((suit & group.values) == group.values for suit in stock.suits))
+    in_any_suits = ((group.values & ~stock.once) | (group.twice & ~stock.twice)) == 0
+    return in_any_suits & (in_a_suit | (group.rank < LOWEST_COLOUR))
+
+
+def colour_bounds(stock: Stock) -> list[Lanes]:
     """Sets whose top three bound the best of disjoint colours, the second best, and so on to four.
 
     Either the best n have a suit each, and the nth is no better than the nth best suit. Or two of
     them share a suit of six cards or more, and one of those two lacks its top card.
     """
     lengths = [count_bits(suit) for suit in stock.suits]
-    c, d, h, s = (where(n >= 3, suit) for suit, n in zip(stock.suits, lengths, strict=True))
+    c, d, h, s = (where(exceeds(n, 2), suit) for suit, n in zip(stock.suits, lengths, strict=True))
     high_pair, low_pair = (highest(c, d), highest(h, s)), (lowest(c, d), lowest(h, s))
     middle = lowest(*high_pair), highest(*low_pair)
     by_suit = highest(*high_pair), highest(*middle), lowest(*middle), lowest(*low_pair)
-    c, d, h, s = (where(n >= 6, suit) for suit, n in zip(stock.suits, lengths, strict=True))
+    c, d, h, s = (where(exceeds(n, 5), suit) for suit, n in zip(stock.suits, lengths, strict=True))
     long = highest(c, d, h, s)
-    other_long = c ^ d ^ h ^ s ^ long  # Two is the most that a hand can have. It keeps its top.
-    repeated = highest(long & _up_to_top(long) >> 1, other_long)
-    colours = sum((n * 11 >> 5 for n in lengths), spread(0))  # a third of each, rounded down
-    return [by_suit[0], *(where(colours > n, highest(by_suit[n], repeated)) for n in (1, 2, 3))]
+    # Thirteen cards have at most two such suits. Leaving the lower whole only loosens the bound.
+    other_long = c ^ d ^ h ^ s ^ long
+    sharing = highest(_without_top(long), other_long)
+    colours = sum(map(_a_third_of, lengths), spread(0))
+    later = (where(exceeds(colours, n), highest(by_suit[n], sharing)) for n in (2, 3))
+    return [by_suit[0], highest(by_suit[1], sharing), *later]
 
 
-def weak_bounds(lookup: View, stock: Stock, trick: int, limit: Operand) -> list[Lanes]:
-    """The highest ranks that weak groups can have after one of at most `limit` in `trick`.
+def _a_third_of(length: Lanes) -> Lanes:
+    """Rounded down. 11/32 is near enough to a third for the length of a suit."""
+    return (length * 11) >> 5
 
-    There is one for each later trick. The nth best group is the nth colour, if there are so many.
-    If not, it is at best the top pair with the top other card, or else the top three as an indi.
+
+def middle_bounds(lookup: View, stock: Stock, trick: int, limit: Lanes) -> list[Lanes]:
+    """The highest ranks of weak groups, up to the third, after one of at most `limit` in `trick`.
+
+    The nth best group is the nth colour, if there are so many. If not, it is at best the top pair
+    with the top other card, or else the top three as an indi.
     """
-    colours, once = _colour_bounds(stock), _if_three(stock.once)
-    bounds = [
+    once = _if_three(stock.once)
+    return [
         lowest(_best_weak(lookup, colour, stock.twice, once, once).group.rank, limit)
-        for colour in colours[1 : 3 - trick]
+        for colour in (colour_bounds(stock)[1 : 3 - trick] if trick < 2 else ())
     ]
+
+
+def fourth_bound(lookup: View, stock: Stock, trick: int, limit: Lanes) -> WeakGroup:
+    """The best that a weak fourth can be, after a group of at most `limit` in `trick`."""
+    colours, once = colour_bounds(stock), _if_three(stock.once)
     # If the third group is no colour, it beats the fourth, which is at best the next pair down.
-    may_be_colour = (colours[2 - trick] != 0) & (spread(limit) >= LOWEST_COLOUR)
-    second_pairs = stock.twice & _up_to_top(stock.twice) >> 1 | stock.four_times
-    colour = where(may_be_colour, colours[3 - trick])
-    pairs = where(may_be_colour, stock.twice, second_pairs)
-    # Rule 7: a free fourth may be the best weak group of all.
-    is_free = spread(lookup.fourth_allowance.read()) != 0
-    colour, pairs = where(is_free, colours[0], colour), where(is_free, stock.twice, pairs)
-    fourth = _best_weak(lookup, colour, pairs, once, once).group.rank
-    return [*bounds, lowest(fourth, limit + lookup.fourth_allowance.read())]
+    may_be_colour = (colours[2 - trick] != 0) & (limit >= LOWEST_COLOUR)
+    second_pairs = _without_top(stock.twice) | stock.four_times
+    colour, pairs = either(
+        allows_any_fourth(lookup),  # Rule 7: then it may be the best weak group of all.
+        lambda: (colours[0], stock.twice),
+        lambda: (
+            where(may_be_colour, colours[3 - trick]),
+            where(may_be_colour, stock.twice, second_pairs),
+        ),
+    )
+    return _best_weak(lookup, colour, pairs, once, once).group
 
 
 # Rule 2: the fourth needs no search.
@@ -338,10 +401,10 @@ def suited_spares(stock: Stock) -> Lanes:
     """The values in a stock of four cards that can be the spare, beside three of one suit."""
     spares = spread(0)
     for suit in map(_if_three, stock.suits):
-        elsewhere = stock.once ^ suit | stock.twice
+        elsewhere = (stock.once ^ suit) | stock.twice
         spares |= where(suit != 0, where(elsewhere != 0, elsewhere, suit))
     return spares
 
 
 def suited_rank(lookup: View, stock: Stock, spare: Lanes) -> Lanes:
-    return lookup.best_suited[stock.once & ~spare | stock.twice].read()
+    return lookup.best_suited[(stock.once & ~spare) | stock.twice].read()

@@ -17,11 +17,12 @@ from hazari._kernels.convert import (
 from hazari._kernels.data import Record
 from hazari._kernels.keys import rank_in_key, suit_in_key
 from hazari._kernels.search.partitions import (
-    RANK_SHIFT,
     Partition,
     group_of,
     has_higher_cards,
     in_order,
+    rank_of,
+    with_rank,
 )
 from hazari._kernels.search.stock import Stock, best_rank
 
@@ -66,22 +67,22 @@ def is_stronger(lookup: View, groups: list[Suits], ranks: list[Lanes]) -> Lanes:
 def _list_groups(lookup: Record, cards: int, rank: int, groups: Any) -> int:
     """Every group of exactly this rank among some cards. Returns how many there are."""
     values, count = lookup.values[unsigned(rank)], 0
-    firsts = cards & EVERY_SUIT << values[0]
+    firsts = cards & (EVERY_SUIT << values[0])
     while firsts:
         first = firsts & -firsts
         firsts ^= first
         # Cards of one value are taken in order, so that no group comes twice.
-        seconds = firsts if values[1] == values[0] else cards & EVERY_SUIT << values[1]
+        seconds = firsts if values[1] == values[0] else cards & (EVERY_SUIT << values[1])
         while seconds:
             second = seconds & -seconds
             seconds ^= second
-            thirds = seconds if values[2] == values[1] else cards & EVERY_SUIT << values[2]
+            thirds = seconds if values[2] == values[1] else cards & (EVERY_SUIT << values[2])
             while thirds:
                 third = thirds & -thirds
                 thirds ^= third
-                groups[count] = rank << RANK_SHIFT | first | second | third
+                groups[count] = with_rank(first | second | third, rank)
                 suit = first >> values[0]
-                suited = (second >> values[1] == suit) & (third >> values[2] == suit)
+                suited = ((second >> values[1]) == suit) & ((third >> values[2]) == suit)
                 count += suited == lookup.suited[unsigned(rank)]
     return count
 
@@ -99,7 +100,7 @@ def real_partition(lookup: Record, hand: int, key: int, any_will_do: bool) -> Pa
             seven = ten & ~seconds[j]
             for k in range(_list_groups(lookup, seven, rank_in_key(key, 2), thirds)):
                 fourth = group_of(lookup, seven & ~thirds[k])
-                if fourth >> RANK_SHIFT != rank_in_key(key, 3):
+                if rank_of(fourth) != rank_in_key(key, 3):
                     continue
                 partition = in_order(firsts[i], seconds[j], thirds[k], fourth)
                 if any_will_do:

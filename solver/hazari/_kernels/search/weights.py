@@ -22,26 +22,28 @@ from hazari._kernels.data import Array, Record, scratch_record
 from hazari._kernels.keys import FOURTH
 from hazari._kernels.odds.predict import (
     CERTAIN,
-    EXTRA_LOOT,
-    FIRST_BUCKET,
-    NOTES,
+    SURVEYS,
     predict,
 )
 
 
-class NotedHand(NamedTuple):
-    """In each lane, one of the hands that the weights have noted."""
+class SurveyedHand(NamedTuple):
+    """In each lane, one of the hands that the weights have surveyed."""
 
-    notes: View
+    surveys: View
     number: Lanes
 
-    def noted_for(self, trick: int) -> View:
-        return self.notes.by_trick[trick, self.number]
+    def survey_for(self, trick: int) -> View:
+        return self.surveys.by_trick[trick, self.number]
+
+    def extra_loot(self, trick: int) -> Lanes:
+        return self.surveys.extra_loot[trick].read_words(2, self.number)[0]  # quicker than one word
 
 
 class Worth(NamedTuple):
-    weight: Lanes  # at most 30,000 in the first three tricks, or 32,000 in all four
+    weight: Lanes  # at most 32,000 in the first two tricks, so that their sum fits a lane
     chance: Lanes  # of winning the trick, if the next one's weight depends on that
+    ceiling: Lanes  # No group of this rank or below would weigh more in its place.
 
 
 class Weights(Protocol):
@@ -49,22 +51,27 @@ class Weights(Protocol):
     def rises(self) -> bool:
         """Does a key rise with each of its ranks? Then honours make no difference either."""
 
-    def note(self, hands: Array, notes: Record) -> None:
+    def survey(self, hands: Array, surveys: Record) -> None:
         """Work out what the other methods need to know of up to BLOCK hands."""
 
     def worth(
-        self, hand: NotedHand, trick: int, rank: Lanes, chance_before: Lanes, honours: Operand = 0
+        self,
+        hand: SurveyedHand,
+        trick: int,
+        rank: Lanes,
+        chance_before: Lanes,
+        honours: Operand = 0,
     ) -> Worth:
         """A group's weight in a trick, given the chance of having won the trick before.
 
         No weight is higher than that for a chance of 0. `honours` matter only in the fourth.
         """
 
-    def ceiling(self, hand: NotedHand, trick: int, rank: Lanes) -> Lanes:
+    def ceiling(self, hand: SurveyedHand, trick: int, rank: Lanes) -> Lanes:
         """No group of this rank or below has a greater weight."""
 
 
-note = by_class(Weights.note)
+survey = by_class(Weights.survey)
 
 
 @traced
@@ -82,14 +89,14 @@ def unless_rising(function: Function) -> Function:
 
 
 @kernel
-def _note_rows(weights: Weights, hands: Array, notes: Record) -> None:
-    note(weights, hands, notes)
+def _survey_rows(weights: Weights, hands: Array, surveys: Record) -> None:
+    survey(weights, hands, surveys)
 
 
-def notes_of(weights: Weights, hands: Array) -> Record:
-    notes = scratch_record(NOTES)
-    _note_rows(weights, hands, notes)
-    return notes
+def surveys_of(weights: Weights, hands: Array) -> Record:
+    surveys = scratch_record(SURVEYS)
+    _survey_rows(weights, hands, surveys)
+    return surveys
 
 
 class AnyScores(NamedTuple):
@@ -101,15 +108,21 @@ class AnyScores(NamedTuple):
     def rises(self) -> bool:
         return False
 
-    def note(self, hands: Array, notes: Record) -> None:
+    def survey(self, hands: Array, surveys: Record) -> None:
         pass
 
     def worth(
-        self, hand: NotedHand, trick: int, rank: Lanes, chance_before: Lanes, honours: Operand = 0
+        self,
+        hand: SurveyedHand,
+        trick: int,
+        rank: Lanes,
+        chance_before: Lanes,
+        honours: Operand = 0,
     ) -> Worth:
-        return Worth(self.scores.weights[trick + honours, rank].read(), spread(0))
+        weight = self.scores.weights[trick + honours, rank].read()
+        return Worth(weight, spread(0), self.ceiling(hand, trick, rank))
 
-    def ceiling(self, hand: NotedHand, trick: int, rank: Lanes) -> Lanes:
+    def ceiling(self, hand: SurveyedHand, trick: int, rank: Lanes) -> Lanes:
         found: Lanes = self.scores.ceilings[trick, rank].read()
         return found
 
@@ -122,9 +135,15 @@ class RisingScores(AnyScores):
         return True
 
     def worth(
-        self, hand: NotedHand, trick: int, rank: Lanes, chance_before: Lanes, honours: Operand = 0
+        self,
+        hand: SurveyedHand,
+        trick: int,
+        rank: Lanes,
+        chance_before: Lanes,
+        honours: Operand = 0,
     ) -> Worth:
-        return Worth(self.ceiling(hand, trick, rank), spread(0))
+        weight = self.ceiling(hand, trick, rank)
+        return Worth(weight, spread(0), weight)
 
 
 def _share_of(whole: Lanes, share: Lanes) -> Lanes:
@@ -132,8 +151,8 @@ def _share_of(whole: Lanes, share: Lanes) -> Lanes:
     return high_product(2 * whole, share)
 
 
-def _chance_within(hand: NotedHand, trick: int, bucket: Lanes, share: Lanes) -> Lanes:
-    under, through = hand.noted_for(trick).read_words(2, FIRST_BUCKET + bucket)
+def _chance_within(hand: SurveyedHand, trick: int, bucket: Lanes, share: Lanes) -> Lanes:
+    under, through = hand.survey_for(trick).read_words(2, bucket)
     return under + _share_of(through - under, share)
 
 
@@ -147,19 +166,27 @@ class CardTricks(NamedTuple):
     def rises(self) -> bool:
         return True
 
-    def note(self, hands: Array, notes: Record) -> None:
-        predict(self.linear, self.model, hands, notes)
+    def survey(self, hands: Array, surveys: Record) -> None:
+        predict(self.linear, self.model, hands, surveys)
 
     def worth(
-        self, hand: NotedHand, trick: int, rank: Lanes, chance_before: Lanes, honours: Operand = 0
+        self,
+        hand: SurveyedHand,
+        trick: int,
+        rank: Lanes,
+        chance_before: Lanes,
+        honours: Operand = 0,
     ) -> Worth:
         """Whoever won the trick before leads this one, and so loses its ties."""
-        bucket, _, under, ties = self.model.places[trick, rank].read_words(4)
-        share = under + _share_of(CERTAIN - chance_before, ties)
-        chance = _chance_within(hand, trick, bucket, share)
-        return Worth(chance, chance)
+        if trick == 0:  # No trick came before.
+            chance = CardTricks.ceiling(self, hand, trick, rank)
+        else:
+            bucket, _, under, ties = self.model.places[trick, rank].read_words(4)
+            share = under + _share_of(CERTAIN - chance_before, ties)
+            chance = _chance_within(hand, trick, bucket, share)
+        return Worth(chance, chance, chance)
 
-    def ceiling(self, hand: NotedHand, trick: int, rank: Lanes) -> Lanes:
+    def ceiling(self, hand: SurveyedHand, trick: int, rank: Lanes) -> Lanes:
         return _chance_within(hand, trick, *self.model.places[trick, rank].read_words(2))
 
 
@@ -171,28 +198,38 @@ class CardPoints(CardTricks):
         return False
 
     def worth(
-        self, hand: NotedHand, trick: int, rank: Lanes, chance_before: Lanes, honours: Operand = 0
+        self,
+        hand: SurveyedHand,
+        trick: int,
+        rank: Lanes,
+        chance_before: Lanes,
+        honours: Operand = 0,
     ) -> Worth:
         chance = super().worth(hand, trick, rank, chance_before).chance
-        pot = self.model.pots[trick + honours, rank].read()
-        return Worth(self._points(hand, trick, pot, chance), chance)
+        pot, top_pot = self._pots(hand, trick, rank, honours)
+        return Worth(_points(pot, chance), chance, _points(top_pot, chance))
 
-    def ceiling(self, hand: NotedHand, trick: int, rank: Lanes) -> Lanes:
-        pot = self.model.top_pots[trick, rank].read()
-        return self._points(hand, trick, pot, super().ceiling(hand, trick, rank))
+    def ceiling(self, hand: SurveyedHand, trick: int, rank: Lanes) -> Lanes:
+        _, top_pot = self._pots(hand, trick, rank, 0)
+        return _points(top_pot, super().ceiling(hand, trick, rank))
 
-    def _points(self, hand: NotedHand, trick: int, usual_pot: Lanes, chance: Lanes) -> Lanes:
-        return rounded_ratio(usual_pot + hand.noted_for(trick)[EXTRA_LOOT].read(), chance, CERTAIN)
+    def _pots(self, hand: SurveyedHand, trick: int, rank: Lanes, honours: Operand) -> list[Lanes]:
+        extra = hand.extra_loot(trick)
+        return [usual + extra for usual in self.model.pots[trick + honours, rank].read_words(2)]
+
+
+def _points(pot: Lanes, chance: Lanes) -> Lanes:
+    return rounded_ratio(pot, chance, CERTAIN)
 
 
 def honours_in(sets: Suits) -> Lanes:
     """`sets` are four suits, or the values that are held once to four times."""
     a, b, c, d = (values >> TEN for values in sets)
-    return count_bits(a | b << 5 | c << 10) + count_bits(d)
+    return count_bits(a | (b << 5) | (c << 10)) + count_bits(d)
 
 
 def worths_of(
-    weights: Weights, hand: NotedHand, ranks: Sequence[Lanes], honours: Lanes
+    weights: Weights, hand: SurveyedHand, ranks: Sequence[Lanes], honours: Lanes
 ) -> list[Worth]:
     """The worth of each group of an arrangement, whose fourth holds so many honours."""
     found, chance = [], spread(0)

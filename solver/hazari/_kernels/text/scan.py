@@ -19,13 +19,14 @@ _NEWLINE, _SPACE, _COMMA, _BAR, _SLASH, _ONE, _ZERO = b"\n ,|/10"
 UNCOUNTED = -1
 LONGEST_CARD = 8  # bytes, which is how far past the end of a text the reader may look
 _SHORTEST_HAND = 26  # bytes
+_OWN_SPELLING = 13 * 3 - 1  # bytes: a value and a suit for each card, with a space between cards
 _MOST_PARTS = 5  # of an arrangement: four groups, and the spare apart
 
 
 def _bits_by_byte(letters: str, step: int) -> Array:
     bits = np.zeros(256, np.int64)
     for place, letter in enumerate(letters):
-        bits[[ord(letter), ord(letter.lower())]] = 1 << place * step
+        bits[[ord(letter), ord(letter.lower())]] = 1 << (place * step)
     return bits
 
 
@@ -119,6 +120,18 @@ def _scan_hand(text: Array, at: int, stop: int, groups: Array) -> tuple[int, boo
 
 
 @inline
+def _as_we_write_it(text: Array, start: int, stop: int) -> int:
+    """The mask of a hand in our own spelling, which most long files have, and otherwise 0."""
+    if stop - start != _OWN_SPELLING:
+        return 0
+    hand, gaps = 0, 0
+    for at in range(start, start + _OWN_SPELLING, 3):
+        hand |= _VALUE_BITS[text[unsigned(at)]] * _SUIT_BITS[text[unsigned(at + 1)]]
+        gaps += (text[unsigned(at + 2)] == _SPACE) & (at + 2 < stop)
+    return hand if count_bits(hand) == 13 and gaps == 12 else 0
+
+
+@inline
 def _may_hold_cards(text: Array, start: int, stop: int) -> bool:
     """A text too short for a hand needs a suit. That rules out most ids and all numbers."""
     may = stop - start >= 13
@@ -134,6 +147,11 @@ def _scan(text: Array, offsets: Array, groups: Array, hands: Array, cards: Array
         start, stop = offsets[cell], offsets[cell + 1]
         if stop > start and text[unsigned(stop - 1)] == _NEWLINE:
             stop -= 1
+        hand = _as_we_write_it(text, start, stop)
+        if hand:
+            groups[row, 0], groups[row, 1], groups[row, 2], groups[row, 3] = hand, 0, 0, 0
+            hands[cell], cards[cell], row = 1, 13, row + 1
+            continue
         at, clean = _scan_hand(text, start, stop, groups[row])
         found = 1
         while clean and found < 4 and at < stop and text[unsigned(at)] == _SLASH:
