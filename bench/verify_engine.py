@@ -27,12 +27,14 @@ _HANDS_AT_ONCE = 2000
 _SEATS = (None, 1, 2, 3, 4)
 
 
-def ask_node(site: Path, calls: list[Call], free_fourth: bool = False) -> list[object]:
+def ask_node(
+    site: Path, calls: list[Call], free_fourth: bool = False, node: str = "node"
+) -> list[object]:
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder) / "calls.json"
         file.write_text(json.dumps({"options": {"freeFourth": free_fourth}, "calls": calls}))
         script = Path(__file__).with_name("engine_calls.js")
-        lines = subprocess.check_output(["node", script, site / "engine" / "index.js", file])
+        lines = subprocess.check_output([node, script, site / "engine" / "index.js", file])
     return [json.loads(line) for line in lines.splitlines()]
 
 

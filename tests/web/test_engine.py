@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import hazari
-from support import ARRANGED, HAND, ODD_HANDS, WORKED_DEAL, lopsided_hands, random_hands
+from support import ARRANGED, HAND, ODD_HANDS, ROOT, WORKED_DEAL, lopsided_hands, random_hands
 from verify_engine import as_bytes, ask_node, differences, many_calls, single_calls
 
 pytestmark = pytest.mark.skipif(not shutil.which("node"), reason="no node")
@@ -87,3 +87,22 @@ def test_bad_input_is_refused_and_the_engine_goes_on(site):
     for (call, cause), answer in zip(bad, errors, strict=True):
         assert cause in answer["error"], call
     assert (nothing["cards"], rank) == ("", 714)
+
+
+BUN = ROOT / "node_modules" / "@oven" / "bun-linux-x64" / "bin" / "bun"
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not BUN.exists(), reason="no Bun: run npm install, on x86-64 Linux")
+@pytest.mark.parametrize("free_fourth", [False, True])
+def test_every_call_stays_right_once_it_is_hot_in_a_webkit_that_miscompiles(site, free_fourth):
+    """Its bug 314024 showed after some 70 calls of `solveMany` on 2,000 hands."""
+    hands, calls = random_hands(2000, seed=15), []
+    for objective in ("tricks", "points"):
+        calls += many_calls(hands, objective)[:1] * 10
+        calls += single_calls(hands[:40], objective, 15, free_fourth=free_fourth)
+    rounds = 30
+    expected = ask_node(site, calls, free_fourth)
+    found = ask_node(site, calls * rounds, free_fourth, node=BUN)
+    pairs = zip(found, expected * rounds, strict=True)
+    assert [place for place, (ours, theirs) in enumerate(pairs) if ours != theirs] == []

@@ -19,6 +19,7 @@ from hazari._embed.targets import WASM
 from hazari._game import house_rules
 from hazari._game.cards import NAMES
 from hazari._game.grading import GRADES
+from hazari._game.objectives import OBJECTIVES
 from hazari._game.options import DEFAULT_TOP, MAX_DEALS, MAX_TOP, Options
 from hazari._game.rules import PARTITIONS, TYPE_STARTS, TYPES, Rules
 from hazari._odds.dealing import DEAL_STREAM
@@ -130,6 +131,8 @@ def _facts(options: Options) -> dict[str, Any]:
         "types": list(zip(TYPES, TYPE_STARTS, strict=True)),
         "grades": GRADES,
         "objectives": records.OBJECTIVE_NAMES,
+        "decimals": {name: each.decimals for name, each in OBJECTIVES.items()},
+        "oddsError": {name: each.odds_error for name, each in OBJECTIVES.items()},
         "players": records.PLAYER_NAMES,
         "streams": {"deal": DEAL_STREAM, "random": RANDOM_STREAM},
         "settings": asdict(Settings(**settings_of(options))),

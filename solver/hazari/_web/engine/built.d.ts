@@ -16,6 +16,10 @@ export const built: {
   types: [GroupType, number][];
   grades: Grade[];
   objectives: Objective[];
+  /** A gap that is 0 to so many decimals is as good as none. */
+  decimals: Record<Objective, number>;
+  /** What the odds are typically off by. */
+  oddsError: Record<Objective, number>;
   players: Player[];
   /** The labels of random streams, where they are not a player's name. */
   streams: { deal: string; random: string };

@@ -1,6 +1,7 @@
 // Each call checks its input, puts it on the desk, calls the module and reads the answer.
 
 import { built } from "./built.js";
+import { checkEachHand, checkSameCards } from "./guard.js";
 import * as input from "./input.js";
 import { blaming, checkedOptions, HAND_SIZE, HazariError, wholeNumber } from "./input.js";
 import * as results from "./results.js";
@@ -60,6 +61,15 @@ function putLabel({ desk }, purpose, seed) {
   desk.label.set(Array.from(label, (letter) => letter.charCodeAt(0)));
 }
 
+/**
+ * @param {Machine} machine
+ * @param {number[]} ids
+ * @param {number} rows How many arrangements of that hand the answer has.
+ */
+function checkRows(machine, ids, rows) {
+  for (let row = 0; row < rows; row++) checkSameCards(idsAt(machine, row), ids);
+}
+
 /** @param {number[]} ids */
 function highestFirst(ids) {
   return namesOf([...ids].sort((one, other) => other - one));
@@ -77,6 +87,7 @@ function solve(machine, hand, options) {
   // The runner-up is measured even when it is not shown, for the lead.
   machine.call("choose", { ...goal, top: Math.max(top, 2), ranked: Number(ranked), count: 0 });
   const { listed, legal, behind, percentile } = machine.desk;
+  checkRows(machine, ids, listed[0] + 1);
   const shown = { length: Math.min(top, listed[0]) };
   return {
     ...results.settingsOf(machine, goal.objective),
@@ -112,6 +123,7 @@ function solveMany(machine, ids, options) {
     desk.cards.set(ids.subarray(HAND_SIZE * first, HAND_SIZE * (first + count)));
     input.checkHands(desk.cards, count, first); // the copy, which no other thread can change
     machine.call("solve_many", { ...goal, count });
+    checkEachHand(desk.laid_out, desk.cards.subarray(0, HAND_SIZE * count));
     solved.cards.set(desk.laid_out.subarray(0, HAND_SIZE * count), HAND_SIZE * first);
     solved.ranks.set(desk.ranks.subarray(0, 4 * count), 4 * first);
     solved.expected_tricks.set(results.expectedOf(machine, "tricks").subarray(0, count), first);
@@ -128,6 +140,7 @@ function arrange(machine, hand, options) {
   putLabel(machine, player === "random" ? built.streams.random : player, seed);
   putCards(machine, ids);
   machine.call("arrange", { player: place });
+  checkRows(machine, ids, 1);
   return groupsAt(machine, 0).map((group) => group.cards);
 }
 
@@ -152,6 +165,7 @@ function review(machine, groups, options) {
   putCards(machine, [...ids, ...(rival ?? [])]);
   machine.call("choose", { ...goal, top: 1, ranked: 0, count: rival ? 2 : 1 });
   const [own, other] = [2, 3]; // the rows after the best and the greedy one
+  checkRows(machine, ids, 1 + (rival ? other : own));
   if (rival && reasonAt(machine, other)) {
     throw new HazariError(`against: ${reasonAt(machine, other)}`);
   }
@@ -194,6 +208,7 @@ function readDeal(hands) {
 function bestOrder(machine, ids, goal) {
   putCards(machine, ids);
   machine.call("solve_many", { ...goal, count: 1 });
+  checkRows(machine, ids, 1);
   return idsAt(machine, 0);
 }
 
@@ -206,6 +221,7 @@ function play(machine, hands, options) {
   );
   putCards(machine, rows.flat());
   machine.call("play", { count: 4 });
+  checkEachHand(machine.desk.laid_out, rows.flat());
   for (const seat of FOUR) {
     const reason = reasonAt(machine, seat);
     if (reason) throw new HazariError(`seat ${seat + 1}: ${reason}`);
@@ -249,5 +265,8 @@ function deal(machine, seed = 0, options = undefined) {
   putLabel(machine, built.streams.deal, seed);
   putCards(machine, held);
   machine.call("deal", { number: wholeNumber("number", number, 0, built.mostDeals - 1) });
+  const stillHeld = idsAt(machine, 0).filter((id) => held.includes(id));
+  checkSameCards(stillHeld, held);
+  checkSameCards(machine.desk.laid_out, [...built.cards.keys()]);
   return FOUR.map((seat) => namesOf(idsAt(machine, seat)));
 }

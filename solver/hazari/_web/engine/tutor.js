@@ -2,6 +2,7 @@
 
 import { built, urls } from "./built.js";
 import { solverOn } from "./calls.js";
+import { checkSameCards } from "./guard.js";
 import { readArrangement } from "./input.js";
 import { startMachine } from "./machine.js";
 import { groupsAt, inGroups, namesOf } from "./results.js";
@@ -43,8 +44,10 @@ async function fetched(url) {
  * @param {Groups} groups
  */
 function declare(machine, groups) {
-  machine.desk.cards.set(readArrangement(groups));
+  const ids = readArrangement(groups);
+  machine.desk.cards.set(ids);
   machine.call("declare", { count: 1 });
+  checkSameCards(machine.desk.laid_out, ids);
   return { groups: groupsAt(machine, 0), legal: !machine.desk.illegal[0] };
 }
 
@@ -59,6 +62,7 @@ function compare(machine, yours, other) {
   cards.set([...readArrangement(yours), ...readArrangement(other)]);
   machine.call("compare");
   const nearest = cards.subarray(13, 26);
+  checkSameCards(nearest, readArrangement(other));
   return {
     nearest: inGroups(namesOf(nearest)),
     moving: namesOf(nearest.filter((id) => moving[id])),
