@@ -1,10 +1,10 @@
 """What each rule of the rule card is worth, and whether another would be better.
 
-python bench/rule_card.py [worth] [search]
+python bench/rule_card.py [--free-fourth] [worth] [search] [build]
 """
 
 import argparse
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
@@ -12,13 +12,14 @@ import numpy as np
 from hazari._answers.named_players import named_player
 from hazari._game.cards import VALUES
 from hazari._game.objectives import TRICKS
-from hazari._game.options import checked_options
+from hazari._game.options import Options, checked_options
 from hazari._game.rules import (
     LOWEST_COLOUR,
     LOWEST_RUN,
     PARTITIONS,
     RANKS,
     STANDARD,
+    Rules,
     strengths,
     type_of,
 )
@@ -46,21 +47,21 @@ CHOOSING_DEALS = sized(10_000)
 REPORTING_DEALS = sized(200_000)
 SLOW_DEALS = sized(1000)  # for the player that lists every partition
 
-CARD = aims_of_the_card(STANDARD)
-LOOKUP = lookup_for(STANDARD)
+AIMS = 4  # A card's fifth rule is always to take the strongest group first.
 
 
-def player_of(aims: list[Aim]) -> Arranger:
+def player_of(aims: list[Aim], rules: Rules) -> Arranger:
     """It meets these aims, and then takes the strongest group first."""
-    return partial(search_pruned, LOOKUP, RisingScores(scores_for(weights_of(aims)[TRICK_OF_ROW])))
+    weights = RisingScores(scores_for(weights_of(aims)[TRICK_OF_ROW]))
+    return partial(search_pruned, lookup_for(rules), weights)
 
 
-def without_the_last_rule(hands: np.ndarray) -> Splits:
+def without_the_last_rule(rules: Rules, hands: np.ndarray) -> Splits:
     """Any partition that meets the card's aims, each with the same chance."""
-    weights, chosen = weights_of(CARD), []
+    weights, chosen = weights_of(aims_of_the_card(rules)), []
     ranked, listed = np.empty(TRIPLES + QUADS, np.int64), np.empty(PARTITIONS, np.int64)
     for hand in hands.tolist():
-        count = list_legal(LOOKUP, the_catalogue(), hand, ranked, listed)
+        count = list_legal(lookup_for(rules), the_catalogue(), hand, ranked, listed)
         legal = splits_of_listed(ranked, listed[:count])
         sums = sum(weights[trick, legal.ranks[:, trick]] for trick in range(4))
         best = np.flatnonzero(sums == sums.max())
@@ -68,24 +69,25 @@ def without_the_last_rule(hands: np.ndarray) -> Splits:
     return Splits.joined(chosen)
 
 
-def worth() -> None:
+def worth(options: Options) -> None:
     """By real play against three masters. All the players meet the same deals."""
-    master = named_player("master", checked_options())
+    rules, master = options.rules, named_player("master", options)
+    card = aims_of_the_card(rules)
 
     def tricks(player: Arranger, count: int = REPORTING_DEALS) -> np.ndarray:
         return tricks_of(player, master, count, REPORTING_SEED)
 
-    so_far = [tricks(player_of(CARD[:count])) for count in range(len(CARD) + 1)]
+    so_far = [tricks(player_of(card[:count], rules)) for count in range(AIMS + 1)]
     whole = so_far[-1]
     print(
         "| rule | loss with the rules so far | it gains | the whole card, without it, loses more |"
     )
     print("|---|--:|--:|--:|")
-    unguided = whole[:SLOW_DEALS] - tricks(without_the_last_rule, SLOW_DEALS)
-    gain = so_far[0] - tricks(named_player("random", checked_options()))
+    unguided = whole[:SLOW_DEALS] - tricks(partial(without_the_last_rule, rules), SLOW_DEALS)
+    gain = so_far[0] - tricks(named_player("random", options))
     print(f"| 5 | {a_deal(4 - so_far[0])} | {a_deal(gain)} | {a_deal(unguided)} |")
-    for rule in range(len(CARD)):
-        without = tricks(player_of([*CARD[:rule], *CARD[rule + 1 :]]))
+    for rule in range(AIMS):
+        without = tricks(player_of([*card[:rule], *card[rule + 1 :]], rules))
         cells = 4 - so_far[rule + 1], so_far[rule + 1] - so_far[rule], whole - without
         print(f"| {rule + 1} |", " | ".join(map(a_deal, cells)), "|", flush=True)
 
@@ -110,29 +112,48 @@ def in_words(aim: Aim) -> str:
     return f"{type_of(aim.least)} {values} or better in tricks {tricks}{more}"
 
 
-def search() -> None:
-    """Try every simple aim in each rule's place. The card odds judge, as they have no luck."""
-    odds = odds_for(checked_options())
+def judge_of(options: Options) -> Callable[[list[Aim]], float]:
+    """What some aims lose a hand. The card odds judge, as they have no luck."""
+    odds = odds_for(options)
     hands = numbered_deals(CHOOSING_SEED, range(CHOOSING_DEALS)).reshape(-1)
     best = odds.judge(hands)[0].tricks.mean()
 
     def loss(aims: list[Aim]) -> float:
         if weights_of(aims).max() > TRICKS.search_steps:
             return np.inf
-        return best - odds.appraise(player_of(aims)(hands)).tricks.mean()
+        return best - odds.appraise(player_of(aims, options.rules)(hands)).tricks.mean()
 
-    print(f"The card loses {loss(CARD):.4f}.\n\n| rule | best replacement | loss |\n|---|---|--:|")
-    for rule in range(len(CARD)):
-        others = (aim for aim in simple_aims() if aim != CARD[rule])
-        losses = {aim: loss([*CARD[:rule], aim, *CARD[rule + 1 :]]) for aim in others}
+    return loss
+
+
+def search(options: Options) -> None:
+    """Try every simple aim in each rule's place."""
+    card, loss = aims_of_the_card(options.rules), judge_of(options)
+    print(f"The card loses {loss(card):.4f}.\n\n| rule | best replacement | loss |\n|---|---|--:|")
+    for rule in range(AIMS):
+        others = (aim for aim in simple_aims() if aim != card[rule])
+        losses = {aim: loss([*card[:rule], aim, *card[rule + 1 :]]) for aim in others}
         found = min(losses, key=losses.get)
         print(f"| {rule + 1} | {in_words(found)} | {losses[found]:.4f} |", flush=True)
 
 
+def build(options: Options) -> None:
+    """Make a card from nothing: add whichever simple aim helps most, wherever it does."""
+    card, loss = [], judge_of(options)
+    for _ in range(AIMS):
+        places = range(len(card) + 1)
+        card = min(
+            ([*card[:at], aim, *card[at:]] for at in places for aim in simple_aims()), key=loss
+        )
+        print(f"{loss(card):.4f}:", "; ".join(map(in_words, card)), flush=True)
+
+
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (worth, search)}
+    parts = {part.__name__: part for part in (worth, search, build)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", type=parts.__getitem__)
-    for part in parser.parse_args().parts or parts.values():
-        part()
+    parser.add_argument("--free-fourth", action="store_true")
+    arguments = parser.parse_args()
+    for part in arguments.parts or parts.values():
+        part(checked_options(free_fourth=arguments.free_fourth))
         print()

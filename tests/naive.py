@@ -86,14 +86,31 @@ def best_arrangement(arrangements, score):
     return top[1], max((each[2] for each in scored if each[:2] == top), key=tie_order)
 
 
+def keep_best(choices, merit):
+    return choices[merit == merit.max()]
+
+
+def by_the_free_fourths_card(legal, a23="second"):
+    colour, troy = rank([12, 4, 0], a23), rank([0, 1, 2], a23)
+    ten_nine_eight, suited_nine_eight_seven = rank([32, 29, 24], a23), rank([28, 24, 20], a23)
+    # 1. After the first group, make as many as you can the run 10-9-8 or better.
+    legal = keep_best(legal, (legal[:, 1:] >= ten_nine_eight).sum(axis=1))
+    # 2. Keep as many groups as you can that are the colour run 9-8-7 or better.
+    legal = keep_best(legal, (legal >= suited_nine_eight_seven).sum(axis=1))
+    # 3. Keep as many troys as you can.
+    legal = keep_best(legal, (legal >= troy).sum(axis=1))
+    # 4. If the third group can be a colour or better, make it as strong as you can.
+    if (legal[:, 2] >= colour).any():
+        legal = keep_best(legal, legal[:, 2])
+    # 5. Make the first group as strong as you can, then the second, and so on.
+    return max(legal.tolist())
+
+
 def by_the_rule_card(legal, a23="second"):
     """The four ranks that the card's words choose, from those of every legal arrangement."""
     colour = rank([12, 4, 0], a23)  # 5-3-2 of clubs, the lowest
     run = min(rank([8, 5, 0], a23), rank([48, 5, 0], a23))  # 4-3-2, or else A-2-3
     troy, queen_jack_ten = rank([0, 1, 2], a23), rank([40, 37, 32], a23)
-
-    def keep_best(choices, merit):
-        return choices[merit == merit.max()]
 
     # 1. Make a run or better of as many of your last two groups as you can.
     legal = keep_best(legal, (legal[:, -2:] >= run).sum(axis=1))

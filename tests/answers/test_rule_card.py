@@ -26,11 +26,13 @@ def check_against_the_twin(hands, rules):
     for hand, row in zip(masks(hands).tolist(), found.tolist(), strict=True):
         legal = legal_partitions(lookup_for(Rules(**rules)), hand).ranks
         ranks = [naive.rank(row[part], rules["a23"]) for part in GROUP_SLICES]
-        assert ranks == naive.by_the_rule_card(legal, rules["a23"])
+        twin = naive.by_the_free_fourths_card if rules["free_fourth"] else naive.by_the_rule_card
+        assert ranks == twin(legal, rules["a23"])
 
 
 def test_it_follows_the_written_rules():
     check_against_the_twin(np.vstack([ODD, lopsided_hands(20), random_hands(40, 70)]), RULE_SETS[0])
+    check_against_the_twin(np.vstack([lopsided_hands(5), random_hands(15, 70)]), RULE_SETS[1])
 
 
 @pytest.mark.slow
@@ -52,3 +54,12 @@ def test_it_loses_under_three_hundredths_of_a_trick_to_the_master():
     contest = hazari.arena("card", "master", deals=20_000, seed=73)
     assert contest.tricks_edge - contest.tricks_margin > -0.03
     assert contest.tricks_edge + contest.tricks_margin < -0.02
+
+
+def test_with_a_free_fourth_it_loses_half_of_what_strongest_first_does():
+    card, greedy = (
+        hazari.arena(player, "master", deals=20_000, seed=73, free_fourth=True)
+        for player in ("card", "greedy")
+    )
+    assert card.tricks_edge - card.tricks_margin > -0.045
+    assert greedy.tricks_edge + greedy.tricks_margin < -0.065

@@ -34,11 +34,21 @@ class Aim(NamedTuple):
 
 def aims_of_the_card(rules: Rules) -> list[Aim]:
     """The first four rules in docs/strategy.md. The fifth is the order of preference."""
-    queen_jack_ten = Strength(tuple(map(VALUES.index, "QJT")), suited=False)
+
+    def rank_of(values: str, suited: bool = False) -> int:
+        return strengths(rules).index(Strength(tuple(map(VALUES.index, values)), suited))
+
+    if rules.free_fourth:
+        return [
+            Aim(range(1, 4), rank_of("T98")),
+            Aim(range(4), rank_of("987", suited=True)),
+            Aim(range(4), LOWEST_TROY),
+            Aim(range(2, 3), LOWEST_COLOUR, higher_is_better=True),
+        ]
     return [
         Aim(range(2, 4), LOWEST_RUN),
         Aim(range(4), LOWEST_TROY),
-        Aim(range(1, 4), strengths(rules).index(queen_jack_ten)),
+        Aim(range(1, 4), rank_of("QJT")),
         Aim(range(3, 4), LOWEST_COLOUR, higher_is_better=True),
     ]
 
