@@ -134,7 +134,7 @@ def test_a_stored_census_and_its_checkpoint_go_on(tmp_path):
 
 @pytest.mark.parametrize("flags", [["--recount"], ["--opponents", "greedy"], ["--seat", 2]])
 def test_a_whole_count_first_says_how_long_it_will_take(flags):
-    with mock.patch.object(census_run._Run, "_finished", side_effect=hazari.HazariError("stop")):
+    with mock.patch.object(census_run._Count, "_finished", side_effect=hazari.HazariError("stop")):
         done = command("census", *flags, "-o", "out")
     assert re.match(
         r"Solving 26,607,292,908 classes of hands will take about [\d.]+ \w+ on", done.stderr

@@ -143,3 +143,12 @@ def test_a_notebook_shades_the_moves_and_keeps_text_as_text():
     shaded = re.findall(r"inset[^>]*>([^<]*)", review._repr_html_())
     assert sorted(shaded) == sorted(["A♥", "A♦", "K♠", "Q♠", "4♦"] * 2)
     assert "<script" not in replace(review, opponents="<script>")._repr_html_()
+
+
+def test_without_samples_plans_closer_than_the_odds_error_are_called_all_but_equal():
+    solution = hazari.solve(HAND, samples=0)
+    assert words.close_call(solution) == []
+    assert words.close_call(replace(solution, lead=0.011)) == []
+    (line,) = words.close_call(replace(solution, lead=0.009))
+    assert "all but equal (0.0090 tricks)" in line
+    assert "all but equal" in " ".join(str(replace(solution, lead=0.009)).split())

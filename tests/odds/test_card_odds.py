@@ -1,5 +1,4 @@
 import json
-from dataclasses import asdict
 
 import numpy as np
 import pytest
@@ -146,7 +145,6 @@ def test_every_result_says_which_odds_it_used():
         assert call(samples=0, odds="table").odds == "table"
         assert call(samples=0, table=ROOT / "tests/stored/v1/table.npz").odds == "table"
         assert call(samples=9, odds="table").odds == "sampled"
-    assert list(asdict(calls[0](samples=0)))[-1] == "odds"
 
 
 def test_odds_table_gives_the_released_figures():

@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from datetime import UTC, datetime
 
 import pytest
 
@@ -134,3 +135,39 @@ def test_a_change_of_house_rules_hides_no_history(visit):
     assert player.text("code").endswith("--a23 top --fixed-order")
     assert list(json.loads(backup_of(player))["kept"]) == ["a23-second", "a23-top-fixed-order"]
     assert list(player.tap("erase").stored()) == [KEY]
+
+
+def test_a_backups_match_replaces_one_that_is_over_untouched_or_behind(visit):
+    sender = visit("#play", seed=7).tap("start", "hand-AS", "hand-KS")
+    backup, over = backup_of(sender), json.loads(SAMPLE.read_text())
+    over["match"] |= {"stage": "over", "number": 8}
+    for player in (
+        visit(kept=over),
+        visit("#play", seed=8).tap("start"),
+        visit("#play", seed=7).tap("start", "hand-AS"),
+    ):
+        assert "Its match is now the one in Play" in imported(player, backup)
+        assert player.kept()["match"] == sender.kept()["match"]
+
+
+def test_it_says_why_a_backups_match_was_not_taken(visit):
+    backup = backup_of(visit("#play", seed=7).tap("start", "hand-AS"))
+    for seed, reason in ((7, "here already"), (8, "another is in play")):
+        player = visit("#play", seed=seed).tap("start", "hint")
+        before = player.kept()["match"]
+        assert reason in imported(player, backup)
+        assert player.kept()["match"] == before
+    assert "holds no match" in imported(player, backup_of(visit()))
+
+
+def test_a_backup_holds_what_a_newer_version_kept(visit):
+    newer = json.loads(SAMPLE_2.read_text()) | {"version": 99, "jokers": 2}
+    assert json.loads(backup_of(visit(kept=newer)))["kept"] == {"a23-second": newer}
+
+
+def test_a_backup_is_named_for_the_players_own_day(visit):
+    player = visit("#settings", timezone_id="Asia/Dhaka")
+    player.page.clock.set_fixed_time(datetime(2026, 12, 31, 20, tzinfo=UTC))
+    with player.page.expect_download() as download:
+        player.tap("backup")
+    assert download.value.suggested_filename == "hazari-backup-2027-01-01.json"

@@ -46,10 +46,6 @@ def test_it_says_when_the_obvious_split_is_the_best(visit):
 
 
 def test_it_does_not_name_the_types_that_you_have_laid_out(visit):
-    def look_alikes(solution):
-        plans = solution.arrangements[1:]
-        return [plan for plan in plans if types_of(plan) == types_of(solution.best)]
-
     seed, solution = first_hand(lambda each: each.gain == 0 and look_alikes(each))
     player = visit("#play", seed=seed).tap("start").arrange(cards_of(look_alikes(solution)[0]))
     assert player.tap("hint").text(".hint").startswith("The best split has this")
@@ -74,7 +70,7 @@ def test_it_is_remembered_after_back_and_after_another_hand(visit):
     history = player.tap("hint", "declare").kept()["history"]
     assert history[-1]["hinted"]
     assert history[:-1] == json.loads(SAMPLE.read_text())["history"]
-    assert player.kept()["shelved"] == []
+    assert player.kept()["shelved"] == [json.loads(SAMPLE.read_text())["practice"]]
 
 
 def test_clear_can_be_undone(visit):
@@ -83,3 +79,30 @@ def test_clear_can_be_undone(visit):
     assert player.tap("clear").groups() == [[]] * 4
     assert player.at("clear").inner_text() == "Undo"
     assert player.tap("clear").groups() == before
+
+
+def test_show_me_can_be_undone(visit):
+    player = visit("#play", seed=7).tap("start", "hand-2D", "hand-AS")
+    before = player.groups()
+    assert player.tap("hint", "hint").groups() != before
+    assert player.at("clear").inner_text() == "Undo"
+    assert player.tap("clear").groups() == before
+
+
+def test_after_clear_the_next_card_goes_to_the_first_group(visit):
+    player = visit("#play", seed=7).tap("start", "group-2", "hand-2D", "clear", "hand-AS")
+    assert player.groups() == [["AS"], [], [], []]
+
+
+def look_alikes(solution):
+    plans = solution.arrangements[1:]
+    return [plan for plan in plans if types_of(plan) == types_of(solution.best)]
+
+
+def test_it_follows_the_layout_and_names_no_group_that_you_have(visit):
+    seed, solution = first_hand(lambda each: each.gain == 0 and look_alikes(each))
+    worse = look_alikes(solution)[0]
+    player = visit("#play", seed=seed).tap("start", "hint")
+    assert ", ".join(types_of(worse)) in player.text(".hint")
+    trick = int(player.arrange(cards_of(worse)).text(".hint")[-2])
+    assert solution.best.groups[trick - 1].rank not in [group.rank for group in worse.groups]

@@ -87,3 +87,25 @@ def test_a_link_keeps_its_settings_and_you_keep_yours(visit):
     assert player.text(".heading p") == "Most tricks · Seat 1 · Free fourth"
     assert player.kept()["settings"] == own
     assert player.tap("new", "random").text(".heading p") == "Most tricks · Seat 4 · Weakest fourth"
+
+
+def test_the_end_of_a_sentence_is_no_part_of_a_link(visit):
+    sent = visit(RELEASED).tap("plan-0").page.url.partition("#")
+    for link in (ADDRESS, RELEASED, "".join(sent[1:])):
+        ends = ["", ".", ")", ").", "]", "।", ",", "%E0%A5%A4", "!", "?", "”"]
+        whole, *others = opened(visit, [link + end for end in ends]).values()
+        assert (len(whole[1]), whole[2]) == (13, "")
+        assert others == [whole] * len(others)
+
+
+def test_a_links_settings_do_not_become_yours_by_passing_through_them(visit):
+    player = visit(f"{ADDRESS}&fourth=free").tap("free-false").ready().tap("free-true").ready()
+    assert not player.tap("play", "start").kept()["match"]["freeFourth"]
+
+
+def test_your_own_hand_stays_yours_after_back(visit):
+    player = visit().tap("random").ready().tap("change", "seat-2", "answer").ready()
+    for _ in range(2):
+        player.page.go_back()
+    player.page.get_by_text("Most tricks · Any seat").wait_for()
+    assert player.reload().tap("objective-points").kept()["settings"]["objective"] == "points"

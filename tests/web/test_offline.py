@@ -1,5 +1,8 @@
 """Working offline, updating, and browsers that cannot run the module."""
 
+import threading
+from contextlib import contextmanager
+
 import pytest
 
 from hazari._game.options import checked_options
@@ -222,3 +225,39 @@ def test_without_scripts_the_page_says_what_it_needs(browser, host):
         page = context.new_page()
         page.goto(host.home)
         assert "needs JavaScript" in page.text_content("#screen")
+
+
+@contextmanager
+def stalling(host, part):
+    """Requests with that part get no answer until the block ends."""
+    may_go_on = threading.Event()
+    answer = host.RequestHandlerClass.do_GET
+
+    def late(handler):
+        if part in handler.path:
+            may_go_on.wait()
+        answer(handler)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(host.RequestHandlerClass, "do_GET", late)
+        try:
+            yield
+        finally:
+            may_go_on.set()
+
+
+def test_on_a_stalled_connection_it_still_knows_that_it_is_ready(player, host):
+    wait_until_offline_is(player.tap("settings"), "ready")
+    with stalling(host, "/"):
+        player.page.evaluate("navigator.serviceWorker.ready.then((own) => void own.update())")
+        wait_until_offline_is(player.reload(), "ready")
+
+
+@pytest.mark.parametrize("screen", ["#solve", "#play", "#practise"])
+def test_a_slow_download_of_the_free_fourths_tables_shows_by_the_control(visit, host, screen):
+    player = visit(screen)
+    word = player.page.locator("fieldset + [role=status]")
+    with stalling(host, "/free-"):
+        player.tap("free-true")
+        assert "Fetching the tables" in word.inner_text()
+    word.wait_for(state="detached")

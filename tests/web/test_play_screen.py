@@ -203,3 +203,22 @@ def test_a_match_that_was_left_does_not_run_on_in_the_saved_file(visit):
     summary = command("batch", download.value.path(), "-o", os.devnull, "--json").stdout
     matches = [(each["deals"], bool(each["winner"])) for each in json.loads(summary)["matches"]]
     assert matches == [(3, False), (len(deals) + 1, True)]
+
+
+def test_leaving_a_match_that_is_decided_shows_its_result(visit):
+    player = visit("#play", kept=SAMPLE.read_text()).tap("hint", "hint", "declare", *["next"] * 5)
+    assert "the match" in player.tap("leave").text("h1")
+    assert player.kept()["match"]["stage"] == "over"
+
+
+@pytest.mark.parametrize(
+    ("points", "is_explained"), [([0, 360, 0, 0], True), ([360, 0, 0, 0], False)]
+)
+def test_a_loss_by_the_bots_mistakes_is_explained(visit, points, is_explained):
+    kept = json.loads(SAMPLE.read_text())
+    kept["match"] |= {"stage": "over", "number": 8, "level": "novice"}
+    for deal in kept["history"][2:]:
+        deal["table"]["points"] = points
+    player = visit("#play", kept=kept)
+    assert player.texts(".luck td + td")[3].startswith("−") == is_explained
+    assert ("below zero" in player.text()) == is_explained

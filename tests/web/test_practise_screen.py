@@ -20,7 +20,10 @@ def test_a_mistake_comes_back_until_it_is_put_right_without_a_hint(visit):
 
     assert player.tap("retry").groups(".tray") == [hand]
     assert player.tap("hint", "hint", "declare").text(".outcome") == "This hand will come back."
-    player.tap("next").arrange([group.cards for group in obvious.best.groups]).tap("declare")
+    assert not player.at("next").count()  # The only mistake's answer has just been shown.
+    player.tap("done", "retry").arrange([group.cards for group in obvious.best.groups]).tap(
+        "declare"
+    )
     assert player.text(".outcome").startswith("Put right")
 
     player.page.go_back()
@@ -64,7 +67,37 @@ def test_the_rule_card_is_that_of_the_docs(visit):
     written = re.findall(r"^\d\. (.*(?:\n   .*)?)", docs, re.MULTILINE)
     player = visit("#practise")
     player.page.locator(".rule-card").wait_for()
-    assert player.texts(".rule-card li") == [
-        " ".join(rule.replace("*", "").split()) for rule in written
-    ]
-    assert len(written) == 5
+    standard = player.texts(".rule-card li")
+    free = player.tap("free-true").ready().texts(".rule-card li")
+    assert standard + free == [" ".join(rule.replace("*", "").split()) for rule in written]
+    assert len(written) == 10
+
+
+def test_the_card_opens_while_arranging_and_owns_up_to_its_mistakes(visit):
+    said = set()
+    for seed in range(1, 12):
+        player = visit("#practise", seed=seed).tap("tricky", "rule-card")
+        assert len(player.texts(".rule-card li")) == 5
+        (hand,) = player.groups(".tray")
+        split = hazari.arrange(hand, "card")
+        is_wrong = hazari.review(split, objective="points", samples=0).loss > 0
+        text = player.arrange(split).tap("declare").text()
+        assert ("gets this hand wrong" if is_wrong else "The rule card gives this split") in text
+        said.add(is_wrong)
+        if len(said) == 2:
+            break
+    assert len(said) == 2
+
+
+def test_a_half_arranged_hand_waits_while_another_is_dealt(visit):
+    player = visit("#practise").tap("tricky")
+    player.page.locator(".tray button").first.tap()
+    before = player.groups(".cards, .row, .tray")
+    assert player.tap("practise", "tricky").groups(".cards, .row, .tray") != before
+    assert player.tap("practise").reload().tap("earlier").groups(".cards, .row, .tray") == before
+
+
+def test_the_plots_dates_have_years(visit):
+    player = visit("#practise", kept=SAMPLE.read_text())
+    labels = player.page.locator(".plot text").all_text_contents()
+    assert sum(bool(re.search(r", 20\d\d$", label)) for label in labels) == 2

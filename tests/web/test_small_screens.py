@@ -1,13 +1,14 @@
 """The cards and the main action are in view on short phones, and large text breaks nothing."""
 
 import json
+import shutil
 
 import pytest
 
-from visitor import SAMPLE
+from visitor import SAMPLE, Visitor
 
 UPRIGHT = [(320, 568), (360, 560), (375, 553), (360, 620), (360, 640), (390, 664)]
-SIDEWAYS = [(568, 320), (640, 320), (740, 312), (932, 430)]
+SIDEWAYS = [(560, 360), (568, 320), (640, 320), (740, 312), (932, 430)]
 LINK = "#solve?hand=AS-AH-AD-KS-QS-9D-9C-7H-6H-5C-4D-3S-2C&seat=2&objective=points"
 # Of the sample's last deal: a pair is left for the four-card group, which beats the third.
 FIRST_NINE = "KH QS JD TS 9C 8D 7S 6D 4C"
@@ -87,3 +88,29 @@ def test_what_a_tap_reveals_comes_into_view(visit):
     ]:
         assert player.tap(*taps).out_of_view(revealed) == []
     assert player.go(LINK).tap("board-AH", "board-9C").out_of_view(".verdict") == []
+
+
+_DARK_ROWS = """async (png) => {
+  const picture = await createImageBitmap(new Blob([Uint8Array.from(png)]));
+  const pen = new OffscreenCanvas(picture.width, picture.height).getContext("2d");
+  pen.drawImage(picture, 0, 0);
+  const hasInk = (y) => pen.getImageData(5, y, picture.width - 10, 1).data.some((n) => n < 40);
+  return [...Array(picture.height - 3).keys()].slice(3).filter(hasInk);
+}"""
+
+
+def rows_of_ink(player, card, style):
+    card.evaluate("(each, style) => Object.assign(each.style, style)", style)
+    return set(player.page.evaluate(_DARK_ROWS, list(card.screenshot())))
+
+
+def test_with_large_text_a_suit_stays_under_its_value(browser, host):
+    large = ["--blink-settings=minimumFontSize=24,minimumLogicalFontSize=24"]
+    with browser.browser_type.launch(executable_path=shutil.which("chromium"), args=large) as own:
+        for address in (LINK.replace("KS", "TS"), "#solve?pick=TS"):
+            player = Visitor.arriving(own, host.home, address, height=560)
+            for card in player.page.locator(".felt [data-card=TS]").all():
+                value = rows_of_ink(player, card, {"backgroundImage": "none"})
+                edges = rows_of_ink(player, card, {"color": "transparent"})
+                suit = rows_of_ink(player, card, {"backgroundImage": ""})
+                assert max(value - edges) < min(suit - edges)

@@ -168,3 +168,14 @@ def test_the_last_tap_acts_once_and_a_scroll_from_a_card_picks_nothing(visit):
     player.go("#solve?pick=" + "-".join(HAND.split()[:12])).tap("pack-2H").ready()
     assert player.page.locator(".board [aria-pressed=true]").count() == 0
     assert player.at("heading").evaluate("(heading) => heading === document.activeElement")
+
+
+def test_why_and_a_close_call_have_pythons_thresholds(visit):
+    solutions = [hazari.solve(hand, samples=0) for hand in hazari.deal(1500, seed=3)[:, 0]]
+    player = visit()
+    for low, high in [(0, 0.0004), (0.0006, 0.004), (0.011, 0.05)]:
+        solution = next(each for each in solutions if low < each.gain < high)
+        player.go("#solve?hand=" + "-".join(solution.hand)).reload()
+        in_python = " ".join(str(solution).split())
+        assert (" gains " in player.text()) == (" gains " in in_python) == (low > 0)
+        assert ("The next plan is all but" in player.text()) == ("all but equal" in in_python)

@@ -146,3 +146,35 @@ def test_a_tab_that_heard_nothing_cannot_write_over_the_other(visit):
     ahead = first.tap("declare", "next", "next").kept()
     assert second.tap("declare").notice("otherTab")
     assert (second.text("h1"), second.kept()) == ("Trick 2", ahead)
+
+
+def test_the_browser_is_asked_once_to_keep_what_is_worth_keeping(visit):
+    script = "window.asked = 0; navigator.storage.persist = async () => ++window.asked;"
+    player = visit("#settings", script=script).tap("theme-dark")
+    assert player.page.evaluate("asked") == 0
+    assert player.tap("play", "start", "hint").page.evaluate("asked") == 1
+
+
+# From when `isBroken` is set, every call of the module leaves its memory blank.
+MISCOMPILED = """
+const [Memory, instantiate, memories] = [WebAssembly.Memory, WebAssembly.instantiate, []];
+WebAssembly.Memory = function (size) { return memories[memories.push(new Memory(size)) - 1]; };
+WebAssembly.instantiate = async (...given) => {
+  const made = await instantiate(...given);
+  const spoilt = (call) => typeof call !== "function" ? call : (...numbers) => {
+    if (!window.isBroken) return call(...numbers);
+    for (const memory of memories) new Uint8Array(memory.buffer).fill(0);
+  };
+  const entries = Object.entries((made.instance ?? made).exports);
+  const exports = Object.fromEntries(entries.map(([name, call]) => [name, spoilt(call)]));
+  return { exports, instance: { exports } };
+};
+"""
+
+
+def test_nothing_is_kept_of_an_answer_with_other_cards(visit):
+    player = visit("#play", script=MISCOMPILED).tap("start", "hint", "hint")
+    before = player.stored()
+    player.page.evaluate("window.isBroken = true")
+    assert "gave a wrong answer" in player.tap("declare").notice("wrongAnswer")
+    assert player.stored() == before

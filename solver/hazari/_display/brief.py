@@ -20,7 +20,9 @@ def review_line(review: ReviewData) -> str:
 
 
 def solution_text(solution: SolutionData) -> str:
-    sentences = " ".join(words.against_par(solution) + words.why(solution))
+    sentences = " ".join(
+        words.against_par(solution) + words.why(solution) + words.close_call(solution)
+    )
     lines = [words.headline(solution), f"  {_groups(solution.best)}", fill(_plain(sentences), 80)]
     return _plain("\n".join(filter(None, lines)))
 

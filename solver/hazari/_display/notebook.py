@@ -20,7 +20,7 @@ def solution_html(solution: SolutionData) -> str:
         _row("Best" if not place else "Next" if solution.ranked else "Other plan", arrangement)
         for place, arrangement in enumerate(solution.arrangements)
     ]
-    sentences = words.against_par(solution) + words.why(solution, face)
+    sentences = words.against_par(solution) + words.why(solution, face) + words.close_call(solution)
     return _page(solution, words.headline(solution), sentences, rows, "")
 
 

@@ -86,6 +86,19 @@ def _trade(pairs: list[tuple[int, tuple[Group, Group]]], objective: str) -> str:
     return trade
 
 
+def close_call(solution: SolutionData) -> list[str]:
+    """A warning, if the best plan and the next are closer than the odds can tell apart."""
+    if solution.lead is None:
+        return []
+    lead = gap(solution.lead, solution.lead_margin, solution.objective)
+    if solution.too_close:
+        return [f"Too close to call: the top two cannot be told apart ({lead})."]
+    is_within_error = solution.lead < OBJECTIVES[solution.objective].odds_error
+    if is_within_error and not solution.samples and not solution.ranked:
+        return [f"The top two plans are all but equal ({lead}), so samples may choose the other."]
+    return []
+
+
 def verdict(review: ReviewData) -> str:
     if review.yours is None or review.loss is None:
         return f"Illegal: {review.reason}."

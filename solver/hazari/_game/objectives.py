@@ -16,6 +16,7 @@ class Objective:
     search_steps: int  # Searches count in integers, this many to the unit; four weights fit a key.
     total_steps: int  # the same, finer, for a batch's totals
     decimals: int
+    odds_error: float  # what the card odds are typically off by
     rises_with_rank: bool  # Is a stronger group never worse? The quicker search needs that.
     table_player: str  # the arena's name for whoever maximises it by the table
 
@@ -48,6 +49,7 @@ TRICKS = Objective(
     search_steps=32_000,
     total_steps=1_000_000,
     decimals=3,
+    odds_error=0.01,
     rises_with_rank=True,
     table_player="expert",
 )
@@ -59,6 +61,7 @@ POINTS = Objective(
     search_steps=250,
     total_steps=10_000,
     decimals=1,
+    odds_error=1,
     rises_with_rank=False,  # It matters where the 10-point cards go.
     table_player="points",
 )

@@ -25,11 +25,8 @@ def show_solution(solution: Solution, top: int, grouping: str | None) -> None:
             chances = ["0%", "0%", "0%", "0%", "100%"]
         screen.say("", screen.table(["Tricks taken", *"01234"], [["chance", *chances]], right=1))
     _show_others(screen, solution, top)
-    if solution.too_close and solution.lead is not None:
-        lead = words.gap(solution.lead, solution.lead_margin, solution.objective)
-        screen.say(
-            "", f"Too close to call: the top two cannot be told apart ({lead}).", style="bold"
-        )
+    for line in words.close_call(solution):
+        screen.say("", line, style="bold")
     searched = (
         f"Searched all {solution.partitions:,} partitions; {solution.legal_partitions:,} are legal."
     )

@@ -167,7 +167,8 @@ class Search(NamedTuple):
 
     @property
     def has_asides(self) -> Lanes:
-        return self.work.has_asides.read() != 0
+        flag: Lanes = self.work.has_asides.read()
+        return flag != 0
 
     def add(self, stage: int, keep: Lanes, start: Start, *own_fields: Lanes) -> None:
         rows, length = self.work.lists[stage], self.work.lengths[stage].read()
@@ -195,7 +196,8 @@ class Search(NamedTuple):
         word  0 .. 3                  4 .. 6
               the highest key so far  by trick, the quarters that weak groups could add from it on
         """
-        return self.work.hopes.as_words()[start.hand]
+        words: View = self.work.hopes.as_words()
+        return words[start.hand]
 
     def worth(self, start: Start, rank: Lanes, honours: Lanes | int = 0) -> Worth:
         """That of the start's next group."""

@@ -2,18 +2,32 @@
 
 import { HEADING, redraw } from "./view.js";
 
+// What a sentence may leave stuck to a link: stops, brackets, quotes and the danda, plain or escaped.
+const SENTENCE_END =
+  /(?:[.,;:!?)\]}>'"’”…।॥]|%2[29CE]|%3E|%[57]D|%E0%A5%A[45]|%E2%80%(?:99|9D|A6))+$/i;
+
+/** @param {string} text */
+export function withoutSentenceEnd(text) {
+  return text.replace(SENTENCE_END, "");
+}
+
+/** `isOwn` is recorded with a step of the history whose hand was tapped in here, and came by no link. */
 export function address() {
   const [screen, ...query] = location.hash.slice(1).split("?");
-  return { screen, query: query.length ? query.join("&") : null };
+  return {
+    screen: withoutSentenceEnd(screen),
+    query: query.length ? query.filter(Boolean).join("&") : null,
+    isOwn: Boolean(history.state?.isOwn),
+  };
 }
 
 /**
  * Goes where Back can return from.
  * @param {string} hash
- * @param {string} [focus]
+ * @param {{ focus?: string, isOwn?: boolean }} how
  */
-export function go(hash, focus = HEADING) {
-  if (hash !== location.hash) history.pushState({ from: location.hash }, "", hash);
+export function go(hash, { focus = HEADING, isOwn = address().isOwn } = {}) {
+  if (hash !== location.hash) history.pushState({ from: location.hash, isOwn }, "", hash);
   redraw(focus);
 }
 

@@ -3,6 +3,7 @@
 import { built } from "../engine/built.js";
 import { HAND_SIZE, readCards } from "../engine/input.js";
 import { inGroups } from "../engine/results.js";
+import { withoutSentenceEnd } from "./address.js";
 
 /**
  * @typedef {object} Options
@@ -16,14 +17,6 @@ import { inGroups } from "../engine/results.js";
 
 /** @type {Options} What an address leaves out is standard, whatever the reader's own settings. */
 const STANDARD = { seat: null, objective: "tricks", freeFourth: false };
-
-/**
- * @param {Options} one
- * @param {Options} other
- */
-export function areSame(one, other) {
-  return optionParts(one).join() === optionParts(other).join();
-}
 
 /** @param {Options} options */
 function optionParts({ seat, objective, freeFourth }) {
@@ -92,7 +85,7 @@ export function readQuery(query) {
   /** @type {<Value>(name: string, read: (text: string) => Value) => Value | null} */
   const take = (name, read) => {
     const place = unread.findIndex((part) => part.startsWith(`${name}=`));
-    const value = place < 0 ? null : read(unread[place].slice(name.length + 1));
+    const value = place < 0 ? null : read(withoutSentenceEnd(unread[place].slice(name.length + 1)));
     if (value) unread.splice(place, 1);
     return value || null;
   };

@@ -1,9 +1,10 @@
 // Starts the page, and draws the frame around whichever screen the address names.
 
+import { WrongAnswer } from "../engine/guard.js";
 import { address, go, stay } from "./address.js";
 import { fixed, html, patch, setOnRoot, shape } from "./dom.js";
 import { LANGUAGES, speak, t } from "./language.js";
-import { drawNotices } from "./notices.js";
+import { drawNotices, notify } from "./notices.js";
 import { checkOffline, keepOffline } from "./offline.js";
 import { button, heading } from "./parts/controls.js";
 import { playScreen } from "./screens/play.js";
@@ -24,11 +25,11 @@ const NAMES = /** @type {(keyof typeof SCREENS)[]} */ (Object.keys(SCREENS));
 const DARK_WANTED = matchMedia("(prefers-color-scheme: dark)");
 
 let headerDrawn = "";
-let lastSolve = "#solve"; // so that a look at another screen does not lose the hand
+let lastSolve = { hash: "#solve", isOwn: true }; // so that another screen does not lose the hand
 
 /** @param {keyof typeof SCREENS} name */
 function addressOf(name) {
-  return name === "solve" ? lastSolve : `#${name}`;
+  return name === "solve" ? lastSolve.hash : `#${name}`;
 }
 
 /**
@@ -40,7 +41,8 @@ function addressOf(name) {
 function follow(click, name, isOpen) {
   if (click.ctrlKey || click.metaKey || click.shiftKey || click.altKey) return;
   click.preventDefault();
-  (isOpen ? stay : go)(addressOf(name), HEADING);
+  if (isOpen) stay(addressOf(name), HEADING);
+  else go(addressOf(name), { isOwn: lastSolve.isOwn });
 }
 
 /** @param {keyof typeof SCREENS} current */
@@ -74,6 +76,7 @@ function screenOrApology(name) {
   try {
     return SCREENS[name]();
   } catch (error) {
+    if (error instanceof WrongAnswer) return html("div.panel", {}, heading(t.notices.wrongAnswer));
     console.error(error);
     const drop = () => change(name === "play" ? { match: null } : { practice: null }, HEADING);
     const canDrop = name === "play" || name === "practise";
@@ -82,9 +85,9 @@ function screenOrApology(name) {
 }
 
 function draw() {
-  const { screen } = address();
+  const { screen, isOwn } = address();
   const name = NAMES.find((each) => each === screen) ?? "solve";
-  if (name === "solve") lastSolve = screen === name ? location.hash : "#solve";
+  if (name === "solve") lastSolve = { hash: screen === name ? location.hash : "#solve", isOwn };
   speak(kept.settings.language);
   const { theme } = kept.settings;
   const isDark = theme === "auto" ? DARK_WANTED.matches : theme === "dark";
@@ -101,6 +104,17 @@ function draw() {
   drawNotices(name);
 }
 
+/**
+ * The tap that met it has ended before it could keep anything.
+ * @param {ErrorEvent} event
+ */
+function tellOfWrongAnswer(event) {
+  if (!(event.error instanceof WrongAnswer)) return;
+  event.preventDefault();
+  notify("wrongAnswer");
+  redraw();
+}
+
 history.scrollRestoration = "manual"; // Every step through the history starts at a screen's top.
 drawWith(draw);
 watchForDoubleTaps();
@@ -108,4 +122,5 @@ openStore();
 redraw();
 addEventListener("hashchange", () => redraw(HEADING));
 DARK_WANTED.addEventListener("change", () => redraw());
+addEventListener("error", tellOfWrongAnswer);
 addEventListener("load", keepOffline);

@@ -10,10 +10,11 @@ import { redraw } from "./view.js";
  * @typedef {object} Extras
  * @property {() => void} [update] Offered as a button.
  * @property {number} [count] For a message that has a figure.
+ * @property {import("./store/merge.js").Fate[]} [fates] Of a backup's matches.
  */
 
 /** @type {Map<Notice, Extras & { at: string }>} Each with the address that it came at. */
-const standing = new Map();
+const shown = new Map();
 /** @type {Notice[]} Each tells how a tap went, and goes at the next, or with the address. */
 const PASSING = ["copied", "copyIt", "imported", "badBackup", "newerBackup", "cannotImport"];
 
@@ -38,29 +39,30 @@ export function alertBox(name, text, ...buttons) {
  */
 export function notify(notice, extras = {}) {
   if (PASSING.includes(notice)) PASSING.forEach(withdraw);
-  standing.set(notice, { ...extras, at: location.hash });
+  shown.set(notice, { ...extras, at: location.hash });
 }
 
 /** @param {Notice} notice */
 export function withdraw(notice) {
-  standing.delete(notice);
+  shown.delete(notice);
 }
 
 /** @param {string} screen */
 export function drawNotices(screen) {
   for (const notice of PASSING) {
-    if (standing.get(notice)?.at !== location.hash) withdraw(notice);
+    if (shown.get(notice)?.at !== location.hash) withdraw(notice);
   }
   if (screen !== "play" && screen !== "practise") withdraw("otherTab");
-  const rows = [...standing].map(([notice, { update, count = 0 }]) => {
+  const rows = [...shown].map(([notice, { update, count = 0, fates = [] }]) => {
     const dismiss = () => {
       withdraw(notice);
       redraw();
     };
     const words = t.notices[notice];
+    const opening = typeof words === "string" ? words : words(count);
     return alertBox(
       notice,
-      typeof words === "string" ? words : words(count),
+      [opening, ...fates.map((fate) => t.matchFates[fate])].join(" "),
       update && button("update", t.updateNow, update),
       button(`dismiss-${notice}`, t.dismiss, dismiss),
     );

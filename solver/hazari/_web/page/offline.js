@@ -54,9 +54,16 @@ function show(state) {
   if (address().screen === "settings") redraw();
 }
 
+/** Registering again would wait for the network, behind the browser's own look for an update. */
+async function ownRegistration() {
+  const found = await workers.getRegistration();
+  const isOwn = found?.active?.scriptURL === new URL("sw.js", location.href).href;
+  return found && isOwn ? found : workers.register("sw.js");
+}
+
 /** The files in hand are checked first, so that a slow network cannot hold up the word on them. */
 async function look() {
-  const registration = await workers.register("sw.js");
+  const registration = await ownRegistration();
   registration.onupdatefound = () => installed(registration).then(() => offerWaiting(registration));
   offerWaiting(registration);
   if (!registration.active) await installed(registration);

@@ -72,6 +72,11 @@ export function tutorFor(freeFourth) {
   return typeof tutor === "object" ? tutor : null;
 }
 
+/** @param {boolean} freeFourth The fourth that has been chosen in place of the other. */
+export function isFetchingOtherTables(freeFourth) {
+  return tutors.get(freeFourth) === "loading" && typeof tutors.get(!freeFourth) === "object";
+}
+
 /**
  * Why an engine will not come, if it will not.
  * @param {boolean} freeFourth

@@ -1,8 +1,8 @@
-// Hints. The first gives a clue to the best split, and the second lays it out.
+// Hints. The first gives a clue to the best split, which follows the layout. The second lays it out.
 
 import { typeOf } from "../../engine/results.js";
 import { SIZES } from "../store/format.js";
-import { cardsOf, GOAL } from "./tasks.js";
+import { GOAL } from "./tasks.js";
 
 /**
  * @import { Tutor } from "../../engine/tutor.js"
@@ -25,46 +25,40 @@ function ranksSoFar(tutor, draft) {
 }
 
 /**
- * @param {Tutor} tutor
- * @param {Task} task
- */
-export function bestFor(tutor, { hand, draft }) {
-  const { arrangements, greedy } = tutor.solve(hand, { ...GOAL, top: 1 });
-  const [best] = arrangements;
-  return {
-    best,
-    obvious: greedy,
-    isObvious: ranksOf(best).join() === ranksOf(greedy).join(),
-    isLaidOut: draft.flat().length === hand.length && tutor.review(draft, GOAL).loss === 0,
-  };
-}
-
-/**
  * The trick whose group a first hint names. There is none if the best split's types are news.
  * @param {number[]} best Ranks, as are the others.
- * @param {number[][]} wrong The splits that the player may have in mind.
+ * @param {number[]} obvious Empty if that split is the best.
+ * @param {number[]} own
  */
-function clueTo(best, wrong) {
+function clueTo(best, obvious, own) {
   const typesOf = (/** @type {number[]} */ ranks) => ranks.map(typeOf).join();
-  if (!wrong.map(typesOf).includes(typesOf(best))) return undefined;
-  // A group that no wrong split has is most telling, and then one that they play in another trick.
-  const familiarity = best.map(
-    (rank, trick) =>
-      wrong.filter((ranks) => ranks.includes(rank)).length +
-      wrong.filter((ranks) => ranks[trick] === rank).length,
+  if (![obvious, own].map(typesOf).includes(typesOf(best))) return undefined;
+  /** @type {(ranks: number[], rank: number) => number} */
+  const count = (ranks, rank) => ranks.filter((each) => each === rank).length;
+  // A group that a split lacks is most telling, and then one that it plays in another trick.
+  /** @type {(ranks: number[], trick: number) => number} */
+  const novelty = (ranks, trick) =>
+    Number(count(ranks, best[trick]) < count(best, best[trick])) +
+    Number(ranks[trick] !== best[trick]);
+  const [clue] = [...best.keys()].sort(
+    (a, b) => novelty(own, b) - novelty(own, a) || novelty(obvious, b) - novelty(obvious, a),
   );
-  return familiarity.indexOf(Math.min(...familiarity));
+  return clue;
 }
 
 /**
- * What the next hint changes.
+ * What a hint can tell of the cards as they lie now.
  * @param {Tutor} tutor
  * @param {Task} task
- * @returns {Partial<Task>}
  */
-export function hinted(tutor, task) {
-  const { best, obvious, isObvious, isLaidOut } = bestFor(tutor, task);
-  if (task.hints) return { hints: 2, draft: cardsOf(best) };
-  const wrong = [isObvious ? [] : ranksOf(obvious), isLaidOut ? [] : ranksSoFar(tutor, task.draft)];
-  return { hints: 1, clue: clueTo(ranksOf(best), wrong) };
+export function hintFor(tutor, { hand, draft }) {
+  const { arrangements, greedy } = tutor.solve(hand, { ...GOAL, top: 1 });
+  const [best] = arrangements;
+  const isObvious = ranksOf(best).join() === ranksOf(greedy).join();
+  return {
+    best,
+    isObvious,
+    isLaidOut: draft.flat().length === hand.length && tutor.review(draft, GOAL).loss === 0,
+    clue: clueTo(ranksOf(best), isObvious ? [] : ranksOf(greedy), ranksSoFar(tutor, draft)),
+  };
 }

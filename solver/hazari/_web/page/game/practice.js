@@ -22,6 +22,16 @@ function keyOf({ hand, freeFourth }) {
   return `${hand} ${freeFourth}`;
 }
 
+/** @param {Attempt} attempt */
+function keyOfAttempt(attempt) {
+  return keyOf({ hand: handOf(attempt), freeFourth: attempt.freeFourth });
+}
+
+/** @type {(one: Attempt, other: Attempt) => boolean} */
+export function isSameHand(one, other) {
+  return keyOfAttempt(one) === keyOfAttempt(other);
+}
+
 /**
  * Those not yet put right without a hint. The one that has waited longest comes first.
  * @param {Attempt[]} history
@@ -30,7 +40,7 @@ export function openMistakes(history) {
   /** @type {Map<string, Attempt>} */
   const open = new Map();
   for (const attempt of history) {
-    const key = keyOf({ hand: handOf(attempt), freeFourth: attempt.freeFourth });
+    const key = keyOfAttempt(attempt);
     const wasOpen = open.delete(key);
     if (isWrong(attempt) || (wasOpen && attempt.hinted)) open.set(key, attempt);
   }
@@ -46,13 +56,14 @@ export function retrying(mistake) {
 }
 
 /**
- * Makes a hand the one in practice. A mistake that was left half done keeps its draft and its hints.
+ * Makes a hand the one in practice. One that is left half done keeps its draft and its hints.
  * @param {Practice} next
  * @param {Kept} kept
  * @returns {Pick<Kept, "practice" | "shelved">}
  */
 export function turningTo(next, { practice, shelved }) {
-  const begun = practice?.again && !practice.graded ? [...shelved, practice] : shelved;
+  const isBegun = practice && !practice.graded && (practice.hints || practice.draft.flat().length);
+  const begun = isBegun ? [...shelved, practice] : shelved;
   const resumed = begun.find((each) => keyOf(each) === keyOf(next));
   return { practice: resumed ?? next, shelved: begun.filter((each) => each !== resumed) };
 }

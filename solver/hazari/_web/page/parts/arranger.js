@@ -2,14 +2,16 @@
 
 import { typeOf } from "../../engine/results.js";
 import { html } from "../dom.js";
-import { bestFor, hinted } from "../game/hints.js";
+import { hintFor } from "../game/hints.js";
+import { cardsOf } from "../game/tasks.js";
 import { t } from "../language.js";
 import { SIZES } from "../store/format.js";
 import { changeSettings, kept } from "../store/store.js";
 import { ignoreSecondTap } from "../taps.js";
 import { redraw, reveal, say } from "../view.js";
 import { cardButton, sorted, spoken } from "./cards.js";
-import { actions, button, clearButton, mainButton, table } from "./controls.js";
+import { actions, button, clearButton, mainButton, offerUndo, table } from "./controls.js";
+import { ruleCardOnRequest } from "./rule-card.js";
 import { illegalLine } from "./verdict.js";
 
 /**
@@ -21,7 +23,8 @@ import { illegalLine } from "./verdict.js";
  * @property {(changes: Partial<Task>, focus?: string) => void} keep
  */
 
-let chosen = { hand: "", group: 0 };
+const NONE_CHOSEN = { hand: "", group: 0 };
+let chosen = NONE_CHOSEN;
 
 /** @param {string[][]} draft */
 function withRoom(draft) {
@@ -142,9 +145,8 @@ function statusOf({ tutor, task }) {
  */
 function hintOn({ tutor, task }) {
   if (!task.hints) return { text: "", isSpent: false };
-  const { best, isObvious, isLaidOut } = bestFor(tutor, task);
+  const { best, isObvious, isLaidOut, clue } = hintFor(tutor, task);
   if (isLaidOut) return { text: t.thisIsBest, isSpent: true };
-  const { clue } = task;
   const types = best.groups.map((group) => t.types[group.type]);
   const text =
     clue === undefined ? t.lookFor(types, isObvious) : t.bestPlays(best.groups[clue], clue + 1);
@@ -152,17 +154,22 @@ function hintOn({ tutor, task }) {
 }
 
 /** @param {Arranging} arranging */
-function giveHint({ tutor, task, keep }) {
-  const changes = hinted(tutor, task);
+function giveClue({ keep }) {
   ignoreSecondTap();
-  keep(changes);
-  if (changes.draft) {
-    say(tutor.declare(changes.draft).groups.map(spoken).join(" "));
-    reveal(".advice", ".rows");
-  } else {
-    say(document.querySelector(".hint")?.textContent ?? "");
-    reveal(".hint");
-  }
+  keep({ hints: 1 });
+  say(document.querySelector(".hint")?.textContent ?? "");
+  reveal(".hint");
+}
+
+/** @param {Arranging} arranging */
+function showBest({ tutor, task, keep }) {
+  const { best } = hintFor(tutor, task);
+  const draft = cardsOf(best);
+  ignoreSecondTap();
+  offerUndo(task.hand.join(), task.draft, draft);
+  keep({ hints: 2, draft });
+  say(best.groups.map(spoken).join(" "));
+  reveal(".advice", ".rows");
 }
 
 /**
@@ -172,7 +179,7 @@ function giveHint({ tutor, task, keep }) {
  */
 function hintButton(arranging, isSpent) {
   const label = arranging.task.hints ? t.showBest : t.hint;
-  const press = () => isSpent || giveHint(arranging);
+  const press = () => isSpent || (arranging.task.hints ? showBest : giveClue)(arranging);
   return button("hint", label, press, { "aria-disabled": isSpent && "true" });
 }
 
@@ -190,7 +197,12 @@ export function arranger(arranging, label, finish) {
     ? [html("p.help.hint", {}, hint.text), !legal && whole]
     : (whole ?? html("p.help", {}, t.arrangeHelp));
   const rows = SIZES.map((_, group) => groupRow(arranging, group));
-  return table(
+  /** @param {string[][]} draft */
+  const replace = (draft) => {
+    chosen = NONE_CHOSEN;
+    keep({ draft });
+  };
+  const felt = table(
     "arranger",
     null,
     html("ol.rows", {}, rows),
@@ -199,8 +211,9 @@ export function arranger(arranging, label, finish) {
     actions(
       hintButton(arranging, hint.isSpent),
       button("sort", t.sortBy[sort], () => changeSettings({ sort })),
-      clearButton(task.hand.join(), task.draft, [[], [], [], []], (draft) => keep({ draft })),
+      clearButton(task.hand.join(), task.draft, [[], [], [], []], replace),
       mainButton("declare", label, finish, { disabled: !legal }),
     ),
   );
+  return [felt, ...ruleCardOnRequest(task.freeFourth)];
 }

@@ -23,28 +23,38 @@ export function mainButton(key, label, click, more = {}) {
   return button(key, label, click, { class: "main", ...more });
 }
 
-/** @type {Map<string, any>} By owner, until it has cards again. */
-const cleared = new Map();
+/** @typedef {(string | string[])[]} Cards */
+
+/** @type {Map<string, { before: any, after: string }>} By owner, until its cards change again. */
+const undoable = new Map();
 
 /**
- * Once it has cleared some cards, it offers to bring them back.
- * @template {(string | string[])[]} Cards
+ * For a tap that replaces some cards all at once. The owner's `clearButton` then brings them back.
  * @param {string} owner Whose cards they are.
- * @param {Cards} cards
- * @param {Cards} none
- * @param {(cards: Cards) => void} put
+ * @param {Cards} before
+ * @param {Cards} after
+ */
+export function offerUndo(owner, before, after) {
+  if (before.flat().length) undoable.set(owner, { before, after: JSON.stringify(after) });
+}
+
+/**
+ * @template {Cards} Held
+ * @param {string} owner
+ * @param {Held} cards
+ * @param {Held} none
+ * @param {(cards: Held) => void} put
  */
 export function clearButton(owner, cards, none, put) {
-  const isEmpty = cards.flat().length === 0;
-  if (!isEmpty) cleared.delete(owner);
-  const canUndo = isEmpty && cleared.has(owner);
+  if (undoable.get(owner)?.after !== JSON.stringify(cards)) undoable.delete(owner);
+  const before = undoable.get(owner)?.before;
   const press = () => {
-    if (!isEmpty) cleared.set(owner, cards);
+    if (!before) offerUndo(owner, cards, none);
     ignoreSecondTap();
-    put(canUndo ? cleared.get(owner) : none);
-    say(canUndo ? t.undone : t.cleared);
+    put(before ?? none);
+    say(before ? t.undone : t.cleared);
   };
-  return button("clear", canUndo ? t.undo : t.clear, press);
+  return button("clear", before ? t.undo : t.clear, press);
 }
 
 /** @param {Content[]} buttons */
@@ -115,17 +125,4 @@ export function choice(name, legend, options, chosen, choose) {
     return html("label", {}, input, html("span", {}, label));
   });
   return html("fieldset.choice", {}, html("legend", {}, legend), html("div", {}, labels));
-}
-
-/**
- * @param {boolean} freeFourth
- * @param {(changes: { freeFourth: boolean }) => void} choose
- */
-export function fourthChoice(freeFourth, choose) {
-  /** @type {[boolean, string][]} */
-  const options = [
-    [false, t.weakest],
-    [true, t.free],
-  ];
-  return choice("free", t.fourth, options, freeFourth, (value) => choose({ freeFourth: value }));
 }

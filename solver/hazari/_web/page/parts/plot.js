@@ -28,7 +28,7 @@ function dotsOf(losses) {
  * @param {string} anchor
  */
 function dateLabel({ time }, x, anchor) {
-  const date = new Date(time).toLocaleDateString(t.code, { day: "numeric", month: "short" });
+  const date = new Date(time).toLocaleDateString(t.code, { dateStyle: "medium" });
   return svg("text", { x, y: HEIGHT - 5, "text-anchor": anchor }, date);
 }
 

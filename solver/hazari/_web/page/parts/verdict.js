@@ -61,6 +61,15 @@ function side(title, arrangement, cards, moving) {
 
 /**
  * @param {Tutor} tutor
+ * @param {Arrangement} yours
+ */
+function isByTheCard(tutor, yours) {
+  const { groups } = tutor.declare(tutor.arrange(cardsOf(yours).flat(), { player: "card" }));
+  return groups.every((group, trick) => group.rank === yours.groups[trick].rank);
+}
+
+/**
+ * @param {Tutor} tutor
  * @param {import("../store/format.js").Attempt} attempt
  * @param {import("../dom.js").Content[]} after
  */
@@ -69,7 +78,11 @@ export function graded(tutor, attempt, ...after) {
   if (!yours) throw new Error(String(reason));
   const model = loss ? best : yours;
   const { nearest, moving } = tutor.compare(yours, model);
-  const notes = [moving.length > 0 && t.markedMove, attempt.hinted && t.withHint].filter(Boolean);
+  const notes = [
+    moving.length > 0 && t.markedMove,
+    isByTheCard(tutor, yours) && (loss ? t.cardFails : t.cardAgrees),
+    attempt.hinted && t.withHint,
+  ].filter(Boolean);
   return table(
     "graded",
     gradeLine(attempt, GOAL.objective),

@@ -1,13 +1,13 @@
 // A hand's answer: its board, and the panels beside it.
 
-import { go, stay } from "../address.js";
+import { address, go, stay } from "../address.js";
 import { fixed, html } from "../dom.js";
 import { cardsOf } from "../game/tasks.js";
 import { t } from "../language.js";
-import { answerAddress, areSame, pickingAddress } from "../links.js";
+import { answerAddress, pickingAddress } from "../links.js";
 import { notify } from "../notices.js";
 import { actions, button, columns, heading } from "../parts/controls.js";
-import { keepSettings, kept } from "../store/store.js";
+import { keepSettings } from "../store/store.js";
 import { ANY_HAND, trouble, tutorFor, withTutor } from "../tutors.js";
 import { afterPaint, later, redraw, say } from "../view.js";
 import { board, layOut } from "./board.js";
@@ -34,12 +34,9 @@ async function share() {
   redraw();
 }
 
-/**
- * Settings that are not your own came with a link. They last as long as its hand, and are not kept.
- * @param {Question} question
- */
-function isBorrowed(question) {
-  return !areSame(question, kept.settings);
+/** A link's settings last as long as its hand, and are not kept. */
+function isBorrowed() {
+  return !address().isOwn;
 }
 
 /**
@@ -47,7 +44,7 @@ function isBorrowed(question) {
  * @param {Partial<Options>} changes
  */
 function choose(question, changes) {
-  if (!isBorrowed(question)) keepSettings(changes);
+  if (!isBorrowed()) keepSettings(changes);
   stay(answerAddress({ ...question, ...changes }));
   say(document.querySelector(".totals")?.textContent ?? "");
 }
@@ -61,7 +58,7 @@ function panels(question, solution) {
     whyPanel(solution),
     strengthPanel(solution),
     plansPanel(solution, (plan) => layOut(question, cardsOf(plan))),
-    optionsPanel(question, (changes) => choose(question, changes), isBorrowed(question)),
+    optionsPanel(question, (changes) => choose(question, changes), isBorrowed()),
     html("p.quiet", {}, t.method),
   ];
 }
@@ -74,7 +71,7 @@ function panels(question, solution) {
 function answer(tutor, question, when = later) {
   const { hand, objective, seat } = question;
   const solution = tutor.solve(hand, { objective, seat, top: 4 });
-  const changeCards = () => go(pickingAddress(hand, isBorrowed(question) ? question : null));
+  const changeCards = () => go(pickingAddress(hand, isBorrowed() ? question : null));
   const buttons = actions(
     button("new", t.newHand, () => go(pickingAddress([]))),
     button("change", t.changeCards, changeCards),

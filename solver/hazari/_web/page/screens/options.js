@@ -3,7 +3,8 @@
 import { built } from "../../engine/built.js";
 import { html } from "../dom.js";
 import { t } from "../language.js";
-import { choice, fourthChoice, panel } from "../parts/controls.js";
+import { choice, panel } from "../parts/controls.js";
+import { fourthChoice } from "../parts/fourth.js";
 
 /** @import { Options } from "../links.js" */
 

@@ -14,15 +14,8 @@ import {
 import { t } from "../language.js";
 import { arranger } from "../parts/arranger.js";
 import { card } from "../parts/cards.js";
-import {
-  actions,
-  button,
-  choice,
-  columns,
-  fourthChoice,
-  heading,
-  mainButton,
-} from "../parts/controls.js";
+import { actions, button, choice, columns, heading, mainButton } from "../parts/controls.js";
+import { fourthChoice } from "../parts/fourth.js";
 import { matchHeading } from "../parts/scores.js";
 import { graded } from "../parts/verdict.js";
 import { LEVELS } from "../store/format.js";
@@ -43,10 +36,14 @@ export function playScreen() {
   const { match, history } = kept;
   if (!match) return setUp();
   const stages = { arranging, tricks: tricksStage, graded: gradedStage, over };
-  return withTutor(match.freeFourth, (tutor) => [
-    ...stages[match.stage](tutor, match, dealsOf(match, history)),
-    match.stage !== "over" && actions(button("leave", t.leave, leave, { class: "plain" })),
-  ]);
+  const deals = dealsOf(match, history);
+  return withTutor(match.freeFourth, (tutor) => {
+    const leaving = button("leave", t.leave, () => leave(tutor, match, deals), { class: "plain" });
+    return [
+      ...stages[match.stage](tutor, match, deals),
+      match.stage !== "over" && actions(leaving),
+    ];
+  });
 }
 
 /**
@@ -62,8 +59,14 @@ function over(tutor, match, deals) {
   return [title, ...result(standing, deals, fromBots)];
 }
 
-function leave() {
-  if (confirm(t.reallyLeave)) change({ match: null }, HEADING);
+/**
+ * A match that is decided is left by way of its result.
+ * @type {(...given: Parameters<Stage>) => void}
+ */
+function leave(tutor, match, deals) {
+  const isDecided = standingAfter(tutor, match, deals).champion !== null;
+  if (isDecided) change({ match: { ...match, stage: "over" } }, HEADING);
+  else if (confirm(t.reallyLeave)) change({ match: null }, HEADING);
 }
 
 function setUp() {
@@ -104,7 +107,7 @@ function arranging(tutor, match, deals) {
   const facts = [t.yourTurn(seats[0]), match.freeFourth && t.freeFourth];
   return [
     matchHeading(match, totals, t.deal(match.number + 1), ...facts),
-    arranger({ tutor, task: match, keep }, t.declare, declare),
+    ...arranger({ tutor, task: match, keep }, t.declare, declare),
   ];
 }
 

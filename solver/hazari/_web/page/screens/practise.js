@@ -3,20 +3,21 @@
 import { address, go, stay } from "../address.js";
 import { html } from "../dom.js";
 import { dealsOf } from "../game/match.js";
-import { isWrong, openMistakes, retrying, trickyHand, turningTo } from "../game/practice.js";
+import {
+  isSameHand,
+  isWrong,
+  openMistakes,
+  retrying,
+  trickyHand,
+  turningTo,
+} from "../game/practice.js";
 import { attemptAt } from "../game/tasks.js";
 import { t } from "../language.js";
 import { arranger } from "../parts/arranger.js";
-import {
-  actions,
-  button,
-  columns,
-  fourthChoice,
-  heading,
-  mainButton,
-  panel,
-} from "../parts/controls.js";
+import { actions, button, columns, heading, mainButton, panel } from "../parts/controls.js";
+import { fourthChoice } from "../parts/fourth.js";
 import { lossPlot } from "../parts/plot.js";
+import { ruleCard } from "../parts/rule-card.js";
 import { graded } from "../parts/verdict.js";
 import { mergedHistory } from "../store/merge.js";
 import { change, changeSettings, keep, kept, keptByRules } from "../store/store.js";
@@ -61,6 +62,7 @@ function menu() {
   const [tutor, mistakes] = [tutorFor(freeFourth), openMistakes(history)];
   const deal = () => tutor && begin(trickyHand(tutor, freeFourth));
   const isUnfinished = kept.practice?.graded === false;
+  const earlier = kept.shelved.filter((each) => !each.again); // Mistakes wait in their own panel.
   const tricky = panel(
     t.tricky,
     html("p", {}, t.trickyAbout),
@@ -76,22 +78,17 @@ function menu() {
   return [
     trouble(freeFourth, changeSettings),
     heading(t.practiseTitle),
-    isUnfinished && actions(button("carry-on", t.carryOn, () => go(AT_A_HAND))),
+    (isUnfinished || earlier.length > 0) &&
+      actions(
+        isUnfinished && button("carry-on", t.carryOn, () => go(AT_A_HAND)),
+        earlier.length > 0 &&
+          button("earlier", t.earlierHands(earlier.length), () => begin(earlier[0])),
+      ),
     columns(
       [tricky, own],
-      later("plot", () => [panel(t.progress, lossPlot(history)), ruleCard()]),
+      later("plot", () => [panel(t.progress, lossPlot(history)), ruleCard(freeFourth)]),
     ),
   ];
-}
-
-function ruleCard() {
-  const rules = t.cardRules.map((rule) => html("li", {}, rule));
-  return panel(
-    t.ruleCard,
-    html("p", {}, t.ruleCardAbout),
-    html("ol.rule-card", {}, rules),
-    html("p.quiet", {}, t.ruleCardWorth),
-  );
 }
 
 /**
@@ -105,7 +102,10 @@ function arranging(tutor, practice) {
     const history = [...kept.history, attemptAt(tutor, practice)];
     change({ practice: { ...practice, graded: true }, history }, HEADING);
   };
-  return [titleOf(practice), arranger({ tutor, task: practice, keep: keepTask }, t.check, check)];
+  return [
+    titleOf(practice),
+    ...arranger({ tutor, task: practice, keep: keepTask }, t.check, check),
+  ];
 }
 
 /** @param {Practice} practice */
@@ -120,7 +120,8 @@ function titleOf({ again, freeFourth }) {
 function gradedStage(tutor, practice) {
   const { again, freeFourth } = practice;
   const attempt = attemptAt(tutor, practice);
-  const [waiting] = openMistakes(shownHistory());
+  // The answer to this one is still before the player's eyes.
+  const [waiting] = openMistakes(shownHistory()).filter((each) => !isSameHand(each, attempt));
   const comesBack = isWrong(attempt) || (again && attempt.hinted);
   const next = () => {
     const hand = again ? retrying(waiting) : trickyHand(tutor, freeFourth);

@@ -1,5 +1,6 @@
 // What stands beside an answer: why it is the best, how good the hand is, and the other plans.
 
+import { built } from "../../engine/built.js";
 import { html } from "../dom.js";
 import { t } from "../language.js";
 import { groupOf, spoken } from "../parts/cards.js";
@@ -53,7 +54,7 @@ export function strengthPanel({ percentile }) {
  * @param {Solution} solution
  * @param {(plan: Arrangement) => void} tryPlan
  */
-export function plansPanel({ arrangements: [, ...others] }, tryPlan) {
+export function plansPanel({ arrangements: [, ...others], lead, objective }, tryPlan) {
   const plans = others.map((plan, place) => {
     const cards = html(
       "span.plan-cards",
@@ -65,5 +66,7 @@ export function plansPanel({ arrangements: [, ...others] }, tryPlan) {
     const label = [cards, inWords, html("span", {}, t.expects(plan))];
     return button(`plan-${place}`, label, () => tryPlan(plan), { class: "plan" });
   });
-  return panel(t.otherPlans, plans.length ? plans : html("p", {}, t.noOtherPlan));
+  if (lead === null) return panel(t.otherPlans, html("p", {}, t.noOtherPlan));
+  const isClose = lead < built.oddsError[objective];
+  return panel(t.otherPlans, isClose && html("p", {}, t.closeCall), plans);
 }

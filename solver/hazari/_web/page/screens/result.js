@@ -62,7 +62,12 @@ function gradeList(deals) {
  * @param {number | null} fromBots What their mistakes gave you. Masters make none.
  */
 export function result(standing, deals, fromBots) {
-  const about = [t.luckAbout, fromBots !== null && t.botsAbout].filter(Boolean).join(" ");
+  const sentences = [
+    t.luckAbout,
+    fromBots !== null && t.botsAbout,
+    Number(fromBots) < 0 && t.botsWereLucky,
+  ];
+  const about = sentences.filter(Boolean).join(" ");
   return [
     actions(mainButton("again", t.newMatch, () => change({ match: null }, HEADING))),
     columns(

@@ -43,7 +43,9 @@ function brief(part) {
 
 /** @param {Picking} picking */
 function solve({ picked, borrowed }) {
-  go(answerAddress({ ...(borrowed ?? kept.settings), hand: sorted(picked, "value") }));
+  go(answerAddress({ ...(borrowed ?? kept.settings), hand: sorted(picked, "value") }), {
+    isOwn: !borrowed,
+  });
 }
 
 /**

@@ -6,18 +6,29 @@ import { redraw } from "../view.js";
 import { download } from "./download.js";
 import { nothingKept, parsed, readKept } from "./format.js";
 import { merged } from "./merge.js";
+import { keptByNewer } from "./other-rules.js";
 import { keepAllOrNone, keptByRules } from "./store.js";
 
-/** @import { Kept } from "./format.js" */
+/**
+ * @import { Kept } from "./format.js"
+ * @import { Fate } from "./merge.js"
+ */
 
 const FORMAT = "hazari-backup";
 const VERSION = 1;
 const MOST_BYTES = 50e6; // far more than a browser keeps, so that a film is not read to be refused
 
+/** By the player's own clock, with the year first. */
+function today() {
+  const now = new Date();
+  const parts = [now.getFullYear(), now.getMonth() + 1, now.getDate()];
+  return parts.map((part) => String(part).padStart(2, "0")).join("-");
+}
+
+/** What a newer version has kept goes in as it is, and that version will read it. */
 export function saveBackup() {
-  const backup = { format: FORMAT, version: VERSION, kept: keptByRules() };
-  const day = new Date().toISOString().slice(0, 10);
-  download(`${FORMAT}-${day}.json`, "application/json", JSON.stringify(backup));
+  const backup = { format: FORMAT, version: VERSION, kept: { ...keptByRules(), ...keptByNewer() } };
+  download(`${FORMAT}-${today()}.json`, "application/json", JSON.stringify(backup));
 }
 
 /**
@@ -43,12 +54,19 @@ function handsKept() {
 /** @param {[string, Kept][]} parts */
 function add(parts) {
   const before = handsKept();
+  /** @type {Set<Fate>} */
+  const fates = new Set();
   const isKept = keepAllOrNone(() => {
     const own = keptByRules();
-    const each = parts.map(([name, theirs]) => [name, merged(own[name] ?? nothingKept(), theirs)]);
+    const each = parts.map(([name, theirs]) => {
+      const { kept, fate } = merged(own[name] ?? nothingKept(), theirs);
+      fates.add(fate);
+      return [name, kept];
+    });
     return Object.fromEntries(each);
   });
-  if (isKept) notify("imported", { count: handsKept() - before });
+  if (fates.size > 1) fates.delete("none");
+  if (isKept) notify("imported", { count: handsKept() - before, fates: [...fates] });
   else notify("cannotImport");
 }
 

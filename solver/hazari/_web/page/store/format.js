@@ -6,6 +6,7 @@ import { readArrangement, readCards } from "../../engine/input.js";
 export const VERSION = 2;
 export const LEVELS = /** @type {const} */ (["novice", "casual", "master"]);
 export const THEMES = /** @type {const} */ (["auto", "light", "dark"]);
+export const STAGES = /** @type {const} */ (["arranging", "tricks", "graded", "over"]);
 export const SIZES = [3, 3, 3, 4];
 
 /**
@@ -22,7 +23,6 @@ export const SIZES = [3, 3, 3, 4];
  * @property {string[]} hand
  * @property {string[][]} draft Four groups, full or not.
  * @property {number} hints 1 has given a clue to the best split, and 2 has laid it out.
- * @property {number} [clue] The trick, from 0, whose group that clue names. Else it names the types.
  * @property {boolean} freeFourth
  *
  * @typedef {object} MatchFields
@@ -31,7 +31,7 @@ export const SIZES = [3, 3, 3, 4];
  * @property {number} firstSeat
  * @property {number} number How many deals came before this one.
  * @property {string[][]} others The bots' hands, in the order of play after yours.
- * @property {"arranging" | "tricks" | "graded" | "over"} stage
+ * @property {typeof STAGES[number]} stage
  * @property {number} turned How many tricks are face up.
  * @typedef {Task & MatchFields} Match
  *
@@ -60,7 +60,7 @@ export const SIZES = [3, 3, 3, 4];
  * @property {Preferences} settings
  * @property {Match | null} match
  * @property {Practice | null} practice
- * @property {Practice[]} shelved Old mistakes that were begun again, and then left for another hand.
+ * @property {Practice[]} shelved Hands that were begun, and then left for another.
  * @property {Attempt[]} history Oldest first.
  *
  * @typedef {(value: any) => boolean} Check It may throw instead of answering false.
@@ -89,13 +89,12 @@ const isGroups = (value) =>
   /^[2-9TJQKACDHS |]+$/.exec(value)?.[0] === value && !!readArrangement(value);
 
 /** @type {Check} */
-const isTask = ({ hand, draft, hints, clue, freeFourth }) =>
+const isTask = ({ hand, draft, hints, freeFourth }) =>
   isHand(hand) &&
   readCards(hand).length >= readCards(draft.flat()).length &&
   listOf(4, (group) => group.every(oneOf(...hand)))(draft) &&
   SIZES.every((size, group) => draft[group].length <= size) &&
   oneOf(0, 1, 2)(hints) &&
-  oneOf(undefined, 0, 1, 2, 3)(clue) &&
   isSwitch(freeFourth);
 
 const SETTINGS = {
@@ -113,7 +112,7 @@ const hasMatchFields = having({
   firstSeat: isSeat,
   number: (number) => isCount(number) && number < built.mostDeals,
   others: listOf(3, isHand),
-  stage: oneOf("arranging", "tricks", "graded", "over"),
+  stage: oneOf(...STAGES),
   turned: oneOf(0, 1, 2, 3, 4),
 });
 /** @type {Check} */

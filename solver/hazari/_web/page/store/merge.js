@@ -1,8 +1,11 @@
 // Adding what another device kept to what this one keeps.
 
-import { nothingKept } from "./format.js";
+import { nothingKept, STAGES } from "./format.js";
 
-/** @import { Attempt, Kept } from "./format.js" */
+/**
+ * @import { Attempt, Kept, Match } from "./format.js"
+ * @typedef {"none" | "taken" | "alreadyHere" | "playedOn" | "anotherInPlay"} Fate
+ */
 
 const BEYOND_SEEDS = 2 ** 48;
 
@@ -51,11 +54,41 @@ function dealsIn(match, history) {
 }
 
 /**
- * What is here stays, but for a match that the other device has taken further. One that went on in
- * both becomes two, or its totals would count both.
+ * How far a match has come, as numbers that compare in turn.
+ * @param {Match} match
+ */
+function progressOf({ number, stage, turned, hints, draft }) {
+  return [number, STAGES.indexOf(stage), turned, hints, draft.flat().length];
+}
+
+/** @type {(one: Match, other: Match) => boolean} */
+function isAhead(one, other) {
+  const behind = progressOf(other);
+  const leads = progressOf(one).map((figure, place) => figure - behind[place]);
+  return (leads.find(Boolean) ?? 0) > 0;
+}
+
+/**
+ * What becomes of the other device's match.
+ * @param {Match | null} own If it can still go on.
+ * @param {Match | null} theirs
+ * @param {Set<number | undefined>} parted
+ * @returns {Fate}
+ */
+function fateOf(own, theirs, parted) {
+  if (!theirs) return "none";
+  if (parted.has(theirs.seed)) return "playedOn";
+  if (own?.seed === theirs.seed) return isAhead(theirs, own) ? "taken" : "alreadyHere";
+  const isInPlay = own && own.stage !== "over" && progressOf(own).some(Boolean);
+  return isInPlay ? "anotherInPlay" : "taken";
+}
+
+/**
+ * A match that is in play here stays, unless the other device has taken it further. One that went on
+ * in both becomes two, or its totals would count both.
  * @param {Kept} own
  * @param {Kept} theirs
- * @returns {Kept}
+ * @returns {{ kept: Kept, fate: Fate }}
  */
 export function merged(own, theirs) {
   const parted = playedOnHere(own.history, theirs.history);
@@ -66,15 +99,11 @@ export function merged(own, theirs) {
   }));
   const history = mergedHistory(own.history, incoming);
   const isOvertaken = dealsIn(own.match?.seed, history) > dealsIn(own.match?.seed, own.history);
-  const theirMatch = parted.has(theirs.match?.seed) ? null : theirs.match;
+  const ownMatch = isOvertaken ? null : own.match;
+  const fate = fateOf(ownMatch, theirs.match, parted);
   const isUntouched = JSON.stringify(own.settings) === JSON.stringify(nothingKept().settings);
   const { practice, shelved } = own.practice ? own : theirs;
-  return {
-    ...own,
-    settings: isUntouched ? theirs.settings : own.settings,
-    match: own.match && !isOvertaken ? own.match : theirMatch,
-    practice,
-    shelved,
-    history,
-  };
+  const settings = isUntouched ? theirs.settings : own.settings;
+  const match = fate === "taken" ? theirs.match : ownMatch;
+  return { kept: { ...own, settings, match, practice, shelved, history }, fate };
 }

@@ -33,6 +33,16 @@ export function keptByOtherRules() {
   }
 }
 
+/** @returns {Record<string, unknown>} What a newer version has kept, under any house rules. */
+export function keptByNewer() {
+  try {
+    const names = Object.keys(built.ruleSets).filter((name) => read(name)?.fault === "newer");
+    return Object.fromEntries(names.map((name) => [name, parsed(read(name)?.text ?? "")]));
+  } catch {
+    return {}; // Storage is blocked.
+  }
+}
+
 /**
  * Throws if there is no room, or if this would write over what cannot be read.
  * @param {string} rulesName

@@ -15,6 +15,7 @@ export let kept = nothingKept();
 let seen = null;
 let mayWrite = true;
 let hasUnsaved = false;
+let hasAskedToStay = false;
 
 export function openStore() {
   catchUp();
@@ -125,6 +126,13 @@ function store(next) {
   localStorage.setItem(KEY, text);
   [kept, seen, hasUnsaved] = [next, text, false];
   withdraw("full");
+  if (next.match || next.history.length) askToStay();
+}
+
+/** A browser may clear a site's storage, unless asked not to. Some ask the player in turn. */
+function askToStay() {
+  if (!hasAskedToStay) navigator.storage?.persist?.().catch(() => false);
+  hasAskedToStay = true;
 }
 
 function write() {

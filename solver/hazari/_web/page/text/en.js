@@ -95,6 +95,7 @@ export const en = {
   richerTricks: "It has more points in the tricks that it wins.",
   chanceToWin: "Chance to win",
   obvious: "Obvious",
+  closeCall: "The next plan is all but as good: the odds cannot tell the two apart.",
   otherPlans: "Other plans",
   noOtherPlan: "There is no other plan: no split is stronger than this one in any trick.",
   /** @type {(loss: number, unit: Objective) => string} */
@@ -114,6 +115,7 @@ export const en = {
   fourth: "The four-card group",
   weakest: "Must be weakest",
   free: "Is free",
+  fetchingTables: "Fetching the tables for this rule…",
   freeFourth: "Free fourth",
   weakestFourth: "Weakest fourth",
   forMost: { tricks: "Most tricks", points: "Most points" },
@@ -146,6 +148,8 @@ export const en = {
   yours: "Yours",
   theBest: "The best",
   markedMove: "Marked cards go elsewhere in the best split.",
+  cardAgrees: "The rule card gives this split too.",
+  cardFails: "Yours is the rule card's own split: the card gets this hand wrong.",
   withHint: "You had a hint, so this hand is left out of your plot.",
 
   // Play
@@ -201,6 +205,7 @@ export const en = {
     "The cards: what your hands were worth at best. Arranging: what your splits gave away. The table: how the others' groups happened to fall.",
   botsAbout:
     "The others' mistakes: what you took, less what you would have against masters with the same cards.",
+  botsWereLucky: "It is below zero here, as their worse splits happened to beat yours.",
   newMatch: "New match",
 
   // Practise
@@ -217,6 +222,8 @@ export const en = {
   trickyTitle: "A tricky hand",
   againTitle: "Try this one again",
   carryOn: "Carry on with your hand",
+  /** @type {(count: number) => string} */
+  earlierHands: (count) => `Go back to an earlier hand (${n(count)})`,
   putRight: "Put right: this hand will not come back.",
   comesBack: "This hand will come back.",
   nextHand: "Next hand",
@@ -266,16 +273,29 @@ export const en = {
     "Split 13 cards into groups of 3, 3, 3 and 4, which meet the others' in four tricks, strongest first. The four-card group counts as its best three, and must be the weakest unless it is free; its grey spare only adds points. The highest group takes the trick's cards, and of equals the later wins. A, K, Q, J and 10 are worth 10 points, and the rest 5.",
   ruleCard: "The rule card",
   ruleCardAbout:
-    "Five rules for arranging at the table. Go down them, and never give up an earlier rule for a later one. Skip any that the hand cannot meet. A colour run or a troy counts as a run, and beats Q-J-10.",
-  cardRules: [
-    "Three runs, or four. Make a run or better of as many of your last two groups as you can, even if that breaks up a troy.",
-    "Keep your troys, as many as you can.",
-    "Two high groups, or more. After the first group, make as many as you can the run Q-J-10 or better.",
-    "Finish on a colour. If the last group can be a colour or better, make it as strong as you can.",
-    "Then strongest first. Make the first group as strong as you can, then the second, and so on.",
-  ],
-  ruleCardWorth:
-    "Under the standard rules, the card loses about 0.025 tricks a deal to the solver. Strongest first alone loses about 0.11.",
+    "Five rules for arranging at the table. Go down them, and never give up an earlier rule for a later one. Skip any that the hand cannot meet. A colour run or a troy counts as a run, and beats any plain one.",
+  standardCard: {
+    rules: [
+      "Three runs, or four. Make a run or better of as many of your last two groups as you can, even if that breaks up a troy.",
+      "Keep your troys, as many as you can.",
+      "Two high groups, or more. After the first group, make as many as you can the run Q-J-10 or better.",
+      "Finish on a colour. If the last group can be a colour or better, make it as strong as you can.",
+      "Then strongest first. Make the first group as strong as you can, then the second, and so on.",
+    ],
+    worth:
+      "Under the standard rules, the card loses about 0.025 tricks a deal to the solver. Strongest first alone loses about 0.11.",
+  },
+  freeCard: {
+    rules: [
+      "High runs. After the first group, make as many as you can the run 10-9-8 or better.",
+      "High colour runs. Keep as many groups as you can that are the colour run 9-8-7 or better.",
+      "Keep your troys, as many as you can.",
+      "A strong third group. If it can be a colour or better, make it as strong as you can.",
+      "Then strongest first. Make the first group as strong as you can, then the second, and so on.",
+    ],
+    worth:
+      "With a free fourth, the card loses about 0.03 tricks a deal to the solver. Strongest first alone loses about 0.08.",
+  },
   strongestFirst: "From strongest to weakest:",
   houseRules: {
     top: "A-2-3 is the highest run.",
@@ -303,6 +323,8 @@ export const en = {
       count
         ? `Added ${counted(count, "hand")} from the backup.`
         : "The backup has no hand that was not here already.",
+    wrongAnswer:
+      "This browser gave a wrong answer, and nothing of it was kept. Reload, or update the browser.",
     badBackup: "That file is damaged, or is not a backup of this page. Nothing was changed.",
     newerBackup: "That backup is from a newer version. Update the page first. Nothing was changed.",
     cannotImport:
@@ -310,6 +332,14 @@ export const en = {
     update: "A new version is ready.",
     copied: "The address is copied.",
     copyIt: "To share this hand, copy the page's address.",
+  },
+  matchFates: {
+    none: "It holds no match.",
+    taken: "Its match is now the one in Play.",
+    alreadyHere: "Its match is here already, as far on or further.",
+    playedOn: "Its match was not taken, as you have played more of that one here.",
+    anotherInPlay:
+      "Its match was not taken, as another is in play here. Finish or leave that one, and import again.",
   },
   cannotRun:
     "This browser cannot run the solver. It needs Chrome 97, Firefox 113 or Safari 16.4, or later.",

@@ -1,5 +1,7 @@
 // Numbers, chances and cards as text.
 
+import { built } from "../../engine/built.js";
+
 /** @import { Objective } from "../../engine/types.js" */
 
 const DECIMALS = { tricks: 2, points: 1 };
@@ -37,9 +39,13 @@ export function figuresIn(digits) {
       return win < 0.01 ? `<${number(1)}%` : `${number(100 * win)}%`;
     },
     /** @type {(size: number, unit: Objective) => string} A loss or a gain. */
-    gap: (size, unit) => number(size, DECIMALS[unit]),
+    gap: (size, unit) =>
+      number(size, isZero(size, DECIMALS[unit]) ? built.decimals[unit] : DECIMALS[unit]),
   };
 }
+
+/** @type {(size: number, decimals: number) => boolean} */
+const isZero = (size, decimals) => Number(size.toFixed(decimals)) === 0;
 
 /**
  * A gap that would read as nothing is far less than the odds can tell apart.
@@ -47,5 +53,5 @@ export function figuresIn(digits) {
  * @param {Objective} unit
  */
 export function isSlight(size, unit) {
-  return Number(size.toFixed(DECIMALS[unit])) === 0;
+  return isZero(size, built.decimals[unit]);
 }
