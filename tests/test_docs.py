@@ -30,6 +30,8 @@ def with_examples():
 @pytest.mark.skipif(os.name != "posix", reason="the examples are for a POSIX shell")
 @pytest.mark.parametrize("page", [*with_examples()])
 def test_the_examples_run(page, tmp_path):
+    for form in ("csv", "json"):
+        (tmp_path / f"evening.{form}").write_text("".join(blocks(page, form)))
     for code in blocks(page, "python"):
         done = run_python(code, cwd=tmp_path)
         assert done.returncode == 0, done.stderr
@@ -40,6 +42,15 @@ def test_the_examples_run(page, tmp_path):
         if line.startswith("hazari-solve"):
             done = run("-o", "pipefail", "-c", line, command=["bash"], cwd=tmp_path, env=path)
             assert done.returncode == 0, (line, done.stderr)
+
+
+@pytest.mark.parametrize("form", ["csv", "json"])
+def test_the_recommended_files_are_read_whole(form, tmp_path):
+    (example,) = blocks(ROOT / "docs" / "batch.md", form)
+    (path := tmp_path / f"evening.{form}").write_text(example)
+    summary = run("batch", path, "-o", tmp_path / "graded.csv").stdout
+    assert "points are the referee's" in summary
+    assert ("unused: status" in summary) == (form == "json")
 
 
 def test_the_readme_shows_what_the_command_prints():
