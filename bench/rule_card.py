@@ -65,7 +65,7 @@ def without_the_last_rule(rules: Rules, hands: np.ndarray) -> Splits:
         legal = splits_of_listed(ranked, listed[:count])
         sums = sum(weights[trick, legal.ranks[:, trick]] for trick in range(4))
         best = np.flatnonzero(sums == sums.max())
-        chosen.append(legal.at(np.random.default_rng(hand).choice(best)))
+        chosen.append(legal.at(np.random.default_rng(hand).choice(best, 1)))  # a copy, no view
     return Splits.joined(chosen)
 
 

@@ -54,10 +54,8 @@ def tables_for(rules: Rules) -> Record:
     tables = new_record(_TABLES)
     _fill_forms(tables)
     for value in range(13):
-        tables["indi_by_middle"][value], tables["pair_by_middle"][value] = (
-            comb(value, 2),
-            11 * value,
-        )
+        tables["indi_by_middle"][value] = comb(value, 2)
+        tables["pair_by_middle"][value] = 11 * value
     for rank, ((high, middle, low), _) in enumerate(strengths(rules)[:LOWEST_PAIR]):
         tables["indi_by_high"][high] = rank - comb(middle, 2) - low
     for place, (high, middle, low) in enumerate(rules.sequences()):
@@ -66,10 +64,8 @@ def tables_for(rules: Rules) -> Record:
     a23 = rules.sequences().index((12, 1, 0))
     starts = np.zeros(16, int)
     starts[[_INDI, _INDI + 1, _TROY]] = 0, LOWEST_COLOUR, LOWEST_TROY
-    starts[[_HIGH_PAIR, _LOW_PAIR]] = (
-        LOWEST_PAIR,
-        LOWEST_PAIR - 1,
-    )  # Its own value is no third card.
+    starts[_HIGH_PAIR] = LOWEST_PAIR
+    starts[_LOW_PAIR] = LOWEST_PAIR - 1  # Its own value is no third card.
     starts[[_SEQUENCE, _SEQUENCE + 1]] = LOWEST_RUN, LOWEST_COLOUR_RUN
     starts[[_A23, _A23 + 1]] = LOWEST_RUN + a23, LOWEST_COLOUR_RUN + a23
     tables["high_bytes"], tables["low_bytes"] = np.divmod(starts, 256)

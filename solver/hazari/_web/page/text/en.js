@@ -294,7 +294,7 @@ export const en = {
       "Then strongest first. Make the first group as strong as you can, then the second, and so on.",
     ],
     worth:
-      "With a free fourth, the card loses about 0.03 tricks a deal to the solver. Strongest first alone loses about 0.08.",
+      "With a free fourth, the card loses about 0.03 tricks a deal to the solver. Strongest first alone loses about 0.09.",
   },
   strongestFirst: "From strongest to weakest:",
   houseRules: {
