@@ -56,6 +56,7 @@ def test_it_loses_under_three_hundredths_of_a_trick_to_the_master():
     assert contest.tricks_edge + contest.tricks_margin < -0.02
 
 
+@pytest.mark.slow
 def test_with_a_free_fourth_it_loses_half_of_what_strongest_first_does():
     card, greedy = (
         hazari.arena(player, "master", deals=20_000, seed=73, free_fourth=True)
