@@ -16,7 +16,7 @@ def summary_of(tmp_path):
         if isinstance(source, list):
             path.write_text(delimited(source), "utf-8")
         else:
-            path = Path(__file__).with_name("inputs") / source
+            path = Path(__file__).with_name("inputs") / source  # A whole path stays as it is.
         done = command("batch", path, "-o", tmp_path / "out.csv", "--json", *options)
         assert done.returncode < 2, done.stderr
         return json.loads(done.stdout)

@@ -53,3 +53,29 @@ def test_a_fault_in_every_deal_is_found_but_running_totals_are_no_fault(summary_
     assert summary_of([header, *rows])["points_differ"] is None
     stakes = summary_of([header, *([*row[:3], 10] for row in rows)])
     assert (stakes["points_differ"], "did not check 'score'" in stakes["notes"][0]) == (None, True)
+
+
+def with_points_below(count, label):
+    """A row a deal, and under it a row of points."""
+    rows = [["Deal", "Rina", "Omar", "Mita", "Babu"]]
+    _, *hands = log(count)
+    for first in range(0, len(hands), 4):
+        deal, _, cards, points = zip(*hands[first : first + 4], strict=True)
+        rows += [deal[0] + 1, *cards], [label, *points]
+    return rows
+
+
+@pytest.mark.parametrize("label", ["Points", ""])
+def test_points_in_a_row_under_each_deal_are_checked(summary_of, label):
+    rows = with_points_below(12, label)
+    rows[4][1:3], rows[6:7] = rows[4][2:0:-1], []
+    assert rows[4][1] != rows[4][2]
+    summary = summary_of([*rows, ["Total", 1000, 1100, 1200, 1020]])
+    assert (summary["bad"], summary["points_checked"], summary["points_differ"]) == (0, 11, 1)
+    assert summary["points_differences"][0]["line"] == 4
+
+
+def test_no_row_of_points_is_lost_between_the_pieces_of_a_file(summary_of, monkeypatch):
+    monkeypatch.setattr("hazari._batch.source.text.PIECE_BYTES", 500)
+    summary = summary_of(with_points_below(40, "Points"))
+    assert (summary["points_checked"], summary["points_differ"]) == (40, 0)

@@ -95,3 +95,63 @@ def test_a_date_above_an_evening_or_on_its_sheet_starts_a_match(summary_of, tmp_
             sheet.append(row)
     book.save(tmp_path / "in.xlsx")
     assert outcomes(summary_of(tmp_path / "in.xlsx", "--target", 500)) == [(2, None), (3, "X")]
+
+
+def test_games_of_one_round_do_not_add_up_to_a_match(summary_of):
+    rows = sheet(4, deal=[1] * 4, game_id=["g1", "g2", "g3", "g4"])
+    rows[0][0] = "round"
+    assert outcomes(summary_of(rows, "--target", 500)) == [(1, None)] * 4
+
+
+def test_a_closing_remark_is_no_missed_deal_but_an_earlier_one_may_be(summary_of):
+    header, *deals = [["Deal", *"WXYZ"], *([n, *WORKED_DEAL] for n in (1, 2, 3))]
+    remark = ["Next meeting on Friday", "", "", "", ""]
+    closing = summary_of([header, *deals, remark], "--target", 500)
+    assert (closing["bad"], outcomes(closing)) == (0, [(3, "X")])
+    assert "passed over 1 remark" in closing["notes"][0]
+    between = summary_of([header, *deals[:2], remark, deals[2]], "--target", 500)
+    assert (between["bad"], between["matches"][0]["in_doubt"]) == (4, True)
+
+
+def test_a_result_that_is_read_back_has_its_evenings_or_says_that_it_lacks_them(
+    summary_of, tmp_path
+):
+    rows = sheet(5, date=["2026-12-04"] * 2 + ["2026-12-11"] * 3)
+    summary_of(rows, "--keep", "date")
+    kept = summary_of((tmp_path / "out.csv").rename(tmp_path / "kept.csv"), "--target", 500)
+    assert (outcomes(kept), kept["notes"]) == ([(2, None), (3, "X")], [])
+    summary_of(rows)
+    bare = summary_of((tmp_path / "out.csv").rename(tmp_path / "bare.csv"))
+    assert "no dates or match ids" in bare["notes"][0]
+
+
+@pytest.mark.parametrize("row", range(5, 9))
+def test_a_row_that_is_pasted_twice_changes_no_match(summary_of, row):
+    rows = sheet(4)
+    rows.insert(row, rows[row])
+    assert outcomes(summary_of(rows, "--target", 500)) == [(3, "X"), (1, None)]
+
+
+def test_a_deal_with_two_rows_for_one_player_is_missed(summary_of):
+    rows = sheet(4)
+    rows.insert(6, [*rows[5][:-1], "6C 5D 4C | KD KS 3S | QC 8C 2C | TS TH 9H 5H"])
+    (match,) = summary_of(rows, "--target", 500)["matches"]
+    assert (match["in_doubt"], match["missed_deals"]) == (True, 1)
+
+
+@pytest.mark.parametrize("columns", [{}, {"match": "aaaa"}])
+@pytest.mark.parametrize("row", range(5, 9))
+def test_a_mistyped_name_starts_no_match(summary_of, row, columns):
+    rows = sheet(4, **columns)
+    rows[row][-2] += "a"
+    summary = summary_of(rows, "--target", 500)
+    (match,) = summary["matches"]
+    assert (match["in_doubt"], match["missed_deals"], match["players"]) == (True, 1, [*"WXYZ"])
+    assert "from line 6, as a name that may be mistyped" in summary["notes"][0]
+
+
+def test_a_newcomer_who_stays_starts_a_match(summary_of):
+    rows = sheet(5)
+    for row in rows[5:13:4]:
+        row[-2] = "V"
+    assert outcomes(summary_of(rows, "--target", 500)) == [(1, None), (2, None), (2, None)]

@@ -1,6 +1,7 @@
 """Headers, titles and the columns under them, in CSV and in sheets."""
 
 import io
+import json
 import random
 
 import numpy as np
@@ -172,3 +173,14 @@ def test_an_empty_line_does_not_make_a_remark_a_header(read, remark):
 
 def test_a_heading_may_say_whose_hand_it_is(read):
     assert read(delimited([[f"{name}'s hand" for name in NAMES], WORKED_DEAL]))["player"] == NAMES
+
+
+def test_a_sheet_that_cannot_be_read_says_what_its_columns_hold(read):
+    groups = [group for hand in GROUPS for group in hand.split("|")]
+    with pytest.raises(hazari.HazariError, match="'Rina G1' to 'Babu G4' hold the sixteen groups"):
+        read(delimited([[f"{name} G{n}" for name in NAMES for n in "1234"], groups]))
+    with pytest.raises(hazari.HazariError, match="'Rina' to 'Sumi' hold four hands a row between"):
+        read(delimited([[*NAMES, "Sumi"], [*GROUPS, ""], ["", *GROUPS]]))
+    players = json.dumps([{"name": NAMES[0], "groups": GROUPS[0]}])
+    (error,) = read(delimited([["id", "players"], [1, players]]))["error"]
+    assert "holds JSON objects" in error

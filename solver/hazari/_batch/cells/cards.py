@@ -3,6 +3,7 @@
 The compiled reader takes the clean cells, and Python sees only those that it leaves.
 """
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ from hazari._kernels.text.scan import UNCOUNTED, scan_texts
 HALF_A_HAND = HAND_SIZE // 2  # A row with so many cards was meant to hold a hand.
 _ACES = EVERY_SUIT << VALUES.index("A")
 _NO_CARDS = [0, 0, 0, 0]
+_JSON_OBJECTS = re.compile(r'[\s\[]*\{\s*"[^"]*"\s*:')
 
 
 def card_counts(texts: Texts, numbering: Numbering) -> Array:
@@ -115,6 +117,8 @@ class CardReader:
         try:
             groups = [*map(mask_of, holding_in(text))]
         except HazariError as error:
+            if _JSON_OBJECTS.match(text):
+                return Fault(text, "the cell holds JSON objects: save the file as JSON Lines")
             return Fault(text, with_help_on_numbers(str(error), [text]))
         if is_groups and len(groups) == 1:
             return Fault(text, "an arrangement is four groups with | between them")

@@ -94,6 +94,7 @@ LIKE_A_DAY = re.compile(
 )
 HEADING_OF_A_HAND = re.compile(r"(?i)(.+?)(?:['’]s)?[ _-](?:hand|cards|arrangement|groups)")
 LIKE_A_TOTAL = r"(?i)^\s*(?:(?:grand|sub|running|final)[- ]?)?(?:totals?\b|sum\W*$|scores?\W*$|মোট)"
+LIKE_A_REMARK = r"[\pL\pM]{3}\S*\s+\S+\s+\S"  # three words or more
 
 _KNOWN = {*HANDS, *ARRANGEMENTS, *COMPASS, *IDS, *DEAL_NUMBERS, *ROUNDS, *SEATS, *ORDERS, *NAMES}
 _KNOWN |= {*PLAYER_PLACES, *PLAYER_IDS, *LEADERS, *DEALERS, *MATCHES, *POINTS, *DATES, *TIMES}

@@ -60,6 +60,7 @@ class Matches:
         self.won = np.zeros(player_count, np.int64)
         self._origins: dict[int, str] = {}  # by table
         self._blank_names = self._names_twice = self._by_logged_points = 0  # deals
+        self._stray_lines = np.zeros(0, int)
         tables = [
             _in_order_of_play(_Log.joined([*map(self._log_of, parts)]), heading.is_scattered)
             for heading, parts in groupby(
@@ -87,6 +88,9 @@ class Matches:
         return _Log(players, points, tables, deals["line"].copy(), *facts)
 
     def _score(self, log: _Log, target: int) -> None:
+        deals, places = _stray_names(log.players)
+        log.players[deals, places], log.points[deals] = NOBODY, -1
+        self._stray_lines = log.lines[deals]
         has_id, matches = log.matches != BLANK, np.full(len(log.lines), NOBODY)
         if has_id.any():
             matches[has_id] = _numbered_matches(log.matches[has_id], log.players[has_id])
@@ -129,6 +133,11 @@ class Matches:
             yield f"counted {counted(self._blank_names, 'deal')} with a blank name as missed"
         if self._names_twice:
             yield f"counted {counted(self._names_twice, 'deal')} with one name twice as missed"
+        if len(lines := self._stray_lines):
+            yield (
+                f"counted {counted(len(lines), 'deal')} as missed, from line {lines.min()}, as a "
+                "name that may be mistyped takes a player's place in that deal alone"
+            )
         if self._by_logged_points:
             deals = counted(self._by_logged_points, "deal")
             yield f"scored {deals} that could not be refereed by the logged points, in matches only"
@@ -136,6 +145,22 @@ class Matches:
             yield f"listed the first {len(self.listed)} of {self.count:,} matches"
         if any(len(match.running) < match.deals for match in self.listed):
             yield f"kept the running score for {MOST_RUNNING:,} deals only"
+
+
+def _stray_names(players: Array) -> tuple[Array, Array]:
+    """The deal and place of each name that comes only once, between two deals of the same four."""
+    is_once = np.append(np.bincount(players.ravel() + 1)[1:] == 1, False)[players]
+    deals, places = np.nonzero(is_once)
+    if not len(deals):
+        return deals, places
+    # A neighbour at the table leads to the deals before and after, though tables are interleaved.
+    by_player = np.argsort(players, axis=None, kind="stable")
+    neighbours = np.argsort(by_player)[4 * deals + (places + 1) % 4]
+    before, after = (by_player.take(neighbours + step, mode="wrap") // 4 for step in (-1, 1))
+    in_both = (players[deals, :, None] == players[before, None, :]).sum(axis=(1, 2))
+    is_stray = (players[before] == players[after]).all(axis=1) & (in_both == 3)
+    is_stray &= (before < deals) & (deals < after)
+    return deals[is_stray], places[is_stray]
 
 
 def _numbered_matches(ids: Array, players: Array) -> Array:

@@ -105,7 +105,9 @@ class _Cutter:
         arranged, dealt = (
             self._groups[hands] for hands in (self._stretch.arranged, self._stretch.dealt)
         )
-        slips = self._stretch.arranged[(arranged[:, 0] != 0) & (union_of(arranged) != dealt[:, 0])]
+        slips = self._stretch.arranged[
+            (arranged[:, 0] != 0) & (union_of(arranged) != union_of(dealt))
+        ]
         faults = {
             hand: Fault(spelt_groups(self._groups[hand]), OTHER_CARDS) for hand in slips.tolist()
         }

@@ -26,7 +26,7 @@ class Gathered(NamedTuple):
     has_seats: Array  # by deal: Its hands say where they sit.
     has_bad_seats: Array  # by deal: They give seats, but not each one once.
     is_together: Array  # by deal: Its hands are a bundle, or rows that follow one another.
-    short: Array  # (n, 4): hands that share an id or a bundle, but are too few
+    short: Array  # (n, 4): hands that share an id or a bundle, but are too few or too many
     left: Array  # the other hands that have a seat, but are in no deal
     mixed: Array  # the hands of several deals that nothing tells apart
 
@@ -101,6 +101,9 @@ class _Gatherer:
         are_named = players[is_dealt].any() and players[is_arranged].any()
         if is_a_log or self._layout.event or not are_named:
             self._pair(is_dealt, is_arranged, self._masks)
+        if self._layout.event:
+            labels = keys_of_rows(self._keys, self._masks, players, is_arranged, is_bundled)
+            self._take_sent_again(labels, ~is_bundled & (is_dealt | is_arranged), is_arranged)
         if len(stretch.dealt):  # Then a player's row with other cards has a slip in it.
             places = np.where(self._seats == NO_PLACE, stretch.places(), self._seats)
             self._pair(is_dealt & (players != BLANK), ~is_dealt, players)
@@ -115,6 +118,21 @@ class _Gatherer:
         was_dealt = is_dealt[bundles].any(axis=1)
         is_a_copy = np.isin(bundles, twin_of[bundles[was_dealt]]).any(axis=1) & ~was_dealt
         return np.asarray(twin_of[bundles[~is_a_copy & ~self._take_resent(bundles, is_dealt)]])
+
+    def _take_sent_again(self, labels: Array, is_lone: Array, is_arranged: Array) -> None:
+        """An event that comes again adds no hand. Of a hand's arrangements, the last one counts."""
+        stretch, idle = self._stretch, np.flatnonzero(self._is_free & is_lone)
+        # The rows that dealt come last, as the last of a hand's other rows fills in what it lacks.
+        paired, hands = np.append(stretch.arranged, stretch.dealt), np.tile(stretch.arranged, 2)
+        found = Lookup(labels[paired]).places_of(labels[idle])
+        rows = np.append(self._take(idle[found >= 0]), paired)
+        hands, last = (
+            np.append(hands[found[found >= 0]], hands),
+            np.zeros(stretch.count, rows.dtype),
+        )
+        np.maximum.at(last, hands, rows * is_arranged[rows])
+        is_other = rows != last[hands]
+        stretch.dealt, stretch.arranged = rows[is_other], last[hands[is_other]]
 
     def _take_resent(self, bundles: Array, is_dealt: Array) -> Array:
         """Which bundles only deal the same hands again, under the same id."""
@@ -146,9 +164,10 @@ class _Gatherer:
     def _take_by_id(self) -> tuple[Array, Array]:
         """The deals, and the hands of those that are mixed up."""
         found = [self._take_together(must_be_packs=True), self._take_apart(self._keys)]
-        if len(hands := self._with_ids()) >= 8:  # A deal logged twice has each of its rows twice.
+        if len(hands := self._with_ids()) > 4:  # Some rows, or whole deals, may be there twice.
             keys, players = self._keys.copy(), self._stretch.players()[hands]
-            copies = occurrences(keys_of_rows(keys[hands], self._masks[hands], players))
+            groups = self._stretch.of_cards(keys_of_rows)[hands]
+            copies = occurrences(keys_of_rows(keys[hands], groups, players))
             keys[hands] = keys_of_rows(keys[hands], copies)
             found.append(self._take_apart(keys))
         mixed = self._take(self._mixed())
@@ -216,12 +235,12 @@ class _Gatherer:
     def _take_short(self) -> Array:
         if not self._may_have_more():
             return _NO_DEALS
-        hands, _, sizes = self._by_key(self._keys)
-        return self._take(_in_fours(self._keys, np.sort(hands[(sizes < 4).repeat(sizes)])))
+        hands = self._with_ids()
+        return self._take(_in_fours(self._keys, hands[occurrences(self._keys[hands]) < 4]))
 
 
 def _in_fours(keys: Array, hands: Array) -> Array:
-    """Those of some hands that share a key with one or two others, filled out with ABSENT."""
+    """Those of some hands that share a key with up to three others, filled out with ABSENT."""
     _, groups, sizes = np.unique(keys[hands], return_inverse=True, return_counts=True)
     fours = np.full((len(sizes), 4), ABSENT, np.int32)
     fours[groups, occurrences(keys[hands])] = hands

@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
@@ -21,14 +22,14 @@ from hazari._batch.read.hands import are_four_places
 from hazari._batch.read.layout import Field, Layout, Source, columns_in, flag, listed, words_in
 from hazari._batch.read.seating import chairs_meant, seating_of
 from hazari._batch.read.stretch import Stretch
-from hazari._batch.source.table import NAME_KEYS, PLACES, Column, Note, Table
+from hazari._batch.source.table import ID_KEYS, NAME_KEYS, PLACES, Column, Note, Table
 from hazari._errors import HazariError
 from hazari._game.cards import PACK
 from hazari._game.objectives import POINTS
 from hazari._kernels.data import Array, how_many
 from hazari._kernels.text.hashing import BLANK
 
-_MOST_ID_PARTS = 3
+_MOST_ID_PARTS = 4
 _ENOUGH_HANDS = 200_000  # Of more, ids are tried on the deals with one key in so many.
 _FEWEST_DEALS = 5  # In fewer, any column that counts them could be their leaders' places.
 _NEARLY_ALL = 0.9
@@ -38,13 +39,21 @@ _MOST_POINTS_ASTRAY = 60  # in a deal. Running totals are further from a pack's 
 # The id.
 
 
+class _Trial(NamedTuple):
+    """What the hands come to, when some fields are taken for their id."""
+
+    fields: list[Field]
+    packs: int  # how many ids have one pack
+    piles: int  # how many have several whole packs
+    is_coarse: bool  # Some id has more hands than a deal, so another field may help.
+
+
 def ids_by_packs(stretch: Stretch, candidates: Sequence[Field]) -> list[Field]:
     """The candidates that together make the most packs, the likeliest first."""
     masks, kinds = stretch.of_cards(), stretch.are_arranged().astype(np.int8)
     one_in = stretch.count // _ENOUGH_HANDS + 1
 
-    def packs(fields: list[Field]) -> tuple[int, bool]:
-        """How many they make, and whether some key has more hands than a deal."""
+    def trial_of(fields: list[Field]) -> _Trial:
         keys = stretch.ids(fields)
         hands = np.flatnonzero((keys >> 1) % one_in == 0)
         distinct, groups = np.unique(keys[hands], return_inverse=True)
@@ -52,24 +61,29 @@ def ids_by_packs(stretch: Stretch, candidates: Sequence[Field]) -> list[Field]:
         sums, sizes = np.zeros((2, 2, len(distinct)), np.int64)
         np.add.at(sums, (kinds[hands], groups), masks[hands])
         np.add.at(sizes, (kinds[hands], groups), 1)
-        made = how_many(sums == PACK) + how_many((sums.sum(0) == PACK) & sums.all(0))
-        return int(made), bool((sizes > 4).any()) or not len(hands)
+        packs = how_many(sums == PACK) + how_many((sums.sum(0) == PACK) & sums.all(0))
+        piles = how_many((sizes > 4) & (sums == sizes // 4 * PACK))
+        return _Trial(fields, packs, piles, bool((sizes > 4).any()) or not len(hands))
 
-    best, most, trials = list[Field](), 0, [[each] for each in candidates]
+    best = _Trial([], 0, 0, is_coarse=True)
+    coarse = [best]
     for _ in range(_MOST_ID_PARTS):
-        coarse, before = [], most  # Only an id that is too coarse can gain by another part.
-        for fields in trials:
-            count, is_coarse = packs(fields)
-            if count > most:
-                best, most, coarse = fields, count, [fields] if is_coarse else []
-                if not is_coarse and 5 * count * one_in > stretch.count:
-                    return sorted(best, key=candidates.index)
-            elif is_coarse and not most:
-                coarse.append(fields)
-        if best and most == before:
-            break
-        trials = [[*each, more] for each in coarse[:2] for more in candidates if more not in each]
-    return sorted(best, key=candidates.index)
+        longer = {
+            frozenset([*trial.fields, more]): [*trial.fields, more]
+            for trial in coarse[:2]
+            for more in candidates
+            if more not in trial.fields
+        }
+        trials = []
+        for trial in map(trial_of, longer.values()):
+            trials.append(trial)
+            best = max(best, trial, key=lambda each: each.packs)
+            if not best.is_coarse and 5 * best.packs * one_in > stretch.count:
+                return sorted(best.fields, key=candidates.index)
+        hopeful = (each for each in trials if each.piles or each is best or not best.packs)
+        coarse = [each for each in hopeful if each.is_coarse]
+        coarse.sort(key=lambda each: each.packs + each.piles, reverse=True)
+    return sorted(best.fields, key=candidates.index)
 
 
 # The logged points.
@@ -170,18 +184,39 @@ class Survey:
         for column in self._days[:1]:
             if self._counts[column]["one day"] >= _NEARLY_ALL * self._deals > 0:
                 self._layout = self._layout.with_role("date", ((column,),))
-        if self._game and self._games < self._deals:
+        if self._game and (self._games < self._deals or self._is_always_round_one()):
             self._layout = self._layout.with_role("match", self._game)
         return self._layout
+
+    def _is_always_round_one(self) -> bool:
+        """Then each game is a match of one deal, and is no deal of a longer match."""
+        columns = (self._table.columns[at] for at in self._layout.used)
+        rounds = [column for column in columns if column.word in words.ROUNDS]
+        return self._deals > 1 and any(column.words in ({"0"}, {"1"}) for column in rounds)
 
     def _choose_points(self) -> None:
         best = max(self._points, key=lambda source: self._counts[source]["whole"], default=())
         counts = self._counts[best]
         if 2 * counts["whole"] > counts["said"]:
+            self._check_is_no_ranking(best)
             self._layout = self._layout.with_role("points", (best,))
         elif counts["said"] and self._is_called_points(best):
             name = listed(self._table, best)
             self._note(f"did not check {name}, which seldom adds up to about 360 in a deal")
+
+    def _check_is_no_ranking(self, points: Source) -> None:
+        """Hands that are sorted by their points show how a deal ended, and not who sat where."""
+        layout, counts = self._layout, self._counts[points]
+        seats = (self._table.columns[at].word for at in layout.columns_of("seat"))
+        if layout.given & {"seat", "order"} or layout.field("order") or layout.headings:
+            return
+        is_a_ranking = counts["falling"] >= max(_NEARLY_ALL * counts["said"], _FEWEST_DEALS)
+        if is_a_ranking and set(seats).isdisjoint(words.SEATS):
+            raise HazariError(
+                f"each deal's hands go from the highest {listed(self._table, points)} down, which "
+                "does not show who sat where: give --role seat=COLUMN, or "
+                f"{flag('order')} to settle ties as if they sat so"
+            )
 
     def _count(self, stretch: Stretch, gathered: Gathered) -> None:
         layout, deals = self._layout, gathered.deals
@@ -192,7 +227,10 @@ class Survey:
             points = logged_points(stretch, deals, source)
             is_said, astray = (points != NO_NUMBER).all(1), np.abs(points.sum(1) - POINTS.most)
             allowed = _MOST_POINTS_ASTRAY if self._is_called_points(source) else 0
-            self._counts[source].update(said=is_said.sum(), whole=np.sum(astray <= allowed))
+            is_falling = is_said & (np.diff(points) <= 0).all(axis=1)
+            self._counts[source].update(
+                said=is_said.sum(), whole=np.sum(astray <= allowed), falling=is_falling.sum()
+            )
         for column in self._days:
             days = stretch.values(((column,),), _keys_of_days, BLANK)[deals]
             differ = ((days != days.max(1, keepdims=True)) & (days != BLANK)).any(axis=1)
@@ -217,6 +255,8 @@ class Survey:
         return any(word in name for word in words.POINTS)
 
     def _is_in_doubt(self, column: int) -> bool:
+        if self._table.columns[column].keys[-1] == ID_KEYS:  # They may be players with their hands.
+            return self._guesser.is_per_hand(column)
         word = self._table.columns[column].word
         is_something_else = words.is_known(word) or words.UNLIKE_A_SEAT.fullmatch(word)
         return bool(words.LIKE_A_LEAD.fullmatch(word)) or not is_something_else

@@ -109,8 +109,10 @@ class Guesser:
         column = self._columns[number]
         if column.is_only_in_events:
             links = columns_in(self.layout.field("seat"), self.layout.field("player"))
-            is_linked = any(self._columns[at].filled_elsewhere for at in links)
-            return is_linked and self._has_lone_hands and len(column.keys) == 1
+            depths = {
+                len(self._columns[at].keys) for at in links if self._columns[at].filled_elsewhere
+            }
+            return self._has_lone_hands and len(column.keys) <= max(depths, default=0)
         return column.filled > 0 and (column.is_own or self._has_lone_hands)
 
     def _called(self, names: Sequence[str], test: Callable[[int], bool] | None = None) -> list[int]:
@@ -305,10 +307,19 @@ class Guesser:
         ids = columns_in(*layout.roles.get("deal", ()), layout.number)
         for number in (*ids, *self.free()):
             column = self._columns[number]
+            if self._is_the_id_of_a_list_of_rounds(column):
+                return ((number,),)
             is_numbered = any(map(str.isdigit, "".join(column.words)))
             if column.word in words.GAMES and is_numbered and set(ids) - {number}:
                 return ((number,),)
         return ()
+
+    def _is_the_id_of_a_list_of_rounds(self, column: Column) -> bool:
+        """One id for the whole file may be anything's, and would tell no games apart."""
+        outer, cards = column.keys[:-1], self._columns[self.layout.holders[0].columns[0]].keys
+        if column.word != "id" or len(column.words) < 2 or cards[: len(outer)] != outer:
+            return False
+        return plain_name(cards[len(outer)]) == "rounds"
 
 
 def _words_for(column: Column, around_cards: set[tuple[str, ...]]) -> list[str]:

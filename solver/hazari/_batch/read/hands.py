@@ -18,6 +18,7 @@ from hazari._batch.cells.spreadsheet_guard import unguarded
 from hazari._batch.cells.texts import (
     Lookup,
     Texts,
+    blanks,
     each_distinct,
     first_filled,
     is_filled,
@@ -32,12 +33,13 @@ from hazari._batch.source.plain import PlainText
 from hazari._batch.source.table import NO_BUNDLE, UNSAVED, Batch, Cells, Note, moved_to
 from hazari._game.cards import HAND_SIZE, spelt_groups
 from hazari._game.wording import counted
-from hazari._kernels.data import Array, union_of
+from hazari._kernels.data import Array, how_many, union_of
 from hazari._kernels.text.hashing import keys_of_rows
 
 OTHER_CARDS = "the groups do not hold the same cards as the hand"
 _UNSAVED = Fault("", "a formula has no saved value: open the workbook in a spreadsheet and save it")
 _NO_HAND = f"a hand has {HAND_SIZE} cards, not "
+_MOST_SEARCHED = 100  # columns, for the words of a total or a remark
 
 
 class HandReader:
@@ -64,7 +66,11 @@ class HandReader:
                 part, groups = part.at(order)._replace(places=places), groups[order]
             if len(groups):
                 yield part, groups, batch.cells
-        for noun, kind in (("event", "without cards"), ("row", "of totals")):
+        for noun, kind in (
+            ("event", "without cards"),
+            ("row", "of totals"),
+            ("remark", "at the end"),
+        ):
             if self._passed[noun]:
                 self._note(f"passed over {counted(self._passed[noun], noun)} {kind}")
 
@@ -183,19 +189,21 @@ class HandReader:
             yield from pc.indices_nonzero(pc.equal(batch.cells(column), UNSAVED)).to_pylist()
 
     def _are_no_hands(self, batch: Batch, is_idle: Array) -> Array:
-        """Which of the rows without a good hand are totals, or events that hold none."""
-        is_event = np.zeros(len(is_idle), bool)
+        """Which of the rows without a good hand are totals, remarks, or events that hold none."""
+        is_event, is_total, is_a_remark = np.zeros((3, len(is_idle)), bool)
         if len(self._kinds_with_hands):
             is_event = is_idle & ~np.isin(self._kinds(batch), self._kinds_with_hands)
-        is_total = is_idle & ~is_event & ~batch.has_cards & (batch.rows.bundles == NO_BUNDLE)
-        if is_total.any() and self._table.with_cards:
-            has_other_keys = is_total & self._table.has_keys & self._have_other_keys(batch)
-            is_total[is_total] = self._are_totals(batch, is_total)
-            is_event |= has_other_keys & ~is_total
-        else:
-            is_total[:] = False
-        self._passed.update(event=int(is_event.sum()), row=int(is_total.sum()))
-        return np.asarray(is_event | is_total)
+        is_bare = is_idle & ~is_event & ~batch.has_cards & (batch.rows.bundles == NO_BUNDLE)
+        if is_bare.any() and self._table.with_cards:
+            is_total[is_bare] = self._are_totals(batch, is_bare)
+            if self._table.has_keys:
+                is_event |= is_bare & ~is_total & self._have_other_keys(batch)
+            else:
+                is_a_remark[is_bare] = self._are_remarks(batch, is_bare) & ~is_total[is_bare]
+        self._passed.update(
+            event=how_many(is_event), row=how_many(is_total), remark=how_many(is_a_remark)
+        )
+        return np.asarray(is_event | is_total | is_a_remark)
 
     def _kinds(self, batch: Batch) -> Array:
         return keys_of(first_filled([*map(batch.cells, columns_in(self._layout.event))]))
@@ -213,15 +221,22 @@ class HandReader:
 
     def _are_totals(self, batch: Batch, rows: Array) -> Array:
         """One says so, or has numbers where a deal has its hands."""
-
-        def count(columns: Iterable[int], pattern: str) -> Array:
-            cells = pa.concat_arrays([batch.cells(at).filter(rows) for at in columns])
-            return np.asarray(matching(cells, pattern).reshape(-1, rows.sum()).sum(axis=0))
-
-        is_total = count(range(min(len(self._table.columns), 100)), words.LIKE_A_TOTAL) > 0
+        count = partial(_count_matches, batch, rows)
+        is_total = count(range(len(self._table.columns))[:_MOST_SEARCHED], words.LIKE_A_TOTAL) > 0
         if (holder := self._layout.holders[0]).kind == "seats":
             is_total |= count(holder.columns, r"^\s*-?[0-9][0-9,.]*\s*$") > 1
         return is_total
+
+    def _are_remarks(self, batch: Batch, rows: Array) -> Array:
+        """One is a lone sentence under the last hand. Between two, it may stand for a lost deal."""
+        layout, count = self._layout, partial(_count_matches, batch, rows)
+        columns = range(len(self._table.columns))[:_MOST_SEARCHED]
+        of_one_hand = {*layout.columns_of("cards"), *layout.columns_of("player")}
+        is_wide = layout.holders[0].kind == "seats"
+        others = [at for at in columns if is_wide or at not in of_one_hand]
+        is_last = batch.rows.lines[rows] > self._table.last_line_with_cards
+        is_alone = count(columns, r"\S") == 1
+        return np.asarray(is_last & is_alone & (count(others, words.LIKE_A_REMARK) == 1))
 
     def _have_other_keys(self, batch: Batch) -> Array:
         """Has each row a key that never comes with cards, and none that holds them?"""
@@ -232,6 +247,12 @@ class HandReader:
         for number in self._layout.columns_of("cards"):
             has_cards |= is_filled(batch.cells(number))
         return np.asarray(has_other & ~has_cards)
+
+
+def _count_matches(batch: Batch, rows: Array, columns: Iterable[int], pattern: str) -> Array:
+    """For each of some rows, how many of its cells in these columns match."""
+    cells = pa.concat_arrays([blanks(0), *(batch.cells(at).filter(rows) for at in columns)])
+    return np.asarray(matching(cells, pattern).reshape(-1, rows.sum()).sum(axis=0))
 
 
 def _unguarded(cells: Cells, column: int) -> Texts:

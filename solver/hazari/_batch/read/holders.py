@@ -147,6 +147,11 @@ def _by_cells(table: Table, taken: set[int], has_groups: HasGroups) -> Iterator[
     groups = tuple(at for at, column in free.items() if 2 * column.groups > column.filled)
     if len(groups) == 4:
         yield Holder("groups", groups, is_named=False)
+    if len(groups) == 16 and not (taken or whole):
+        raise HazariError(
+            f"{listed(table, groups)} hold the sixteen groups of a deal: give each player a row, "
+            "or one cell with | between the groups"
+        )
     # With --numbering an id may look like a card, but it is not called 0, 1, 2 as the cards are.
     is_a_card = {at: 2 * column.singles > column.filled for at, column in free.items()}
     for are_cards, neighbours in groupby(free, is_a_card.__getitem__):
@@ -167,6 +172,12 @@ def _as_hands_or_seats(table: Table, whole: list[int], has_groups: HasGroups) ->
         )
     counts = {at: table.columns[at].hands - table.columns[at].deals for at in whole}
     singles = [at for at in whole if counts[at]]
+    is_shared_out = sum(counts.values()) == 4 * table.with_cards and not table.has_keys
+    if len(singles) > 4 and is_shared_out:
+        raise HazariError(
+            f"{listed(table, singles)} hold four hands a row between them, which does not show who "
+            "sat where: give each player a row with a seat, or each table its own header"
+        )
     if len(singles) not in (4, 8):
         singles = [at for at in singles if 2 * counts[at] > max(counts.values())]
     fours = [singles]

@@ -13,6 +13,7 @@ from hazari._batch.read.chunks import Chunk
 from hazari._batch.read.guess import Guesser
 from hazari._batch.read.holders import holders_of
 from hazari._batch.read.layout import (
+    Holder,
     MissingColumnError,
     ShownLayout,
     column_called,
@@ -119,6 +120,7 @@ class Reader:
         if table.left_out:
             note(f"left out {counted(table.left_out, 'row')}, as --where says")
         if holders := holders_of(table, hints, any_cards, note):
+            _add_points_below(table, holders[0])
             self._guessers.append(Guesser(table, holders, hints, note))
         elif table.count:
             cells = next(table.batches()).cells
@@ -132,3 +134,12 @@ class Reader:
         if {words.first_number(map(words.place_in, spoken)) for spoken in leads} - {None} == {0}:
             for guesser in self._guessers:
                 guesser.layout = replace(guesser.layout, first_place=0)
+
+
+def _add_points_below(table: Table, hands: Holder) -> None:
+    """Where a row without cards follows most deals, it may have each player's points."""
+    if hands.kind != "seats" or table.has_keys:
+        return
+    if 2 * max(table.columns[at].filled_elsewhere for at in hands.columns) > table.with_cards > 1:
+        for column in sorted(hands.columns):
+            table.add_numbers_below(column)

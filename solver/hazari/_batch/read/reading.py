@@ -12,7 +12,7 @@ from hazari._batch.cells import words
 from hazari._batch.cells.moments import NO_MOMENT, Calendar
 from hazari._batch.cells.texts import NO_NUMBER, Texts, is_filled, strings, whole_numbers
 from hazari._batch.read.chunks import ABOUT, Chunk, Deals, chunks_of
-from hazari._batch.read.deals import ABSENT, Gathered, gather
+from hazari._batch.read.deals import ABSENT, Gathered, gather, occurrences
 from hazari._batch.read.evidence import Survey, ids_by_packs, logged_points
 from hazari._batch.read.fields import FieldReader, Part
 from hazari._batch.read.guess import Guesser, has_places
@@ -38,6 +38,10 @@ _PLACE_OR_ID = (
 _A_PACK = (
     "the four hands from line {line} make up a pack, but were not refereed: "
     "give them an id and a seat column, or --role deal=COLUMN if they play in that order"
+)
+_NO_EVENINGS = (
+    "our own results have no dates or match ids, so a match may run on: if the input had any, "
+    "--keep them"
 )
 
 Scope = tuple[Stretch, Gathered]
@@ -150,7 +154,7 @@ class Reading:
         has_ids = layout.field("deal") or layout.is_own_result
         too_few = _NOT_REFEREED + "a deal is four hands with one id and each seat once"
         for wording, hands in (
-            (_JOINED, stretch.dealt),
+            (_JOINED, stretch.dealt[occurrences(stretch.arranged) == 0]),
             (_NOT_REFEREED + "several deals have their id", gathered.mixed),
             (too_few, deals[gathered.has_bad_seats & ~seating.is_known]),
             (too_few, gathered.short[gathered.short != ABSENT]),
@@ -201,6 +205,8 @@ class Reading:
         layout, about = self.layout, np.zeros(len(firsts), ABOUT)
         if not len(firsts):
             return about
+        if layout.is_own_result and not (layout.field("date") or layout.field("match")):
+            self._note(_NO_EVENINGS)
         ids, others = (
             layout.roles.get("deal", ()),
             {*layout.columns_of("match"), *layout.columns_of("date")},

@@ -210,7 +210,8 @@ class _Sections:
             self._start_table((), 0, False)
             return 0
         self._day = _day_in(chain(*rows[:header])) or self._day
-        self._start_table(rows[header], int(grid.lines[header]), header > 0)
+        joined = _under_names(rows[header - 1], rows[header]) if header else None
+        self._start_table(joined or rows[header], int(grid.lines[header]), header > bool(joined))
         return header + 1
 
     def _columns_of_hands(self, counted: _Counted, start: int, stop: int) -> list[int]:
@@ -307,6 +308,21 @@ def _header_among(rows: Sequence[Cells], width: int, wanted: Cells) -> int | Non
 
     best = max(range(len(rows)), key=merit, default=None)
     return best if best is not None and merit(best)[0] else None
+
+
+def _under_names(above: Cells, header: Cells) -> Cells | None:
+    """The header with each name in front, if four names stand over four copies of some headings."""
+    starts = [at for at, cell in enumerate(above) if cell.strip()][-4:]
+    if len(starts) < 4:
+        return None
+    width, joined = starts[1] - starts[0], [*header]
+    if len({tuple(header[at : at + width]) for at in starts}) > 1:
+        return None
+    for at in starts:
+        joined[at : at + width] = (
+            f"{above[at].strip()} {cell}" for cell in header[at : at + width]
+        )
+    return joined
 
 
 def _within_header(grid: Grid, cards: Array, width: int) -> tuple[Grid, Array]:

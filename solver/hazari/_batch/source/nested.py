@@ -1,8 +1,8 @@
 """Nested records as flat rows, a row for each hand, with columns that are named by their paths.
 
-An *item* is a record, an element of a list, or a value whose key is a player or a seat. A row is
-an item that holds a hand. It has its own fields, those of the items around it, and those of its
-player in any list beside it, such as the names, the scores or the groups.
+An *item* is a record, an element of a list, or a value whose key is a player, a seat or an id. A
+row is an item that holds a hand. It has its own fields, those of the items around it, and those of
+its player in any list beside it, such as the names, the scores or the groups.
 """
 
 import gc
@@ -22,6 +22,8 @@ from hazari._batch.cells.texts import Texts, is_filled, matching, strings, texts
 from hazari._batch.cells.words import NO_PLACE, plain_name
 from hazari._batch.source.pairing import Path, Side, pair_up, places_in_list, word_of
 from hazari._batch.source.table import (
+    DATE_KEYS,
+    ID_KEYS,
     NAME_KEYS,
     NO_BUNDLE,
     OTHER_KEYS,
@@ -32,6 +34,7 @@ from hazari._batch.source.table import (
 )
 from hazari._batch.source.tree import (
     CARD_KEYS,
+    MORE_THAN_A_HAND,
     NONE,
     NULL,
     OBJECT,
@@ -187,7 +190,7 @@ class _Items:
         return fields | self._keys_of(items)
 
     def _keys_of(self, items: Array) -> dict[Path, "_Field"]:
-        """An object's keys are seats if all of them are, or else mere labels, or else names."""
+        """The keys of hands are seats if all of them are, or else mere labels, or else names."""
         is_keyed = (items != NONE) & self.is_keyed[items]
         if not is_keyed.any():
             return {}
@@ -198,6 +201,12 @@ class _Items:
         ):
             others = keyed[~flags_by_key(self._keys, test)[self.keys[keyed]]]
             kinds[self.count_in_parents(others)[self.parents[items]] == 0] = kind
+        holds_deals = np.flatnonzero(is_keyed & (self.cards[items] >= MORE_THAN_A_HAND))
+        if len(holds_deals):
+            is_a_day = np.array([bool(words.LIKE_A_DAY.fullmatch(key)) for key in self._keys])
+            kinds[holds_deals] = np.where(
+                is_a_day[self.keys[items[holds_deals]]], DATE_KEYS, ID_KEYS
+            )
         fields = {}
         for path in np.unique(self.path_of[items[is_keyed]]).tolist():
             for kind in np.unique(kinds[is_keyed]).tolist():
@@ -259,7 +268,7 @@ def _lists_of_hands(items: _Items) -> Array:
     # The lists inside one player's hand, such as its other arrangements, are not more hands.
     own = np.flatnonzero((items.kinds == TEXT) & (cards >= NEARLY_A_HAND))
     is_a_hand = np.bincount(items.item_of[own], minlength=len(items)) > 0
-    is_a_hand &= np.bincount(items.item_of[own], cards[own], len(items)) < 3 * HAND_SIZE
+    is_a_hand &= np.bincount(items.item_of[own], cards[own], len(items)) < MORE_THAN_A_HAND
     lists = np.flatnonzero(is_wanted & ~is_a_hand[items.item_of])
     # Of an item's short lists, such as the hands and the groups, one makes the rows.
     short = lists[items.sizes[lists] <= 4]

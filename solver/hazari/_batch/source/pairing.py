@@ -56,6 +56,10 @@ class Side(NamedTuple):
         filled = (is_filled(self.fields[path]) for path in paths)
         return np.asarray(np.any([np.zeros(len(self.lists), bool), *filled], axis=0))
 
+    def are_names(self, path: Path) -> bool:
+        """Is it a bare list of texts, which are not all places?"""
+        return path in self.fields and bool((self.turns([word_of(path)]) == NO_PLACE).any())
+
     def turns(self, names: Sequence[str]) -> Array:
         """The places, 0 to 3, that the fields with these names give, or NO_PLACE."""
         if not (paths := self.called(names)):
@@ -140,6 +144,8 @@ class _Pairing:
         self._is_open = mine.lists != NONE
         self._is_a_roster = word_of(path) in PLAYER_LISTS
         self._names = theirs.called(words.NAMES)
+        if self._is_a_roster and not self._names and theirs.are_names(path):
+            self._names = [path]
         self.partners, self.places = np.full(len(bundles), NONE), mine.places
         self.mended: dict[Path, Texts] = {}
         self.errors: dict[int, str] = {}
@@ -188,7 +194,8 @@ class _Pairing:
         go_round = self._in_bundle(shifts != shifts[self._firsts]) == 0
         if not (_is_a_key(pointer) or self._has_a_lead):
             is_moved &= ~go_round  # Those start with the leader.
-        if not _is_a_key(pointer) and word_of(pointer) not in words.PLAYER_PLACES:
+        is_settled = word_of(pointer) in words.PLAYER_PLACES or word_of(self._path) == "seats"
+        if not (_is_a_key(pointer) or is_settled):
             self.is_in_doubt |= bool(np.any(is_moved & ~go_round))
         self.places = np.where(is_moved, listed, self.places)
         texts = self.mended.get(pointer, self._mine.fields[pointer])

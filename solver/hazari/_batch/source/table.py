@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ import pyarrow.compute as pc
 
 from hazari._batch.cells.cards import HALF_A_HAND, Fault, counts_by_column
 from hazari._batch.cells.hints import Hints
-from hazari._batch.cells.texts import Texts, as_flags, blanks, is_filled, trimmed
+from hazari._batch.cells.texts import Texts, as_flags, blanks, is_filled, trimmed, whole_numbers
 from hazari._batch.cells.words import LONGEST_NAME, plain_name
 from hazari._errors import HazariError, quoted, reason_of
 from hazari._game.card_text import NEARLY_A_HAND
@@ -26,6 +27,7 @@ from hazari._runtime.spool import Spool, Ticket
 NO_BUNDLE = -1
 UNSAVED = "=(unsaved formula)"  # stands for a workbook's formula that has no value
 KEY_COLUMNS = NAME_KEYS, SEAT_KEYS, OTHER_KEYS = "(name)", "(seat)", "(key)"
+ID_KEYS, DATE_KEYS = "(id)", "(date)"  # the columns of the keys of deals, games or evenings
 PLACES = "(place)"  # the column of where each hand stood, if a list of players has moved it
 _MOST_WORDS = 64
 
@@ -139,7 +141,7 @@ class Table:
     def __init__(self, spool: Spool, hints: Hints, names: Iterable[str] = (), title: str = ""):
         self.columns = [Column(name, [name]) for name in names]
         self.title = title  # of a sheet, in a workbook of several
-        self.header_line = 0
+        self.header_line = self.last_line_with_cards = 0
         self.day = ""  # as a title gives it
         self.may_be_guarded = False  # If we wrote it, some cells have an apostrophe in front.
         self.is_a_sheet = False  # Some cells may be UNSAVED.
@@ -195,6 +197,7 @@ class Table:
         for at, texts in cells.items():
             self.columns[at].count(texts, cards[at], has_cards)
         self.count += len(rows.lines)
+        self.last_line_with_cards = rows.lines[has_cards].max(initial=self.last_line_with_cards)
         self.with_cards += how_many(has_cards)
         self.bundled += how_many(rows.bundles != NO_BUNDLE)
         tickets = {at: self._spool.put(texts) for at, texts in cells.items()}
@@ -214,6 +217,19 @@ class Table:
             fit &= is_equal == must_equal
         fit[[*rows.errors]] = True  # A broken row's cells are not known.
         return fit
+
+    def add_numbers_below(self, column: int) -> None:
+        """Add a column with the number that stands under each of this one's hands, if any."""
+        name = f"{self.label(column)} (below)"
+        self.columns.append(below := Column(name, [name]))
+        batches = chain(self.batches(), [None])
+        for (batch, later), (_, tickets) in zip(pairwise(batches), self._batches, strict=True):
+            assert batch
+            last = later.cells(column)[:1] if later else blanks(1)
+            texts = trimmed(pa.concat_arrays([batch.cells(column)[1:], last]))
+            texts = pc.if_else(batch.has_cards & (whole_numbers(texts) >= 0), texts, "")
+            below.count(texts, np.zeros(len(texts), int), batch.has_cards)
+            tickets[len(self.columns) - 1] = self._spool.put(texts)
 
     def batches(self) -> Iterator[Batch]:
         start = 0

@@ -4,6 +4,7 @@ An object is a tuple of (key, value) pairs, and a number is text. The values at 
 handled together, whatever their keys, so the cost does not depend on how regular they are.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import chain, compress, pairwise, repeat
@@ -41,6 +42,9 @@ CARD_KEYS = (*words.ARRANGEMENTS, "cards", "hand")
 PLAYER_LISTS = ("players", "names", "playernames", "seats", "users")
 _FIELDS_OF_A_CARD = ("suit", "code", "card", "name", "label", "face", "rank", "value")
 _GROUP_KEYS = ("group", "groupindex", "groupno", "set", "trick")  # in a card's own object
+_COLLECTIONS = ("games", "matches", "tables", "rounds", "deals")
+MORE_THAN_A_HAND = 3 * HAND_SIZE  # cards, even if the hand's groups are counted too
+_MORE_THAN_A_DEAL = 5 * HAND_SIZE
 _NOT_PLAYERS = ("dealt", "played", "best", "solver", "suggested", "sorted", *CARD_KEYS)
 
 
@@ -67,7 +71,7 @@ class Nodes:
     texts: Texts
     lines: Array
     cards: Array  # how many it holds; a hand and its groups are counted once
-    is_keyed: Array  # Its key is a player or a seat, and not the name of a field.
+    is_keyed: Array  # Its key is a player, a seat or an id, and not the name of a field.
 
     def __len__(self) -> int:
         return len(self.kinds)
@@ -204,7 +208,21 @@ class _Folder:
             is_a_place = flags_by_key(self._keys, lambda key: words.place_in(key) != words.NO_PLACE)
             is_column = is_a_place[children.keys] & (children.kinds == TEXT)
             is_keyed &= (family.sum(is_keyed & ~is_column) > 0)[children.parents]
-        children.is_keyed = is_keyed & is_member
+        children.is_keyed = is_member & (is_keyed | self._have_ids(family, is_a_field))
+
+    def _have_ids(self, family: "_Family", is_a_field: Array) -> Array:
+        """Which children are deals or games under their ids, and not two views of one deal?"""
+        children = family.children
+        holds_deals = (children.keys != NONE) & (children.cards >= MORE_THAN_A_HAND)
+        if not holds_deals.any():
+            return np.asarray(holds_deals)
+        has_a_digit = flags_by_key(self._keys, re.compile(r"\d").search)[children.keys]
+        holds_deals &= has_a_digit | ~is_a_field
+        is_telling = holds_deals & (has_a_digit | (children.cards > _MORE_THAN_A_DEAL))
+        is_a_map = (family.sum(is_telling) > 1) | (family.sum(holds_deals) > 4)
+        is_a_map |= family.sum(holds_deals & has_a_digit & (children.kinds == OBJECT)) > 0
+        is_a_map |= self._is(family.nodes, _COLLECTIONS)
+        return np.asarray(holds_deals & is_a_map[children.parents])
 
     def _fold_lists(self, family: "_Family") -> None:
         nodes, children = family.nodes, family.children
