@@ -53,8 +53,13 @@ def test_a_gain_too_small_to_show_is_no_reason(visit):
     assert verdict == "Close It loses next to nothing against the best."
 
 
+def with_own_hand(player):
+    """Settings are kept for a hand that was tapped in, and not for a link's."""
+    return player.tap(*(f"pack-{card}" for card in HAND.split())).ready()
+
+
 def test_settings_change_the_answer_and_travel_with_the_address(visit):
-    player = visit(ADDRESS).tap("objective-points", "seat-4", "free-true").ready()
+    player = with_own_hand(visit()).tap("objective-points", "seat-4", "free-true").ready()
     best = hazari.solve(HAND, samples=0, objective="points", seat=4, free_fourth=True).best
     friend = visit(player.page.url.removeprefix(player.home))
     assert player.groups() == friend.groups() == cards_of(best)
@@ -80,7 +85,7 @@ def test_the_fourth_is_switched_without_a_jump(visit):
 
 def test_tables_that_cannot_be_fetched_leave_a_way_back(visit, host, files):
     host.put({name: files[name][: 9 if "/free-" in name else None] for name in files})
-    player = visit(ADDRESS, height=560)
+    player = with_own_hand(visit(height=560))
     before = player.groups()
     assert "tables for the free fourth could not be" in player.tap("free-true").notice("cannotLoad")
     assert player.out_of_view(".notice") == []

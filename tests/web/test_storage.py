@@ -63,7 +63,7 @@ def spoilt(change):
         (lambda kept: kept["match"]["draft"][0].append("??"), 0, False),
         (lambda kept: kept["match"].update(others=[kept["match"]["hand"]] * 3), 0, False),
         (lambda kept: kept.update(settings=7), 0, True),
-        (lambda kept: kept["match"].update(clue=4), 0, False),
+        (lambda kept: kept["match"].update(hints=4), 0, False),
         (lambda kept: kept.update(version=2, shelved=[{}]), 0, True),
     ],
 )

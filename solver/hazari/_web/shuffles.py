@@ -47,19 +47,20 @@ def _count_parameters(types: Reader) -> int:
 
 
 def _rewritten(body: bytes, parameters: int) -> bytes:
-    """The function gains a local, for one vector to wait in."""
+    """A function that changes gains a local, for one vector to wait in."""
     reader = Reader(body)
     own_locals = reader.list_of(lambda: (reader.number(), reader.byte()))
     spare = parameters + sum(count for count, _ in own_locals)
     parts = [number(len(own_locals) + 1)]
     parts += (number(count) + bytes([kind]) for count, kind in [*own_locals, (1, _V128)])
+    has_changed = False
     while not reader.is_done:
         instruction = _next_instruction(reader)
         is_a_shuffle = instruction.startswith(_on_vectors(_SHUFFLE))
         if is_a_shuffle and max(places := instruction[-_SIDE:]) >= _SIDE:
-            instruction = _as_swizzles(places, spare)
+            instruction, has_changed = _as_swizzles(places, spare), True
         parts.append(instruction)
-    return b"".join(parts)
+    return b"".join(parts) if has_changed else body
 
 
 def _next_instruction(reader: Reader) -> bytes:
