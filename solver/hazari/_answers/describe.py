@@ -23,11 +23,15 @@ def settings_of(options: Options) -> dict[str, Any]:
 
 
 def played_groups(rules: Rules, split: Splits) -> tuple[PlayedGroup, ...]:
-    (cards,) = ids_of_splits(lookup_for(rules), Splits.joined([split])).tolist()
-    return tuple(
-        PlayedGroup(names_of(cards[part]), type_of(rank), rank)
-        for part, rank in zip(GROUP_SLICES, split.ranks.tolist(), strict=True)
-    )
+    return groups_of_each(rules, Splits.joined([split]))[0]
+
+
+def groups_of_each(rules: Rules, splits: Splits) -> list[tuple[PlayedGroup, ...]]:
+    hands = map(names_of, ids_of_splits(lookup_for(rules), splits).tolist())
+    return [
+        tuple(map(PlayedGroup, (cards[part] for part in GROUP_SLICES), map(type_of, ranks), ranks))
+        for cards, ranks in zip(hands, splits.ranks.tolist(), strict=True)
+    ]
 
 
 def arrangements_of(choices: Choices, options: Options) -> list[Arrangement]:

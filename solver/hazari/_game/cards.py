@@ -39,7 +39,7 @@ def cards_of(mask: int) -> list[int]:
 
 
 def names_of(cards: Iterable[int]) -> tuple[str, ...]:
-    return tuple(NAMES[card] for card in cards)
+    return tuple(map(NAMES.__getitem__, cards))
 
 
 def text_of(cards: Iterable[int]) -> str:

@@ -163,26 +163,26 @@ def _deals(analysis: Analysis, odds: Odds, players: Array) -> Array:
         chunk.deals.at(np.flatnonzero(chunk.is_first)),
         analysis.is_whole[chunk.is_first],
     )
-    hands, deals = given.hands, np.zeros(len(given.hands), DEAL)
+    deals = np.zeros(len(given.hands), DEAL)
     if not len(deals):
         return deals
-    is_there = hands != ABSENT
-    deals["about"], deals["players"], deals["is_refereed"] = given.about, players[hands], is_whole
-    deals["line"] = chunk.lines[np.where(is_there, hands, chunk.count - 1)].min(axis=1)
-    deals["unarranged"] = (is_there & (analysis.is_good & ~analysis.is_graded)[hands]).sum(axis=1)
-    deals["unarranged"] += deals["about"]["solved"]
+    hands = np.ascontiguousarray(given.hands.T, np.intp)  # numpy is slow along a short last axis.
+    is_there, is_unarranged = hands != ABSENT, analysis.is_good & ~analysis.is_graded
+    deals["about"], deals["players"], deals["is_refereed"] = given.about, players[hands].T, is_whole
+    deals["line"] = chunk.lines[np.where(is_there, hands, chunk.count - 1)].min(axis=0)
+    deals["unarranged"] = (is_there & is_unarranged[hands]).sum(axis=0) + deals["about"]["solved"]
     assert chunk.player_keys is not None
     holdings = keys_of_rows(analysis.masks, chunk.player_keys)[hands] * is_there
     # A deal that was given up does not hide the same one played out.
     deals["identity"] = keys_of_rows(
-        deals["about"]["id"], holdings.sum(axis=1), deals["unarranged"]
+        deals["about"]["id"], holdings.sum(axis=0), deals["unarranged"]
     )
-    deals["points"] = np.where(is_whole[:, None], analysis.points[hands], -1)
+    deals["points"] = np.where(is_whole, analysis.points[hands], -1).T
     if given.points is not None:
-        stands_in = ~is_whole & is_there.all(axis=1) & (given.points.sum(axis=1) == POINTS.most)
+        stands_in = ~is_whole & is_there.all(axis=0) & (given.points.sum(axis=1) == POINTS.most)
         deals["points"][stands_in] = given.points[stands_in]
     worth = _worth(analysis, odds)[hands]
-    deals["strengths"] = 3 + sum(np.sign(worth - worth[:, [other]]) for other in range(4))
+    deals["strengths"] = 3 + np.sign(worth - worth[:, None]).sum(axis=0).T
     return deals
 
 

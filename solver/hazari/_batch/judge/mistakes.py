@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from hazari._answers.describe import played_groups
+from hazari._answers.describe import groups_of_each
 from hazari._batch.judge.solve import Analysis, splits_at
 from hazari._display.moves import moved_cards, suited_like
 from hazari._errors import legible
@@ -101,13 +101,19 @@ def packed(mistake: Record, row_id: str | None, player: str | None, origin: str)
     } | {side: [masks, ranks] for side, masks, ranks in sides}
 
 
-def row_mistake(stored: Stored, options: Options) -> RowMistake:
-    groups: Stored = {
-        side: played_groups(
+def row_mistakes(stored: list[Stored], options: Options) -> tuple[RowMistake, ...]:
+    def groups_on(side: str) -> list[PlayedGroups]:
+        masks, ranks = zip(*(each[side] for each in stored), strict=True)
+        return groups_of_each(
             options.rules, Splits(np.array(masks, np.int64), np.array(ranks, np.int16))
         )
-        for side in _SIDES
-        for masks, ranks in [stored[side]]
-    }
-    word = grade(stored["loss"], options.objective.name, stored["loss_margin"])
-    return RowMistake(**stored | groups, grade=word)
+
+    if not stored:
+        return ()
+    return tuple(
+        RowMistake(
+            **each | {"played": played, "best": best},
+            grade=grade(each["loss"], options.objective.name, each["loss_margin"]),
+        )
+        for each, played, best in zip(stored, *map(groups_on, _SIDES), strict=True)
+    )

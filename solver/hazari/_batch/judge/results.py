@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from hazari._batch.judge.ledger import Account, Ledger
-from hazari._batch.judge.mistakes import RowMistake, row_mistake
+from hazari._batch.judge.mistakes import RowMistake, row_mistakes
 from hazari._errors import legible
 from hazari._game.objectives import OBJECTIVES
 from hazari._game.options import Options
@@ -141,7 +141,7 @@ def _player_result(account: Account, options: Options) -> PlayerResult:
         loss_margin=sums.loss_margin / steps if options.samples else None,
         luck_margin=sums.luck_margin / steps if options.samples else None,
         matches_won=account.matches_won,
-        mistakes=tuple(row_mistake(mistake, options) for mistake in account.mistakes),
+        mistakes=row_mistakes(account.mistakes, options),
     )
 
 

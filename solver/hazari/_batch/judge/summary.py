@@ -15,7 +15,7 @@ from hazari._batch.judge.fairness import (
 )
 from hazari._batch.judge.journal import Journal
 from hazari._batch.judge.ledger import Ledger
-from hazari._batch.judge.mistakes import RowMistake, place_of, row_mistake
+from hazari._batch.judge.mistakes import RowMistake, place_of, row_mistakes
 from hazari._batch.judge.results import MatchResult, PlayerResult, match_results, player_results
 from hazari._batch.judge.totals import Totals
 from hazari._batch.read.layout import ShownLayout
@@ -188,7 +188,7 @@ def summarise(
         loss=estimate("loss", options.objective),
         types=dict(reversed([*zip(TYPES, zip(*totals.types, strict=True), strict=True)])),
         seats=tuple(_seat_result(totals, seat) for seat in range(1, 5)) if deals else (),
-        mistakes=tuple(row_mistake(mistake, options) for mistake in totals.mistakes),
+        mistakes=row_mistakes(totals.mistakes, options),
         errors=tuple(totals.errors),
         notes=tuple(notes),
         histogram=tuple(totals.histogram),

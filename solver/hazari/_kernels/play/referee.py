@@ -144,9 +144,9 @@ def _referee_each_alone(
                     mine if seat == 2 else theirs[2],
                     mine if seat == 3 else theirs[3],
                 )
-                leader, pot = next_leader(fixed_order, leader, winner), 0
-                for other in range(4):
-                    pot += points_in((own_masks if other == seat else masks)[deal, other, trick])
+                leader, cards = next_leader(fixed_order, leader, winner), masks[deal, :, trick]
+                loot = (cards[0] | cards[1] | cards[2] | cards[3]) ^ cards[seat]
+                pot = points_in(loot) + points_in(own_masks[deal, seat, trick])
                 takings[0, deal, seat] += winner == seat
                 takings[1, deal, seat] += pot * (winner == seat)
 
