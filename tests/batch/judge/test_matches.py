@@ -1,10 +1,14 @@
 """Where a match ends, and who is said to have won it. In the worked deal X takes 180 points."""
 
+import json
 import random
 
 import openpyxl
 import pytest
 
+from in_process import command
+from one_deal import GROUPS
+from saving import delimited
 from support import WORKED_DEAL
 
 POINTS = [100, 180, 80, 0]
@@ -139,15 +143,16 @@ def test_a_deal_with_two_rows_for_one_player_is_missed(summary_of):
     assert (match["in_doubt"], match["missed_deals"]) == (True, 1)
 
 
-@pytest.mark.parametrize("columns", [{}, {"match": "aaaa"}])
+@pytest.mark.parametrize("columns", [{}, {"match": "aaa"}])
 @pytest.mark.parametrize("row", range(5, 9))
 def test_a_mistyped_name_starts_no_match(summary_of, row, columns):
-    rows = sheet(4, **columns)
+    rows = sheet(3, **columns)
     rows[row][-2] += "a"
     summary = summary_of(rows, "--target", 500)
     (match,) = summary["matches"]
-    assert (match["in_doubt"], match["missed_deals"], match["players"]) == (True, 1, [*"WXYZ"])
-    assert "from line 6, as a name that may be mistyped" in summary["notes"][0]
+    assert (match["winner"], match["players"]) == ("X", [*"WXYZ"])
+    assert match["points"] == [3 * points for points in POINTS]
+    assert "from line 6, for a slip or a stand-in" in summary["notes"][0]
 
 
 def test_a_newcomer_who_stays_starts_a_match(summary_of):
@@ -155,3 +160,58 @@ def test_a_newcomer_who_stays_starts_a_match(summary_of):
     for row in rows[5:13:4]:
         row[-2] = "V"
     assert outcomes(summary_of(rows, "--target", 500)) == [(1, None), (2, None), (2, None)]
+
+
+def test_bots_that_take_over_play_on_in_a_match_with_an_id(summary_of):
+    rows = sheet(4, match="aaaa")
+    for row in rows[5::4]:
+        row[-2] = "Bot 1"
+    for row in rows[11::4]:
+        row[-2] = "Bot 2"
+    (match,) = summary_of(rows, "--target", 700)["matches"]
+    assert (match["players"], match["points"]) == ([*"WXYZ"], [4 * points for points in POINTS])
+
+
+@pytest.mark.parametrize(
+    "columns", [{"deal": [1, 2, 1, 2]}, {"date": ["2026-12-04"] * 2 + ["2026-12-11"] * 2}]
+)
+def test_a_newcomer_on_another_evening_is_no_stand_in(summary_of, columns):
+    rows = sheet(4, match="1111", **columns)
+    for row in rows[9::4]:
+        row[-2] = "V"
+    matches = summary_of(rows)["matches"]
+    assert [{*match["players"]} for match in matches] == [{*"WXYZ"}, {*"VXYZ"}]
+
+
+@pytest.mark.parametrize("blank", ["", 0])
+def test_a_deal_without_points_that_is_dealt_again_counts_for_nobody(summary_of, blank):
+    header, *rows = sheet(3, points=POINTS)
+    void = [[*row[:3], hand, blank] for row, hand in zip(rows[4:8], GROUPS, strict=True)]
+    summary = summary_of([header, *rows[:4], *void, *rows[4:]], "--target", 500)
+    assert outcomes(summary) == [(3, "X")]
+    assert [player["points"] for player in summary["players"]] == [3 * each for each in POINTS]
+    for row in void:
+        row[0] = 4
+    assert outcomes(summary_of([header, *rows, *void], "--target", 500)) == [(3, "X"), (1, None)]
+
+
+@pytest.mark.parametrize(
+    "days",
+    [("04/12/2026", "05/12/2026"), ("12/4/26", "12/5/26"), ("31 Dec 2026", "1 Jan 2027")],
+)
+def test_an_export_may_start_with_its_newest_deal_after_midnight(summary_of, days):
+    times = [f"{days[0]} 23:50", f"{days[0]} 23:58", f"{days[1]} 00:06", f"{days[1]} 00:14"]
+    header, *rows = sheet(4, time=times)
+    assert outcomes(summary_of([header, *rows[::-1]], "--target", 500)) == [(3, "X"), (1, None)]
+
+
+@pytest.mark.parametrize(
+    "columns", [{}, {"match": "aaab"}, {"time": [f"2026-12-04 20:0{n}" for n in range(4)]}]
+)
+def test_the_pages_of_a_log_may_come_in_any_order(tmp_path, columns):
+    header, *rows = sheet(4, **columns)
+    pages = [tmp_path / "newer.csv", tmp_path / "older.csv"]
+    for page, own in zip(pages, (rows[8:], rows[:8]), strict=True):
+        page.write_text(delimited([header, *own]))
+    done = command("batch", *pages, "-o", tmp_path / "out.csv", "--json", "--target", 500)
+    assert outcomes(json.loads(done.stdout)) == [(3, "X"), (1, None)]

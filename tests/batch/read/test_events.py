@@ -152,6 +152,13 @@ def keyed_by_id(deal):
     return document(deal, players=players, dealer=deal, hands=hands, scores=scores)
 
 
+def keyed_beside_lists_of_ids_and_names(deal):
+    ids = [f"u{seat}x" for seat in range(4)]
+    hands, scores = ({ids[n]: each[deal][n] for n in ARRIVAL} for each in (DEALS, POINTS))
+    lists = {"playerNames": NAMES, "playerIds": ids}
+    return document(deal, **lists, dealerId=ids[deal], hands=hands, scores=scores)
+
+
 def pointing_by_index(deal):
     hands = [{"player_index": seat, "groups": DEALS[deal][seat]} for seat in ARRIVAL]
     return document(deal, players=NAMES, dealer=deal, hands=hands)
@@ -187,6 +194,7 @@ def assert_right(log, tmp_path, *options):
         *(keyed_beside_a_seating, keyed_by_id, pointing_by_index),
         *(sent_again, arranged_again, inside_a_payload),
         *(keyed_beside_seats, keyed_beside_a_compass, named_beside_seats),
+        keyed_beside_lists_of_ids_and_names,
     ],
 )
 def test_each_player_gets_the_logged_points(tmp_path, style):
@@ -255,6 +263,13 @@ def test_an_id_may_have_four_parts(read):
     found = read(delimited([["date", "table", "match", "deal", "seat", "groups"], *rows]))
     assert found["points"][:4] == [points_of(hands, 0)[0] for hands in DEALS]
     assert None not in found["points"]
+
+
+@pytest.mark.parametrize("form", ["players[{}].{}", "players/{}/{}", "players.{}.{}"])
+def test_flattened_json_keeps_its_players(tmp_path, form):
+    header = [form.format(n, key) for key in ("name", "cards", "points") for n in range(4)]
+    rows = ([deal, NAMES[deal], *NAMES, *DEALS[deal], *POINTS[deal]] for deal in range(4))
+    assert_right(delimited([["deal", "dealer", *header], *rows]), tmp_path)
 
 
 def test_names_may_stand_in_a_row_above_the_header(tmp_path):

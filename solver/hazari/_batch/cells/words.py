@@ -52,13 +52,18 @@ NAMES = (
     *("screenname", "fullname", "user", "member", "players", "names", "playernames"),
     *("who", "whoplayed", "person", "agent", "নাম", "খেলো\u09af\u09bcা\u09a1\u09bc"),
 )
-PLAYER_IDS = ("playerid", "userid", "memberid", "uid")
+ID_LISTS = ("playerids", "userids")
+PLAYER_IDS = ("playerid", "userid", "memberid", "uid", *ID_LISTS)
 PLAYER_PLACES = ("playerindex", "playeridx", "playerno")  # These point into a list of players.
 LEADERS = (
     *("leader", "lead", "isleader", "leads", "leaderseat", "leadseat", "leadername"),
     *("leaderid", "leaderindex", "firstplayer", "firstseat", "firsttoplay", "startingplayer"),
+    *("leaderpos", "leaderuserid", "leadplayerindex", "startingseat", "ledby", "wholed"),
 )
-DEALERS = ("dealer", "isdealer", "dealerseat", "dealerindex", "dealername", "dealerid", "dealtby")
+DEALERS = (
+    *("dealer", "isdealer", "dealerseat", "dealerindex", "dealername", "dealerid", "dealtby"),
+    *("dealerpos", "dealerposition", "dealeruserid", "dealerplayerid", "whodealt"),
+)
 MATCHES = ("match", "matchid", "matchno", "matchnumber")
 GAMES = ("gameid", "game", "gameno")  # A game is a match only if it has several deals.
 POINTS = ("points", "score", "pts", "scores", "pointswon")
@@ -105,7 +110,7 @@ _STEMS = {"name", *POINTS, *(stem for _, stems in _NUMBERED.values() for stem in
 @lru_cache(4096)
 def plain_name(cell: str) -> str:
     """Card_01, card 1 and CARD1 are one name for a column."""
-    return re.sub(r"[\s_\-.#:()\"']|(?<![0-9])0+(?=[0-9])", "", name_key(cell[:200]))
+    return re.sub(r"[\s_\-.#:()\[\]/\"']|(?<![0-9])0+(?=[0-9])", "", name_key(cell[:200]))
 
 
 def is_known(name: str) -> bool:
@@ -141,7 +146,7 @@ def names_cards(headings: Sequence[str]) -> bool:
 # People's names.
 
 # What people write where there is no name or no cards.
-NOBODY = ("", "x", "?", "n/a", "na", "none", "null", "nan", "–", "—")
+NOBODY = ("", "x", "?", "na", "none", "null", "nan", "–", "—")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff]")
 
 

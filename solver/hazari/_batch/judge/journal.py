@@ -60,6 +60,7 @@ DEAL = np.dtype(
         ("points", "<i2", 4),
         ("strengths", "i1", 4),  # 2 for each other hand that is weaker, and 1 for each equal
         ("is_refereed", "?"),
+        ("is_unscored", "?"),  # The table has logged points, but none for this deal.
         ("unarranged", "i1"),  # good hands
     ]
 )
@@ -181,6 +182,7 @@ def _deals(analysis: Analysis, odds: Odds, players: Array) -> Array:
     if given.points is not None:
         stands_in = ~is_whole & is_there.all(axis=0) & (given.points.sum(axis=1) == POINTS.most)
         deals["points"][stands_in] = given.points[stands_in]
+        deals["is_unscored"] = given.points.max(axis=1) <= 0
     worth = _worth(analysis, odds)[hands]
     deals["strengths"] = 3 + np.sign(worth - worth[:, None]).sum(axis=0).T
     return deals

@@ -21,7 +21,7 @@ from hazari._game.wording import counted
 from hazari._kernels.data import Array, how_many
 from hazari._kernels.play.dealt import add_to_accounts, costliest_of_each
 from hazari._kernels.play.sittings import NOBODY
-from hazari._kernels.text.hashing import BLANK
+from hazari._kernels.text.hashing import BLANK, keys_of_rows
 
 MOST_LISTED = 1000  # players
 
@@ -56,16 +56,28 @@ class Ledger:
         has_twins[has_twins] = occurrences(every[has_twins]) > 0
         return np.split(has_twins, np.cumsum([*map(len, keys)]))[:-1]
 
+    def _voided(self) -> list[Array]:
+        """For each record, which deals have no points, and the id of their players' next deal."""
+        flags = [record["deals"]["is_unscored"].copy() for record in self._records]
+        if not any(each.any() for each in flags):
+            return flags
+        keys = map(_fours_and_ids, self._records, self._numbers)
+        fours, ids = map(np.concatenate, zip(*keys, strict=True))
+        order, is_void = np.argsort(fours, kind="stable"), np.concatenate(flags)
+        is_replayed = (np.diff(fours[order]) == 0) & (np.diff(ids[order]) == 0)
+        is_void[order] &= np.append(is_replayed & ~is_void[order[1:]], False)
+        return np.split(is_void & (ids != BLANK), np.cumsum([*map(len, flags)]))[:-1]
+
     def _count_deals(self) -> Iterator[matches.Played]:
         """Add up every hand, and give the deals that belong in matches."""
         arranged = {heading.table for heading in self._headings if heading.has_arrangements}
-        repeats = self._repeats("identity"), self._repeats("shuffle")
-        for record, heading, numbers, is_a_copy, is_a_replay in zip(
+        repeats = self._repeats("identity"), self._repeats("shuffle"), self._voided()
+        for record, heading, numbers, is_a_copy, is_a_replay, is_void in zip(
             self._records, self._headings, self._numbers, *repeats, strict=True
         ):
             deals, lone = record["deals"], numbers[record["lone_players"]]
             players = numbers[deals["players"]]
-            is_given_up = (deals["unarranged"] > 0) & (heading.table in arranged)
+            is_given_up = is_void | ((deals["unarranged"] > 0) & (heading.table in arranged))
             counts = deals["is_refereed"] & ~is_given_up
             accounts = np.where(
                 (players == NOBODY) | is_a_copy[:, None], -1, 2 * players + counts[:, None]
@@ -81,6 +93,7 @@ class Ledger:
             self._counts.update(
                 nameless=how_many(lone == NOBODY) + int(figures[is_nameless.ravel(), 0].sum()),
                 copies=how_many(is_a_copy),
+                void=how_many(is_void & ~is_a_copy & (deals["unarranged"] == 0)),
                 unplayed=how_many(is_given_up & ~is_a_copy & (deals["unarranged"] == 4)),
             )
             is_played = ~is_a_copy & ~is_given_up & (players != NOBODY).any(axis=1)
@@ -137,6 +150,7 @@ class Ledger:
     def notes(self) -> Iterator[str]:
         for name, noun, how in (
             ("copies", "deal", "only once, with the id, players and cards of an earlier one"),
+            ("void", "deal", "for nobody, with no points logged and the id of the next"),
             ("unplayed", "deal", "for nobody, as none of the four arranged a hand"),
             ("nameless", "hand", "without a name for no player or match"),
         ):
@@ -151,6 +165,12 @@ class Ledger:
         if any(heading.has_long_names for heading in self._headings):
             yield f"showed only the first {LONGEST_NAME} characters of a name"
         yield from self.matches.notes()
+
+
+def _fours_and_ids(record: Record, numbers: Array) -> tuple[Array, Array]:
+    deals = record["deals"]
+    players = np.sort(numbers[deals["players"]])
+    return keys_of_rows(deals["about"]["match"], *players.T), deals["about"]["id"].copy()
 
 
 def _numbered(records: list[Record]) -> tuple[list[Array], int]:

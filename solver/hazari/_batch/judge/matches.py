@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hazari._batch.judge.journal import Heading
+from hazari._batch.judge.stand_ins import regulars_of
 from hazari._game.wording import counted
 from hazari._kernels.data import Array, how_many
 from hazari._kernels.play.sittings import IN_DOUBT, NOBODY, scores_of, sittings_of
@@ -60,16 +61,24 @@ class Matches:
         self.won = np.zeros(player_count, np.int64)
         self._origins: dict[int, str] = {}  # by table
         self._blank_names = self._names_twice = self._by_logged_points = 0  # deals
-        self._stray_lines = np.zeros(0, int)
+        self._stand_in_lines = np.zeros(0, int)
         tables = [
-            _in_order_of_play(_Log.joined([*map(self._log_of, parts)]), heading.is_scattered)
+            _in_order_of_play(self._table_of(heading, parts), heading.is_scattered)
             for heading, parts in groupby(
                 played,
                 lambda part: part.heading._replace(has_arrangements=False, has_long_names=False),
             )
         ]
         if sum(len(table.lines) for table in tables):
-            self._score(_Log.joined(tables) if len(tables) > 1 else tables.pop(), target)
+            # The files or sheets may be pages of one log, in any order.
+            whole = _in_order_of_play(_Log.joined(tables)) if len(tables) > 1 else tables.pop()
+            self._score(self._with_stand_ins_replaced(whole), target)
+
+    def _table_of(self, heading: Heading, parts: Iterable[Played]) -> _Log:
+        log = _Log.joined([*map(self._log_of, parts)])
+        if len(log.lines) and not (heading.is_scattered or _are_counts(log.numbers)):
+            log.numbers.fill(NOBODY)
+        return log
 
     def _log_of(self, played: Played) -> _Log:
         heading, deals, players = played
@@ -87,10 +96,17 @@ class Matches:
         facts = (about[name].copy() for name in ("number", "moment", "match", "series"))
         return _Log(players, points, tables, deals["line"].copy(), *facts)
 
+    def _with_stand_ins_replaced(self, log: _Log) -> _Log:
+        """A mistyped name, or a bot that takes over, plays on for the player whose place it has."""
+        regulars = regulars_of(log.players, log.matches, log.numbers, log.moments)
+        deals = np.unique(np.nonzero(regulars != log.players)[0])
+        order = np.argsort(regulars[deals])
+        for values, new in ((log.players, regulars), (log.points, log.points)):
+            values[deals] = np.take_along_axis(new[deals], order, axis=1)
+        self._stand_in_lines = log.lines[deals]
+        return log
+
     def _score(self, log: _Log, target: int) -> None:
-        deals, places = _stray_names(log.players)
-        log.players[deals, places], log.points[deals] = NOBODY, -1
-        self._stray_lines = log.lines[deals]
         has_id, matches = log.matches != BLANK, np.full(len(log.lines), NOBODY)
         if has_id.any():
             matches[has_id] = _numbered_matches(log.matches[has_id], log.players[has_id])
@@ -133,10 +149,10 @@ class Matches:
             yield f"counted {counted(self._blank_names, 'deal')} with a blank name as missed"
         if self._names_twice:
             yield f"counted {counted(self._names_twice, 'deal')} with one name twice as missed"
-        if len(lines := self._stray_lines):
+        if len(lines := self._stand_in_lines):
             yield (
-                f"counted {counted(len(lines), 'deal')} as missed, from line {lines.min()}, as a "
-                "name that may be mistyped takes a player's place in that deal alone"
+                f"took a name in {counted(len(lines), 'deal')}, from line {lines[0]}, for a slip "
+                "or a stand-in: in the match, it scores for the player whose place it has"
             )
         if self._by_logged_points:
             deals = counted(self._by_logged_points, "deal")
@@ -145,22 +161,6 @@ class Matches:
             yield f"listed the first {len(self.listed)} of {self.count:,} matches"
         if any(len(match.running) < match.deals for match in self.listed):
             yield f"kept the running score for {MOST_RUNNING:,} deals only"
-
-
-def _stray_names(players: Array) -> tuple[Array, Array]:
-    """The deal and place of each name that comes only once, between two deals of the same four."""
-    is_once = np.append(np.bincount(players.ravel() + 1)[1:] == 1, False)[players]
-    deals, places = np.nonzero(is_once)
-    if not len(deals):
-        return deals, places
-    # A neighbour at the table leads to the deals before and after, though tables are interleaved.
-    by_player = np.argsort(players, axis=None, kind="stable")
-    neighbours = np.argsort(by_player)[4 * deals + (places + 1) % 4]
-    before, after = (by_player.take(neighbours + step, mode="wrap") // 4 for step in (-1, 1))
-    in_both = (players[deals, :, None] == players[before, None, :]).sum(axis=(1, 2))
-    is_stray = (players[before] == players[after]).all(axis=1) & (in_both == 3)
-    is_stray &= (before < deals) & (deals < after)
-    return deals[is_stray], places[is_stray]
 
 
 def _numbered_matches(ids: Array, players: Array) -> Array:
@@ -180,12 +180,10 @@ def _numbered_matches(ids: Array, players: Array) -> Array:
     return np.asarray(np.unique(fours, return_inverse=True)[1])
 
 
-def _in_order_of_play(log: _Log, is_scattered: bool) -> _Log:
-    """Sort one table's deals by their times and numbers, as far as those can be trusted."""
+def _in_order_of_play(log: _Log, is_scattered: bool = False) -> _Log:
+    """Sort deals by their times and numbers, as far as those can be trusted."""
     if not len(log.lines):
         return log
-    if not (is_scattered or _are_counts(log.numbers)):
-        log = log._replace(numbers=np.full(len(log.lines), NOBODY))
     numbers, count = log.numbers, len(log.lines)
     times = [log.moments] if log.moments.min() >= 0 else []
     if numbers.min() >= 0 and (np.diff(numbers) < 0).any():

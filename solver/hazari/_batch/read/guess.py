@@ -307,19 +307,20 @@ class Guesser:
         ids = columns_in(*layout.roles.get("deal", ()), layout.number)
         for number in (*ids, *self.free()):
             column = self._columns[number]
-            if self._is_the_id_of_a_list_of_rounds(column):
+            if self._is_a_games_own_id(column):
                 return ((number,),)
             is_numbered = any(map(str.isdigit, "".join(column.words)))
             if column.word in words.GAMES and is_numbered and set(ids) - {number}:
                 return ((number,),)
         return ()
 
-    def _is_the_id_of_a_list_of_rounds(self, column: Column) -> bool:
+    def _is_a_games_own_id(self, column: Column) -> bool:
         """One id for the whole file may be anything's, and would tell no games apart."""
         outer, cards = column.keys[:-1], self._columns[self.layout.holders[0].columns[0]].keys
         if column.word != "id" or len(column.words) < 2 or cards[: len(outer)] != outer:
             return False
-        return plain_name(cards[len(outer)]) == "rounds"
+        around = "".join(map(plain_name, outer[-1:]))
+        return around in ("games", "matches") or plain_name(cards[len(outer)]) == "rounds"
 
 
 def _words_for(column: Column, around_cards: set[tuple[str, ...]]) -> list[str]:

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from hazari._batch.cells import words
 from hazari._batch.cells.moments import NO_MOMENT, Calendar
-from hazari._batch.cells.texts import NO_NUMBER, Texts, is_filled, strings, whole_numbers
+from hazari._batch.cells.texts import NO_NUMBER, Texts, is_filled, strings, trimmed, whole_numbers
 from hazari._batch.read.chunks import ABOUT, Chunk, Deals, chunks_of
 from hazari._batch.read.deals import ABSENT, Gathered, gather, occurrences
 from hazari._batch.read.evidence import Survey, ids_by_packs, logged_points
@@ -241,7 +241,11 @@ class Reading:
             day = pc.binary_join_element_wise(
                 pc.replace_substring(day, " 00:00:00", ""), *time, " "
             )
-        return self._calendar.moments(day)
+        columns = columns_in(self.layout.field("date"))
+        return self._calendar.moments(
+            trimmed(day),
+            lambda: (batch.cells(at) for batch in self._table.batches() for at in columns),
+        )
 
 
 def _in_memory(part: Part, groups: Array, cells: Cells) -> Stored:

@@ -76,12 +76,15 @@ def add_tree(table: Table, tree: Tree, errors: dict[int, Fault], hints: Hints) -
     table.has_keys = True
     items = _Items(tree, hints)
     rows = _Rows(items)
-    for path in sorted(
-        items.side_paths(rows.nodes), key=lambda path: word_of(path) not in PLAYER_LISTS
-    ):
+    for path in sorted(items.side_paths(rows.nodes), key=_precedence):
         rows.attach(path)
     errors = {int(np.searchsorted(items.records[rows.nodes], at)): errors[at] for at in errors}
     rows.add_to(table, errors)
+
+
+def _precedence(path: Path) -> tuple[bool, bool]:
+    """A list of ids may give the hands their places, by which they then meet a list of names."""
+    return word_of(path) not in words.ID_LISTS, word_of(path) not in PLAYER_LISTS
 
 
 class _Items:

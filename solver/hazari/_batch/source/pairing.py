@@ -199,7 +199,8 @@ class _Pairing:
             self.is_in_doubt |= bool(np.any(is_moved & ~go_round))
         self.places = np.where(is_moved, listed, self.places)
         texts = self.mended.get(pointer, self._mine.fields[pointer])
-        if pointer[-1] == SEAT_KEYS:  # The keys were names or ids that only look like seats.
+        are_ids = _is_a_key(pointer) and word_of(self._path) in words.ID_LISTS
+        if are_ids or pointer[-1] == SEAT_KEYS:  # The keys only looked like names or seats.
             self.mended[pointer] = pc.if_else(rows, "", texts)
         elif self._names and word_of(pointer) in words.NAMES:
             names = texts_at(self._theirs.fields[self._names[0]], self.partners)

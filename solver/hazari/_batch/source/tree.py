@@ -39,7 +39,7 @@ NONE = -1  # no node, or no key
 TEXT, NULL, FLAG, LIST, OBJECT = range(5)
 
 CARD_KEYS = (*words.ARRANGEMENTS, "cards", "hand")
-PLAYER_LISTS = ("players", "names", "playernames", "seats", "users")
+PLAYER_LISTS = ("players", "names", "playernames", "seats", "users", *words.ID_LISTS)
 _FIELDS_OF_A_CARD = ("suit", "code", "card", "name", "label", "face", "rank", "value")
 _GROUP_KEYS = ("group", "groupindex", "groupno", "set", "trick")  # in a card's own object
 _COLLECTIONS = ("games", "matches", "tables", "rounds", "deals")

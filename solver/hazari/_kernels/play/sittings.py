@@ -11,7 +11,7 @@ from hazari._kernels.play.matches import winner_of
 
 NOBODY = -1
 IN_DOUBT = -2  # in the place of a winner whom a missing deal could change
-_LONGEST_PAUSE = 6 * 3600  # seconds, within an evening
+LONGEST_PAUSE = 6 * 3600  # seconds, within an evening
 _PACK_POINTS = POINTS.most
 
 
@@ -47,7 +47,7 @@ def _find_sittings(
             last = lasts[sitting]
             starts_again = 0 <= numbers[deal] < numbers[last]
             is_dated = match == NOBODY and min(moments[deal], moments[last]) >= 0
-            is_later = is_dated and abs(moments[deal] - moments[last]) > _LONGEST_PAUSE
+            is_later = is_dated and abs(moments[deal] - moments[last]) > LONGEST_PAUSE
             if starts_again or is_later or match != matches[last]:
                 sitting = NOBODY
         if sitting == NOBODY:
