@@ -16,11 +16,12 @@ class Link(NamedTuple):
     units: list[bytes]
 
 
-def prepare_llvm() -> None:
+def prepare_llvm(processor: Processor) -> None:
     llvm.initialize_all_targets()
     llvm.initialize_all_asmprinters()
-    # Loops on lanes are short, and have no register to spare for a constant that is moved out.
-    llvm.set_option("hazari", "-disable-machine-licm")
+    if not processor.has("avx512bw"):
+        # Loops on lanes are short, and have no register to spare for a constant that is moved out.
+        llvm.set_option("hazari", "-disable-machine-licm")
 
 
 def optimised(module: Any, symbol: str, processor: Processor) -> bytes:

@@ -34,7 +34,7 @@ def _code_of(job: Unit | Link) -> Code:
 
 
 def _serve() -> None:
-    prepare_llvm()
+    prepare_llvm(processor_of_kernels())
     gc.disable()  # Compiling makes many objects and little garbage.
     jobs: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_take_jobs, args=[jobs], daemon=True).start()

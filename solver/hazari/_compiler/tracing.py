@@ -335,7 +335,7 @@ def _one_by_one(lanes: Lanes) -> list[Any]:
 
 def _vector_of(values: list[Any]) -> Any:
     builder, element = BUILDER.get(), values[0].type
-    if PROCESSOR.has("avx2") and element != I16:
+    if WIDTH == 16 and element != I16:  # With 512 bits, plain insertion is the quicker.
         count = 256 // element.width
         starts = range(0, len(values), count)
         return _end_to_end([_blended(values[start : start + count]) for start in starts])

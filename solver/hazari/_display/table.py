@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from hazari._errors import HazariError
 from hazari._game.cards import GROUP_SLICES
@@ -16,6 +15,7 @@ from hazari._kernels.convert import MASK_OF_ID, ids_of_hands, masks_of_rows
 from hazari._kernels.data import Array
 from hazari._kernels.evaluate import ranks_of
 from hazari._kernels.lookup import lookup_for
+from hazari._kernels.text.cells import words_at
 from hazari._kernels.text.spelling import spelt
 from hazari._records import FORMAT_VERSION
 from hazari._runtime.forks import NO_FORK
@@ -67,9 +67,8 @@ def result_table(
             columns[group] = pa.array(_codes_of_groups(cards[:, places]))
         else:
             columns[group] = _strings(spelt(cards, places))
-        columns[kind] = pa.array(TYPE_OF_RANK.take(ranks[:, trick]))
-        if schema.field(kind).type != CODE:
-            columns[kind] = pc.take(words_of(kind), columns[kind], boundscheck=False)
+        types, is_coded = TYPE_OF_RANK.take(ranks[:, trick]), schema.field(kind).type == CODE
+        columns[kind] = pa.array(types) if is_coded else _pieces(*words_at(TYPES, types))
     if not is_solved.all():
         rows = null_unless(is_solved, is_solved.cumsum() - 1)
         columns = {name: column.take(rows) for name, column in columns.items()}
@@ -112,8 +111,11 @@ def null_unless(is_present: Array, values: Array | None) -> pa.Array:
 
 def _strings(characters: Array) -> pa.Array:
     count, width = characters.shape
-    ends = np.arange(count + 1, dtype=np.int32) * width
-    return pa.StringArray.from_buffers(count, pa.py_buffer(ends), pa.py_buffer(characters.ravel()))
+    return _pieces(characters.ravel(), np.arange(count + 1, dtype=np.int32) * width)
+
+
+def _pieces(text: Array, offsets: Array) -> pa.Array:
+    return pa.StringArray.from_buffers(len(offsets) - 1, pa.py_buffer(offsets), pa.py_buffer(text))
 
 
 def prepare_arrow() -> None:

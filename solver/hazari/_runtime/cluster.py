@@ -1,6 +1,5 @@
 """Running tasks on threads or on a Dask cluster, and finding what is wrong when that fails."""
 
-import asyncio
 import logging
 import pickle
 import pkgutil
@@ -141,6 +140,8 @@ def _releases(about: dict[str, Any]) -> dict[str, str]:
 
 def _versions_at(address: str) -> dict[str, dict[str, str]]:
     """Ask the scheduler and its workers directly, as an older Dask may turn a client away."""
+    import asyncio  # It is slow to import, and a local run does not need it.
+
     import distributed
 
     found = {}

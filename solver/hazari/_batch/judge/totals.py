@@ -88,6 +88,8 @@ def totals_of(analysis: Analysis, options: Options, origin: str) -> Totals:
 
 def _mistakes(analysis: Analysis, top: int, origin: str) -> list[Stored]:
     chunk, losing = analysis.chunk, np.flatnonzero(analysis.loss[analysis.own] > 0)
+    if not len(losing):
+        return []
     # Twice as many are taken, as a deal may be logged twice.
     rows = losing[costliest_of_each(np.zeros(len(losing), int), analysis.loss[losing], 2 * top)]
     found = zip(rows.tolist(), mistakes_at(analysis, rows), strict=True)

@@ -15,6 +15,7 @@ from pathlib import Path
 from tempfile import SpooledTemporaryFile
 from typing import IO
 
+import numpy as np
 import pyarrow as pa
 
 from hazari._batch.judge.journal import Journal
@@ -40,6 +41,7 @@ from hazari._runtime.files import (
 from hazari._runtime.spool import Spool
 
 _JOURNAL_IN_MEMORY = 1 << 22  # bytes
+_CHUNK_MEMORY = 1 << 24  # bytes
 _MOST_THREADS = 32  # Without samples: one reader cannot feed more, and each holds megabytes.
 _IN_LINES = ("csv", "jsonl")
 
@@ -76,6 +78,14 @@ def run_batch(request: Request, scheduler: str | None, resume: bool) -> Summary:
                 return _Batch(request, scheduler, cleanup, stream.isatty()).to_stream(stream)
 
 
+def _keep_freed_memory() -> None:
+    """Halve the page faults, by letting each chunk use the last one's memory.
+
+    glibc hands freed memory back to the system until it has freed one block as large as this.
+    """
+    np.empty(_CHUNK_MEMORY, np.uint8)
+
+
 class _Batch:
     def __init__(
         self,
@@ -86,6 +96,7 @@ class _Batch:
     ) -> None:
         if for_terminal and request.form not in _IN_LINES:
             raise HazariError(f"{request.form} is not for a terminal: give -o FILE")
+        _keep_freed_memory()
         options, self._request = request.options, request
         workers = options.workers if options.samples else min(options.workers, _MOST_THREADS)
         if scheduler is None:

@@ -71,11 +71,12 @@ from hazari._kernels.search.weights import (
 # Stage STRONG + n is for trick n, and so on. A stage adds to its own list, and to later ones only.
 SET_ASIDE, STRONG, SCREEN, WEAK, FINISH, STAGES = 0, 1, 4, 7, 10, 11
 
-_NEW_HANDS = 128  # that begin at a time, so that the lists stay short
-_TURN = 128  # the most starts that a stage takes before the next stage is chosen
+_LONGEST_TURN = 8 * WIDEST
+_TURN = max(8 * WIDTH, 128)  # the most starts that a stage takes before the next stage is chosen
+_NEW_HANDS = _TURN  # that begin at a time, so that the lists stay short
 _CAPACITY = 4 * BLOCK + WIDEST  # of a list
 _CROWDED = _CAPACITY - _TURN - WIDEST  # see `_next_stage`
-_WORTH_A_TURN = 32  # starts; the stages that can wait do so, rather than go with empty lanes
+_WORTH_A_TURN = _TURN // 4  # The stages that can wait do so, rather than go with empty lanes.
 
 NO_WEIGHTS: Any = ()  # for steps that need none, so that every search shares their code
 
@@ -150,8 +151,8 @@ WORK = np.dtype(
         ("is_wanted", np.uint16, (BLOCK,)),
         ("room", np.uint16, (3, 2, BLOCK)),  # see `_find_room`
         # The claims that FINISH made in its last turn:
-        ("claimed_keys", np.int64, (_TURN,)),
-        ("claimed_hands", np.uint16, (_TURN,)),
+        ("claimed_keys", np.int64, (_LONGEST_TURN,)),
+        ("claimed_hands", np.uint16, (_LONGEST_TURN,)),
         ("lengths", np.int64, (STAGES,)),  # of the lists
         ("has_asides", np.int64),  # Either every start in the lists has one, or none has.
     ]

@@ -1,14 +1,17 @@
 """Figures as text, and cells joined into lines of CSV."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from hazari._compiler.lanes import WIDTH, Lanes
+from hazari._compiler.lanes import WIDEST, WIDTH, Lanes
 from hazari._compiler.marks import inline, kernel, traced
 from hazari._compiler.tracing import View
 from hazari._kernels.bits import unsigned, widened
 from hazari._kernels.data import Array
 
-DECIMAL_SCALE = 10**10
+_PLACES = 10
+DECIMAL_SCALE = 10**_PLACES
 _MOST_DECIMAL_CHARACTERS = 20
 _ZERO, _POINT, _QUOTE, _COMMA, _NEWLINE = b'0.",\n'
 
@@ -27,14 +30,14 @@ def _write_decimals(scaled: Array, text: Array, offsets: Array) -> None:
     for row in range(len(scaled)):
         whole, fraction = divmod(scaled[row], DECIMAL_SCALE)
         end = _write_whole(whole, text, end)
-        if fraction:
-            text[unsigned(end)] = _POINT
-            end += 1
-        while fraction:
-            digit = widened(unsigned(fraction) // unsigned(DECIMAL_SCALE // 10))
-            text[unsigned(end)] = _ZERO + digit
-            fraction = fraction * 10 - digit * DECIMAL_SCALE
-            end += 1
+        text[unsigned(end)], needed = _POINT, 0
+        # Every place is written, as a branch on the digits would be mispredicted.
+        for place in range(_PLACES, 0, -1):
+            digit = widened(unsigned(fraction) % unsigned(10))
+            fraction = widened(unsigned(fraction) // unsigned(10))
+            text[unsigned(end + place)] = _ZERO + digit
+            needed = max(needed, place + 1 if digit else 0)
+        end += needed
         offsets[row + 1] = end
 
 
@@ -60,6 +63,25 @@ def csv_of(texts: list[Array], offsets: Array, present: Array, quoted: Array) ->
 @traced
 def _copy_some(source: View, start: Lanes, target: View, place: Lanes) -> None:
     target.store(place, source.load(start))
+
+
+def words_at(words: Sequence[str], places: Array) -> tuple[Array, Array]:
+    """Arrow's `take`, faster, for words of at most WIDEST bytes: the text, and its offsets."""
+    padded = np.array(words, f"S{WIDEST}")
+    text, offsets = np.empty(len(places) * WIDEST, np.uint8), np.zeros(len(places) + 1, np.int32)
+    _write_words(padded.view(np.uint8), np.array([*map(len, words)]), places, text, offsets)
+    return text[: offsets[-1]], offsets
+
+
+@kernel
+def _write_words(padded: Array, sizes: Array, places: Array, text: Array, offsets: Array) -> None:
+    end = 0
+    for row in range(len(places)):
+        word = unsigned(places[row])
+        for done in range(0, sizes[word], WIDTH):
+            _copy_some(padded, WIDEST * widened(word) + done, text, end + done)
+        end += sizes[word]
+        offsets[row + 1] = end
 
 
 @kernel
