@@ -5,6 +5,7 @@ import struct
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache, update_wrapper
+from graphlib import TopologicalSorter
 from typing import Any, cast
 
 import llvmlite.binding as llvm
@@ -101,12 +102,14 @@ def _load_if_stored(unit: Unit) -> bool:
 
 
 def _load(codes: dict[str, Code]) -> None:
+    """Each is finished before the next, as the loader misjudges the room left in a shared page."""
+    needs = {symbol: [unit.symbol for unit in code.needs] for symbol, code in codes.items()}
     with NO_FORK:
-        new = [symbol for symbol in codes if symbol not in _addresses]
-        for symbol in new:
-            _loader().add_object_file(llvm.ObjectFileRef.from_data(codes[symbol].content))
-        _loader().finalize_object()
-        _addresses.update({symbol: _loader().get_function_address(symbol) for symbol in new})
+        for symbol in TopologicalSorter(needs).static_order():
+            if symbol not in _addresses:
+                _loader().add_object_file(llvm.ObjectFileRef.from_data(codes[symbol].content))
+                _loader().finalize_object()
+                _addresses[symbol] = _loader().get_function_address(symbol)
 
 
 @cache

@@ -28,8 +28,6 @@ def optimised(module: Any, symbol: str, processor: Processor) -> bytes:
     """An object file for this processor, or code to link for another."""
     machine = _machine(processor, processor.triple)
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
-    if processor.has_near_constants:
-        _call_by_address(module)
     _hide_all_but(module, {symbol}, "private")
     tuning = llvm.create_pipeline_tuning_options(speed_level=3)
     tuning.loop_vectorization, tuning.slp_vectorization = True, False
@@ -37,18 +35,22 @@ def optimised(module: Any, symbol: str, processor: Processor) -> bytes:
     passes = builder.getModulePassManager()
     passes.add_strip_symbols_pass()  # numba's names are longer than LLVM's text allows.
     passes.run(module, builder)
+    if processor.has_near_constants:
+        module = _calling_by_address(module)
     if processor.is_here:
         return bytes(machine.emit_object(module))
     return bytes(_with_unwind_tables(module).as_bitcode())
 
 
-def _call_by_address(module: Any) -> None:
+def _calling_by_address(module: Any) -> Any:
     """Like a C compiler's -fno-plt. The loader would keep no room for a stub's address."""
     flags = '!llvm.module.flags = !{!0}\n!0 = !{i32 7, !"RtLibUseGOT", i32 1}'
     module.link_in(llvm.parse_assembly(flags))
-    for function in module.functions:
-        if function.is_declaration:
-            function.add_function_attribute("nonlazybind")
+    if all(each.name.startswith("llvm.") for each in module.functions if each.is_declaration):
+        return module
+    # llvmlite 0.45's `add_function_attribute` would mark the result, and not the function.
+    declaration = re.compile(r"^declare .*\)( \w*unnamed_addr)?", re.MULTILINE)
+    return llvm.parse_assembly(declaration.sub(r"\g<0> nonlazybind", str(module)))
 
 
 def _with_unwind_tables(module: Any) -> Any:
