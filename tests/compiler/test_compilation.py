@@ -119,8 +119,16 @@ assert not _run(["calibrate", "--deals", "10", "-o", "/dev/null"])
     assert sum(name.startswith("weak_turn") for name in units_compiled_by(by_cards, tmp_path)) == 1
 
 
-@pytest.mark.parametrize("options", [{}, {"odds": "table", "objective": "points"}, {"samples": 9}])
-def test_what_is_compiled_ahead_is_then_called(options, tmp_path):
+@pytest.mark.parametrize(
+    "call",
+    [
+        "batch('in.txt')",
+        "batch('in.txt', odds='table', objective='points')",
+        "batch('in.txt', samples=9)",
+        f"solve('{HAND}', samples=9)",
+    ],
+)
+def test_what_is_compiled_ahead_is_then_called(call, tmp_path):
     (tmp_path / "in.txt").write_text(HAND)
     code = f"""
 import hazari, hazari._odds.ahead as ahead, hazari._compiler.calls as calls
@@ -129,10 +137,13 @@ def noting(units, compiling_ahead=ahead.compiling_ahead):
     planned.update(units)
     return compiling_ahead(units)
 def loading(unit, address_of=calls.address_of):
+    address = address_of(unit)
     called.add(unit)
-    return address_of(unit)
+    for needed in calls.stored(calls.path_of(calls.this_processor(), unit.symbol)).needs:
+        loading(needed)
+    return address
 ahead.compiling_ahead, calls.address_of = noting, loading
-hazari.batch("in.txt", **{options})
+hazari.{call}
 print(len(planned) > 1, [unit.function for unit in planned - called])
 """
     assert run_python(code, cwd=tmp_path).stdout == "True []\n"

@@ -89,7 +89,10 @@ def _showing(example: str, cards: Cards) -> Iterator[None]:
 def _parts_of(cards: Cards) -> Sequence[Cards]:
     if isinstance(cards, str):
         return within_limit(cards).split("|")
-    items = [_field(item, "cards") for item in items_of(_field(cards, "groups"))]
+    items = items_of(_field(cards, "groups"))
+    if len(items) == HAND_SIZE:
+        return [items]
+    items = [_field(item, "cards") for item in items]
     groups = [item for item in items if isinstance(item, Iterable)]
     return groups if len(groups) == len(items) == 4 else [items]
 

@@ -8,6 +8,7 @@ from contextlib import AbstractContextManager
 import numpy as np
 
 from hazari._compiler.calls import compiling_ahead, unit_for
+from hazari._compiler.units import Unit
 from hazari._game.options import Options
 from hazari._kernels.convert import lay_out_rows, list_ids
 from hazari._kernels.data import Splits
@@ -15,10 +16,10 @@ from hazari._kernels.keys import SCORES
 from hazari._kernels.lookup import LOOKUP
 from hazari._kernels.odds.features import LINEAR
 from hazari._kernels.odds.predict import MODEL
-from hazari._kernels.search.choices import suit_chosen
+from hazari._kernels.search.choices import choose_best, suit_chosen
 from hazari._kernels.search.measure import Measured, Measures, solve_rows
-from hazari._kernels.search.pruned import WORK, search_rows
-from hazari._kernels.search.weights import AnyScores, CardPoints, CardTricks, RisingScores
+from hazari._kernels.search.pruned import WORK, Search, search_rows, weak_turn
+from hazari._kernels.search.weights import AnyScores, CardPoints, CardTricks, RisingScores, Weights
 
 _LOOKUP, _WORK, _SCORES, *_CARD_ODDS = (
     np.empty((), layout) for layout in (LOOKUP, WORK, SCORES, LINEAR, MODEL)
@@ -31,10 +32,12 @@ def compiling_for_one(options: Options) -> AbstractContextManager[None]:
     units = [
         unit_for(suit_chosen, _LOOKUP, 0, _HANDS, *_SPLITS),
         unit_for(lay_out_rows, _LOOKUP, *_SPLITS, _IDS),
+        unit_for(choose_best, _HANDS, False, _HANDS),
     ]
     if options.opponents in ("expert", "greedy"):
         weights = RisingScores(_SCORES)
-        units.insert(0, unit_for(search_rows, _LOOKUP, weights, _WORK, _HANDS, _SPLITS))
+        search = unit_for(search_rows, _LOOKUP, weights, _WORK, _HANDS, _SPLITS)
+        units = [search, _longest_unit(weights), *units]
     return compiling_ahead(units)
 
 
@@ -45,5 +48,11 @@ def compiling_for_many(options: Options) -> AbstractContextManager[None]:
         if options.odds == "table":
             measures = Measures(RisingScores(_SCORES), AnyScores(_SCORES))
         weights, outputs = measures.of(options.objective), (_SPLITS, Measured.empty(0))
-        units.insert(0, unit_for(solve_rows, _LOOKUP, weights, measures, _WORK, _HANDS, *outputs))
+        search = unit_for(solve_rows, _LOOKUP, weights, measures, _WORK, _HANDS, *outputs)
+        units = [search, _longest_unit(weights), *units]
     return compiling_ahead(units)
+
+
+def _longest_unit(weights: Weights) -> Unit:
+    """The search would ask for it last, and the other cores would then have nothing to do."""
+    return unit_for(weak_turn, Search(_LOOKUP, weights, _WORK), 0, 0, 0)

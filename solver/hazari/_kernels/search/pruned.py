@@ -479,7 +479,7 @@ def _strong_turn(search: Search, stage: int, first: int, end: int) -> None:
 
 
 @shared
-def _weak_turn(search: Search, stage: int, first: int, end: int) -> None:
+def weak_turn(search: Search, stage: int, first: int, end: int) -> None:
     for at in range(first, end, WIDTH):
         _step_weak(search, stage, at, end)
 
@@ -562,7 +562,7 @@ def _take_turn(search: Search, stage: int, hands: Array, check: bool) -> None:
     elif stage < WEAK:
         _screen_turn(Search(lookup, NO_WEIGHTS, work), stage, first, end)
     elif stage < FINISH:
-        _weak_turn(search, stage, first, end)
+        weak_turn(search, stage, first, end)
     else:
         _finish_turn(search, first, end)
         if check:
