@@ -2,7 +2,7 @@
 
 python bench/verify.py [SEED]
 
-It takes about half an hour on two cores.
+It takes ten to thirty minutes on two cores.
 """
 
 import secrets
